@@ -1,0 +1,43 @@
+"""Ways to put a number on a text. These are estimates: not for billing or hard limits."""
+
+import re
+from collections.abc import Callable
+
+Counter = Callable[[str], int]
+
+_KANA_AND_HAN = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_CJK_PUNCTUATION = "\u3001-\u303f\uff01-\uff0f\uff1a-\uff20"
+_WORD = re.compile(rf"[{_KANA_AND_HAN}]|[^\s{_KANA_AND_HAN}{_CJK_PUNCTUATION}]+")
+
+# Hundredths of a token per character, rounded from what o200k_base spends on each class.
+_SCRIPT_WEIGHTS = (
+    (re.compile(r"[A-Za-z \t\r\n]+"), 21),
+    (re.compile(r"[\x00-\x7f]+"), 60),  # digits and punctuation: why code and JSON cost more
+    (re.compile("[\x80-\u1fff]+"), 40),  # accents, Greek, Cyrillic, Arabic, Indic scripts, Thai
+    (re.compile("[\u2000-\uffff]+"), 90),  # Chinese, Japanese, Korean, symbols
+)
+_EMOJI_WEIGHT = 160
+
+
+def count_words(text: str) -> int:
+    """Count runs of characters between spaces.
+
+    Chinese and Japanese leave no spaces, so there each character counts as a word.
+    """
+    return len(text.split() if text.isascii() else _WORD.findall(text))
+
+
+def count_chars(text: str) -> int:
+    """The usual rule of thumb for English: a token for every four characters, rounded up."""
+    return max(1, (len(text) + 3) // 4)
+
+
+def count_by_script(text: str) -> int:
+    """Estimate tokens with a different price for each kind of character."""
+    hundredths = 0
+    for pattern, weight in _SCRIPT_WEIGHTS:
+        rest = pattern.sub("", text)
+        hundredths += weight * (len(text) - len(rest))
+        text = rest
+    hundredths += _EMOJI_WEIGHT * len(text)
+    return max(1, (hundredths + 99) // 100)

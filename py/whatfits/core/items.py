@@ -1,0 +1,60 @@
+"""The two inputs of every packing problem: what could go in, and how much room there is."""
+
+from dataclasses import dataclass
+
+
+def check_type(name: str, value: object, *expected: type) -> None:
+    # Python counts True as an int, but as a size or a priority it is always a slip.
+    if not isinstance(value, expected) or (isinstance(value, bool) and bool not in expected):
+        wanted = " or ".join(kind.__name__ for kind in expected)
+        raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}")
+
+
+@dataclass(frozen=True, slots=True)
+class ContextItem:
+    """One piece of text that could go into the prompt.
+
+    `priority` decides whether it is chosen, and the higher one wins. `kind` and `provenance`
+    say what it is and where it came from. A `required` item does not compete at all.
+    """
+
+    key: str
+    content: str
+    kind: str
+    priority: float
+    required: bool = False
+    provenance: str = "application"
+
+    def __post_init__(self) -> None:
+        for name in ("key", "content", "kind", "provenance"):
+            check_type(name, getattr(self, name), str)
+        check_type("priority", self.priority, int, float)
+        check_type("required", self.required, bool)
+        if not self.key:
+            raise ValueError("key must not be empty")
+        # NaN compares false with everything, so sorting would depend on the input order.
+        if self.priority != self.priority:
+            raise ValueError(f"the priority of {self.key!r} is NaN")
+
+
+@dataclass(frozen=True, slots=True)
+class ContextBudget:
+    """A window, and the part of it that is set aside for the model's answer."""
+
+    max_input_tokens: int
+    reserved_output_tokens: int = 0
+
+    def __post_init__(self) -> None:
+        window, reserve = self.max_input_tokens, self.reserved_output_tokens
+        check_type("max_input_tokens", window, int)
+        check_type("reserved_output_tokens", reserve, int)
+        if window < 1:
+            raise ValueError(f"max_input_tokens must be at least 1, not {window}")
+        if reserve < 0:
+            raise ValueError(f"reserved_output_tokens must not be negative, but is {reserve}")
+        if reserve >= window:
+            raise ValueError(f"a reserve of {reserve} leaves nothing of a window of {window}")
+
+    @property
+    def usable_input_tokens(self) -> int:
+        return self.max_input_tokens - self.reserved_output_tokens
