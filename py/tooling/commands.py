@@ -1,0 +1,81 @@
+"""The commands of build.py. Runs before anything is installed, so: standard library only."""
+
+import argparse
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from tooling.environment import (
+    PYTHON,
+    ROOT,
+    SetupError,
+    ensure_node_modules,
+    ensure_python,
+    run,
+    run_node_tool,
+)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="build.py",
+        description="With no command, builds the site into dist/. For a wheel: pip wheel .",
+    )
+    commands = parser.add_subparsers(dest="command")
+    commands.add_parser("build", help="build the site into dist/")
+    serve = commands.add_parser("serve", help="build the site and serve it on this machine")
+    serve.add_argument("--port", help="default: 8000, or a free one")
+    test = commands.add_parser("test", help="run the linters, type checkers and all tests")
+    test.add_argument("paths", nargs="*", help="run only these tests, and no linters")
+    commands.add_parser("bench", help="measure loading, editing and packing")
+    return parser
+
+
+def _lint() -> None:
+    run(PYTHON, "-m", "ruff", "check")
+    run(PYTHON, "-m", "ruff", "format", "--check")
+    run(PYTHON, "-m", "mypy")
+    run_node_tool("biome", "ci", "--error-on-warnings")
+    run_node_tool("tsc", "--project", "tsconfig.json")
+
+
+def _become(*command: str | Path) -> int:
+    """Hand this process over, so that ending it ends the server and leaves nothing behind."""
+    environment = {**os.environ, "PYTHONPATH": str(ROOT / "py")}
+    if os.name != "nt":  # There, exec returns to the prompt while the program runs on.
+        os.execve(command[0], command, environment)
+    return subprocess.call(command, env=environment)
+
+
+def _perform(options: argparse.Namespace) -> int:
+    in_browser = options.command in ("test", "bench")
+    ensure_python("site", *(["test"] if in_browser else []))
+    ensure_node_modules()
+    if options.command == "test" and not options.paths:
+        _lint()
+    run(PYTHON, "-m", "tooling.assets")
+    if in_browser:
+        run(PYTHON, "-m", "tooling.chromium")
+
+    if options.command == "serve":
+        port = ["--port", options.port] if options.port else []
+        return _become(PYTHON, "-m", "whatfits", "serve", *port)
+    if options.command == "test":
+        run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *options.paths)
+    elif options.command == "bench":
+        run(PYTHON, "-m", "tests.benchmarks")
+    else:
+        run(PYTHON, "-m", "whatfits", "build", "--out", ROOT / "dist")
+    return 0
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        return _perform(_parser().parse_args(arguments))
+    except SetupError as error:
+        print(f"build.py: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,5 @@
+import sys
+
+from whatfits.cli import main
+
+sys.exit(main())

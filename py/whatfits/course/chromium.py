@@ -1,0 +1,29 @@
+"""Find and start the Chromium that checks run in."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from whatfits.course.errors import CourseError
+
+if TYPE_CHECKING:
+    from playwright.sync_api import Browser, Playwright
+
+SETTING = "WHATFITS_CHROMIUM"
+_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+
+
+def find_chromium(playwright: "Playwright") -> str | None:
+    if chosen := os.environ.get(SETTING):
+        if found := shutil.which(chosen):
+            return found
+        raise CourseError(f"{SETTING} is {chosen!r}, and there is no such program.")
+    own = playwright.chromium.executable_path
+    return next(filter(None, map(shutil.which, _NAMES)), own if Path(own).exists() else None)
+
+
+def launch_chromium(playwright: "Playwright") -> "Browser":
+    if path := find_chromium(playwright):
+        return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+    raise CourseError(f"no Chromium found. Run `playwright install chromium`, or set {SETTING}.")

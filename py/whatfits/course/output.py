@@ -1,0 +1,33 @@
+"""Write a built site into a folder, without ever removing a file that a build did not put there."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from whatfits.course.errors import CourseError
+
+LISTING = "whatfits-files.txt"
+
+
+def _remove_earlier_build(folder: Path) -> None:
+    for name in (folder / LISTING).read_text(encoding="utf-8").splitlines():
+        file = (folder / name).resolve()
+        if file.is_relative_to(folder) and file.is_file():
+            file.unlink()
+            parent = file.parent
+            while parent != folder and not any(parent.iterdir()):
+                parent.rmdir()
+                parent = parent.parent
+
+
+def write_site(files: Mapping[str, bytes], folder: Path) -> None:
+    folder = folder.resolve()
+    if (folder / LISTING).is_file():
+        _remove_earlier_build(folder)
+    elif folder.is_file() or any(not each.name.startswith(".") for each in folder.glob("*")):
+        raise CourseError("this is not empty, and not an earlier build. Name a new folder.", folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    # The list goes first, so that the next build can clear up after one that was interrupted.
+    (folder / LISTING).write_text("".join(f"{name}\n" for name in files), encoding="utf-8")
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)

@@ -1,0 +1,121 @@
+"""The kinds of value that a person can set, each read the same way from a form and from a file."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from whatfits.lab.strings import InputError, excerpt
+
+
+class Field(Protocol):
+    def read(self, value: object) -> Any:
+        """Return the checked value, or raise InputError."""
+
+
+@dataclass(frozen=True)
+class Whole:
+    least: int
+    most: int
+
+    def read(self, value: object) -> int:
+        if isinstance(value, str):
+            try:
+                value = float(value)
+            except ValueError:
+                raise InputError("not_a_number") from None
+        if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
+            raise InputError("not_a_number")
+        if value < self.least:
+            raise InputError("too_small", least=self.least)
+        if value > self.most:
+            raise InputError("too_large", most=self.most)
+        if value != int(value):
+            raise InputError("fraction", value=value)
+        return int(value)
+
+
+@dataclass(frozen=True)
+class Flag:
+    def read(self, value: object) -> bool:
+        if not isinstance(value, bool):
+            raise InputError("not_a_flag")
+        return value
+
+
+@dataclass(frozen=True)
+class Choice:
+    options: tuple[str, ...]
+
+    def read(self, value: object) -> str:
+        if not isinstance(value, str) or value not in self.options:
+            raise InputError("not_a_choice", value=excerpt(value), options=", ".join(self.options))
+        return value
+
+
+@dataclass(frozen=True)
+class Text:
+    def read(self, value: object) -> str:
+        if not isinstance(value, str):
+            raise InputError("not_text")
+        if value.isascii():
+            return value
+        # JSON and JavaScript allow half of a surrogate pair, which no encoder will then take.
+        return value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+@dataclass(frozen=True)
+class Name:
+    longest: int = 200
+
+    def read(self, value: object) -> str:
+        name = Text().read(value)
+        if not name.strip():
+            raise InputError("empty")
+        if len(name) > self.longest:
+            raise InputError("too_long", most=self.longest)
+        return name
+
+
+@dataclass(frozen=True)
+class Names:
+    """A list in a file; one per line in a form."""
+
+    most: int = 50
+
+    def read(self, value: object) -> tuple[str, ...]:
+        if isinstance(value, str):
+            value = [line.strip() for line in value.splitlines() if line.strip()]
+        if not isinstance(value, list):
+            raise InputError("not_a_list")
+        if len(value) > self.most:
+            raise InputError("too_many", most=self.most)
+        return tuple(dict.fromkeys(map(Name().read, value)))
+
+
+def check_names(names: Collection[str], known: Collection[str]) -> None:
+    """Refuse a name that is not known, since ignoring a typo would silently change the result."""
+    for name in names:
+        if name not in known:
+            from difflib import get_close_matches  # Slow to import, and seldom needed.
+
+            nearest = get_close_matches(name[:100].lower(), known, n=1, cutoff=0)
+            raise InputError("unknown_name", name=excerpt(name), nearest="".join(nearest))
+
+
+def read_object(
+    data: object, fields: Mapping[str, Field], needed: Collection[str] = ()
+) -> dict[str, Any]:
+    """Read each member of a JSON object by its field."""
+    if not isinstance(data, dict):
+        raise InputError("not_an_object")
+    check_names(data, fields)
+    for name in needed:
+        if name not in data:
+            raise InputError("missing", name=name)
+    values = {}
+    for name, value in data.items():
+        try:
+            values[name] = fields[name].read(value)
+        except InputError as error:
+            raise error.at(name) from None
+    return values

@@ -1,0 +1,63 @@
+"""The one stored form of a scenario. Files, share links and saved state all hold this JSON."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import MISSING, fields
+from typing import Any
+
+from whatfits.core.items import ContextItem
+from whatfits.lab.fields import read_object
+from whatfits.lab.json_input import check_size, open_versioned, parse_json
+from whatfits.lab.scenario import ITEM_FIELDS, SETTINGS, Scenario, check_item_count
+from whatfits.lab.strings import InputError
+
+FORMAT = "whatfits-scenario"
+VERSION = 1
+
+_ITEM_DEFAULTS = {field.name: field.default for field in fields(ContextItem)}
+_ITEM_NEEDS = [name for name, default in _ITEM_DEFAULTS.items() if default is MISSING]
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class _Items:
+    def read(self, value: object) -> tuple[ContextItem, ...]:
+        if not isinstance(value, list):
+            raise InputError("not_a_list")
+        check_item_count(len(value))
+        items = []
+        for number, data in enumerate(value, start=1):
+            try:
+                items.append(ContextItem(**read_object(data, ITEM_FIELDS, _ITEM_NEEDS)))
+            except InputError as error:
+                raise error.at(str(number)) from None
+        return tuple(items)
+
+
+def load_scenario(source: bytes | str) -> Scenario:
+    data = open_versioned(parse_json(source), FORMAT, VERSION)
+    return Scenario(**read_object(data, {**SETTINGS, "items": _Items()}, ("window", "items")))
+
+
+def stated_fields(item: ContextItem) -> dict[str, Any]:
+    """An item's fields, without those that have their default value."""
+    return {
+        name: value
+        for name, default in _ITEM_DEFAULTS.items()
+        if (value := getattr(item, name)) != default
+    }
+
+
+def _lines(members: Iterable[str], indent: str) -> str:
+    return ",".join(f"\n{indent}{member}" for member in members)
+
+
+def dump_scenario(scenario: Scenario) -> str:
+    """One item to a line. Refuses a scenario too big to be loaded again."""
+    head = {"format": FORMAT, "version": VERSION}
+    head |= {name: getattr(scenario, name) for name in SETTINGS}
+    members = [f'"{name}": {_encode(value)}' for name, value in head.items()]
+    items = _lines((_encode(stated_fields(item)) for item in scenario.items), "    ")
+    members.append(f'"items": [{items}\n  ]')
+    text = f"{{{_lines(members, '  ')}\n}}\n"
+    check_size(len(text) if text.isascii() else len(text.encode()))
+    return text

@@ -1,0 +1,77 @@
+// Downloads the runtime's gzipped files, once for the whole page.
+import { settings, siteRoot, t } from "./settings.ts";
+
+export type Progress = (fraction: number) => void;
+
+const STALL_MS = 30_000;
+const downloads = new Map<string, Promise<ArrayBuffer>>();
+const received = new Map<string, number>();
+const watchers = new Set<() => void>();
+
+function entry(name: string): { file: string; bytes: number } {
+  const found = settings.assets[name];
+  if (!found) throw new Error(`The build has no ${name}`);
+  return found;
+}
+
+async function fetchWhole(name: string, cache: RequestCache): Promise<ArrayBuffer> {
+  const { file, bytes } = entry(name);
+  const stall = new AbortController();
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let timer = setTimeout(() => stall.abort(), STALL_MS);
+  let size = 0;
+  let response: Response | undefined;
+  try {
+    response = await fetch(new URL(`assets/${file}`, siteRoot), { cache, signal: stall.signal });
+    const reader = response.ok ? response.body?.getReader() : undefined;
+    for (let part = await reader?.read(); part?.value; part = await reader?.read()) {
+      clearTimeout(timer);
+      timer = setTimeout(() => stall.abort(), STALL_MS);
+      chunks.push(part.value);
+      size += part.value.length;
+      received.set(name, size);
+      for (const watcher of watchers) watcher();
+    }
+  } catch {
+    const cause = stall.signal.aborted ? "stalled" : response ? "cut_off" : "offline";
+    throw new Error(t(`runtime.${cause}`, { file: name }));
+  } finally {
+    clearTimeout(timer);
+  }
+  if (!response.ok) throw new Error(t("runtime.status", { file: name, status: response.status }));
+  if (size !== bytes) throw new Error(t("runtime.cut_off", { file: name }));
+  return new Blob(chunks).arrayBuffer();
+}
+
+const failedBefore = new Set<string>();
+
+function fetchOnce(name: string): Promise<ArrayBuffer> {
+  let download = downloads.get(name);
+  if (!download) {
+    // A name holds its content's hash, so a cached copy is good, unless it has just failed.
+    download = fetchWhole(name, failedBefore.has(name) ? "reload" : "force-cache");
+    downloads.set(name, download);
+    download.catch(() => {
+      downloads.delete(name);
+      failedBefore.add(name);
+    });
+  }
+  return download;
+}
+
+export async function download(
+  names: string[],
+  onProgress: Progress = () => {},
+): Promise<Record<string, ArrayBuffer>> {
+  const sum = (size: (name: string) => number) => names.reduce((all, name) => all + size(name), 0);
+  const watcher = () =>
+    onProgress(sum((name) => received.get(name) ?? 0) / sum((name) => entry(name).bytes));
+  watchers.add(watcher);
+  try {
+    return Object.fromEntries(
+      await Promise.all(names.map(async (name) => [name, await fetchOnce(name)])),
+    );
+  } finally {
+    watchers.delete(watcher);
+  }
+}

@@ -1,0 +1,14 @@
+/** An element that the templates always draw. */
+export function find<T extends Element = HTMLElement>(within: ParentNode, selector: string): T {
+  const element = within.querySelector<T>(selector);
+  if (!element) throw new Error(`The page has no ${selector}`);
+  return element;
+}
+
+export function closest(event: Event, selector: string): HTMLElement | null {
+  return event.target instanceof Element ? event.target.closest<HTMLElement>(selector) : null;
+}
+
+export function readJson<T>(within: ParentNode, selector: string): T {
+  return JSON.parse(find(within, selector).textContent);
+}

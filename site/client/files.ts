@@ -1,0 +1,33 @@
+// Files and the clipboard: the only ways in which a person's text enters or leaves the page.
+import { settings, t } from "./settings.ts";
+
+/** A file as Python takes it. One over the limit is not even read. */
+export function readFile(file: File): Promise<{ size: number; data: string | null }> {
+  return new Promise((resolve) => {
+    if (file.size > settings.maxFileBytes) return resolve({ size: file.size, data: null });
+    const reader = new FileReader();
+    reader.onloadend = () => {
+      const data = reader.error ? null : (String(reader.result).split(";base64,")[1] ?? "");
+      resolve({ size: file.size, data });
+    };
+    reader.readAsDataURL(file);
+  });
+}
+
+export function saveFile(name: string, text: string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** Copies `text`, and says how that went. */
+export async function copy(text: string): Promise<string> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return t("clipboard.copied");
+  } catch {
+    return t("clipboard.refused");
+  }
+}

@@ -1,0 +1,75 @@
+// Runs Python where the browser itself forbids the network and the page's storage.
+// A <meta> policy does not bind a worker that is loaded by URL, but a data: worker
+// inherits the policy of the sandboxed frame that starts it.
+import { download, type Progress } from "./assets.ts";
+import { type Answer, inflate, type Request, scriptUrl } from "./protocol.ts";
+import { t } from "./settings.ts";
+
+const RUNTIME = ["pyodide.asm.wasm", "python.zip", "pyodide.asm.mjs", "pyodide.mjs", "worker.js"];
+const BOOT_LIMIT_MS = 120_000;
+const POLICY = "default-src 'none'; script-src 'wasm-unsafe-eval' blob: data:; worker-src data:";
+const RELAY = `onmessage = ({ source, data, ports: [requests, failures] }) => {
+  if (source !== parent) return;
+  const worker = new Worker(data, { type: "module" });
+  worker.onerror = (event) => failures.postMessage({ error: event.message || "worker error" });
+  worker.postMessage(null, [requests]);
+};`;
+
+export class Sandbox {
+  readonly #frame = document.createElement("iframe");
+  readonly #requests = new MessageChannel();
+  readonly #failures = new MessageChannel();
+  readonly #waiting: { resolve(result: string): void; reject(error: Error): void }[] = [];
+  #ended: Error | undefined;
+
+  /** Starts Python and imports `module`, whose `handle` function answers each call. */
+  async start(module: string, onProgress?: Progress): Promise<void> {
+    if (!globalThis.WebAssembly || !globalThis.DecompressionStream) {
+      throw new Error(t("runtime.unsupported"));
+    }
+    const [files] = await Promise.all([download(RUNTIME, onProgress), this.#openFrame()]);
+    const worker = scriptUrl(await inflate(files["worker.js"]).text());
+    const receive = ({ data }: MessageEvent<Answer>) => {
+      if ("error" in data) this.stop(new Error(t("runtime.crashed", { error: data.error })));
+      else this.#waiting.shift()?.resolve(data.result);
+    };
+    this.#requests.port1.onmessage = receive;
+    this.#failures.port1.onmessage = receive;
+    const ports = [this.#requests.port2, this.#failures.port2];
+    this.#frame.contentWindow?.postMessage(worker, "*", ports);
+    const limit = setTimeout(() => this.stop(new Error(t("runtime.no_answer"))), BOOT_LIMIT_MS);
+    await this.#ask({ type: "boot", files, module }).finally(() => clearTimeout(limit));
+  }
+
+  async call<T>(message: unknown): Promise<T> {
+    return JSON.parse(await this.#ask({ type: "call", message: JSON.stringify(message) }));
+  }
+
+  /** Removing the frame ends its worker, whatever that is doing. */
+  stop(reason: Error): void {
+    this.#ended ??= reason;
+    this.#frame.remove();
+    this.#requests.port1.close();
+    this.#failures.port1.close();
+    for (const { reject } of this.#waiting.splice(0)) reject(reason);
+  }
+
+  #ask(request: Request): Promise<string> {
+    return new Promise((resolve, reject) => {
+      if (this.#ended) return reject(this.#ended);
+      this.#waiting.push({ resolve, reject });
+      this.#requests.port1.postMessage(request);
+    });
+  }
+
+  #openFrame(): Promise<unknown> {
+    const frame = this.#frame;
+    frame.hidden = true;
+    frame.sandbox.add("allow-scripts");
+    frame.srcdoc = `<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+      <script src="${scriptUrl(RELAY)}"></script>`;
+    const loaded = new Promise((resolve) => frame.addEventListener("load", resolve));
+    document.body.append(frame);
+    return loaded;
+  }
+}

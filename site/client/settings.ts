@@ -1,0 +1,17 @@
+import { readJson } from "./dom.ts";
+
+/** What the build tells every page (see course/publish.py). */
+interface Settings {
+  root: string;
+  assets: Record<string, { file: string; bytes: number }>;
+  strings: Record<string, string>;
+  linkPrefix: string;
+  maxFileBytes: number;
+}
+
+export const settings = readJson<Settings>(document, "#page-settings");
+export const siteRoot = new URL(settings.root, location.href);
+
+export function t(name: string, values: Record<string, string | number> = {}): string {
+  return (settings.strings[name] ?? name).replace(/\{(\w+)\}/g, (_, key) => String(values[key]));
+}

@@ -1,0 +1,81 @@
+// Turns what a person does in a widget into events for Python.
+import { closest, find } from "../dom.ts";
+import { readFile } from "../files.ts";
+import type { Send } from "./messages.ts";
+
+type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
+
+export function rowOf(element: Element): number | undefined {
+  const row = element.closest<HTMLElement>("[data-row]")?.dataset.row;
+  return row === undefined ? undefined : Number(row);
+}
+
+function isCheckbox(field: Field): field is HTMLInputElement {
+  return field.type === "checkbox";
+}
+
+function differsFromDrawing(field: Field): boolean {
+  if (field instanceof HTMLSelectElement) return !field.selectedOptions[0]?.defaultSelected;
+  return isCheckbox(field)
+    ? field.checked !== field.defaultChecked
+    : field.value !== field.defaultValue;
+}
+
+function listenToFields(form: HTMLFormElement, send: Send): void {
+  let gesture = 0;
+  const report = (field: Field) => {
+    const { slides } = field.dataset;
+    const value = isCheckbox(field) ? field.checked : field.value;
+    const name = slides ?? field.name;
+    send({ action: slides ? "slide" : "set", name, row: rowOf(field), value, gesture }, field);
+  };
+  form.addEventListener("input", (event) => report(event.target as Field));
+  // Fired when a drag ends, or a field that was typed in is left.
+  form.addEventListener("change", () => gesture++);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  // Whatever was typed before this script arrived.
+  for (const field of form.querySelectorAll<Field>("input, textarea, select")) {
+    if (differsFromDrawing(field)) report(field);
+  }
+}
+
+function listenToButtons(form: HTMLFormElement, picker: HTMLInputElement, send: Send): void {
+  form.addEventListener("click", (event) => {
+    if (closest(event, "[data-pick-file]")) picker.click();
+    const button = closest(event, "[data-action]");
+    if (!(button instanceof HTMLButtonElement)) return;
+    const { name, value, dataset } = button;
+    send({ action: dataset.action ?? "", name, value, row: rowOf(button) });
+  });
+  picker.addEventListener("change", async () => {
+    const file = picker.files?.[0];
+    if (file) send({ action: "import", value: await readFile(file) });
+    picker.value = ""; // So that the same file can be picked again, once it is mended.
+  });
+}
+
+function listenToKeys(form: HTMLFormElement, send: Send): void {
+  form.addEventListener("keydown", (event) => {
+    const tab = closest(event, "[role=tab]");
+    if (tab && (event.key === "ArrowLeft" || event.key === "ArrowRight")) {
+      const tabs = [...form.querySelectorAll<HTMLElement>("[role=tab]")];
+      const next = tabs.at(
+        (tabs.indexOf(tab) + (event.key === "ArrowLeft" ? -1 : 1)) % tabs.length,
+      );
+      next?.focus();
+      next?.click();
+    }
+    // Inside a text field, the browser's own undo is the one that people expect.
+    const isTyping = closest(event, "textarea, input:not([type=range], [type=checkbox])");
+    if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z" && !isTyping) {
+      event.preventDefault();
+      send({ action: event.shiftKey ? "redo" : "undo" });
+    }
+  });
+}
+
+export function listenToControls(root: HTMLElement, form: HTMLFormElement, send: Send): void {
+  listenToFields(form, send);
+  listenToButtons(form, find(root, "input[type=file]"), send);
+  listenToKeys(form, send);
+}

@@ -1,0 +1,24 @@
+// Mirrors Event and Reply in lab/widget.py.
+
+export interface WidgetEvent {
+  action: string;
+  name?: string;
+  row?: number;
+  value?: unknown;
+  gesture?: number;
+}
+
+export interface Reply {
+  html: string;
+  announce: string;
+  state?: { text: string; rows: number[] };
+  save?: boolean;
+  focus?: string;
+  fragment?: string;
+  copy?: string;
+  download?: { name: string; text: string };
+  again?: boolean;
+}
+
+/** Takes an event, and the field that it was typed into. */
+export type Send = (event: WidgetEvent, field?: Element) => void;

@@ -1,0 +1,30 @@
+import { Idiomorph } from "idiomorph";
+
+const FIELD_STATE = ["aria-invalid", "aria-describedby", "readonly", "max"];
+
+/** Makes `target` match `html`, except for what a person has put into the `held` fields. */
+export function patch(target: Element, html: string, held: Set<Element>): void {
+  const focused = document.activeElement;
+  Idiomorph.morph(target, html, {
+    morphStyle: "innerHTML",
+    restoreFocus: true,
+    callbacks: {
+      beforeNodeMorphed(current, wanted) {
+        if (!(current instanceof Element && wanted instanceof Element)) return true;
+        if (!held.has(current)) return true;
+        // Touching the value, even to write the same text, would end an IME's composition.
+        for (const name of FIELD_STATE) {
+          const value = wanted.getAttribute(name);
+          if (value === null) current.removeAttribute(name);
+          else if (value !== current.getAttribute(name)) current.setAttribute(name, value);
+        }
+        return false;
+      },
+      beforeAttributeUpdated: (name) => name !== "open",
+    },
+  });
+  // Moving a row takes the focus away from whatever is in it.
+  if (focused instanceof HTMLElement && focused !== document.activeElement && focused.isConnected) {
+    focused.focus({ preventScroll: true });
+  }
+}

@@ -1,0 +1,133 @@
+// Carries a widget's events to Python, one request at a time, and applies each reply.
+import { find, readJson } from "../dom.ts";
+import { saveFile } from "../files.ts";
+import { Sandbox } from "../sandbox.ts";
+import { settings, t } from "../settings.ts";
+import { load, save } from "../storage.ts";
+import { listenToControls } from "./controls.ts";
+import { Frame } from "./frame.ts";
+import type { Reply, Send, WidgetEvent } from "./messages.ts";
+import { patch } from "./patch.ts";
+import { listenToHandles } from "./reorder.ts";
+
+interface Queued {
+  event: WidgetEvent;
+  field?: Element;
+}
+
+function linkInAddress(): WidgetEvent[] {
+  const { hash } = location;
+  return hash.startsWith(settings.linkPrefix) ? [{ action: "link", value: hash }] : [];
+}
+
+export class Widget {
+  readonly #root: HTMLElement;
+  readonly #form: HTMLFormElement;
+  readonly #frame: Frame;
+  readonly #config: { id: string };
+  #python: Sandbox | undefined;
+  #queue: Queued[] = [];
+  #isBusy = true;
+  #redraws = 0;
+  #lastTypedIn: Element | undefined;
+  #state: Reply["state"];
+
+  constructor(root: HTMLElement) {
+    this.#root = root;
+    this.#form = find(root, "[data-drawing]");
+    this.#frame = new Frame(root);
+    this.#config = readJson(root, "[data-config]");
+    listenToControls(root, this.#form, this.send);
+    listenToHandles(this.#form, this.send);
+    find(root, "[data-retry]").addEventListener("click", () => this.start());
+    addEventListener("hashchange", () => {
+      for (const event of linkInAddress()) this.send(event);
+    });
+  }
+
+  readonly send: Send = (event, field) => {
+    // While Python is busy, only a field's latest value matters.
+    const last = this.#queue.at(-1);
+    if (field && last?.field === field && last.event.gesture === event.gesture) this.#queue.pop();
+    this.#queue.push({ event, field });
+    this.#lastTypedIn = field;
+    if (!this.#isBusy) void this.#exchange();
+  };
+
+  async start(): Promise<void> {
+    const python = new Sandbox();
+    this.#python = python;
+    this.#frame.showProgress(0);
+    try {
+      await python.start("whatfits.lab.worker", (fraction) => {
+        if (this.#python === python) this.#frame.showProgress(fraction);
+      });
+    } catch (error) {
+      return this.#fail(error);
+    }
+    this.#queue.unshift(...this.#earlierWork().map((event) => ({ event })));
+    await this.#exchange({ config: this.#config, strings: settings.strings });
+  }
+
+  #earlierWork(): WidgetEvent[] {
+    if (this.#state) return [{ action: "restore", value: this.#state }];
+    const text = load(`scenario:${this.#config.id}`);
+    return [...(text === null ? [] : [{ action: "restore", value: { text } }]), ...linkInAddress()];
+  }
+
+  async #exchange(opening?: object): Promise<void> {
+    if (!this.#python) return;
+    const sent = this.#queue.splice(0);
+    this.#setBusy(true);
+    let reply: Reply;
+    try {
+      const events = sent.map(({ event }) => event);
+      reply = await this.#python.call({ id: this.#config.id, events, ...opening });
+    } catch (error) {
+      // Typing is sent again after a retry. An action is not, in case it was the cause.
+      this.#queue.unshift(...sent.filter(({ field }) => field));
+      return this.#fail(error);
+    }
+    this.#apply(reply);
+    if (opening) this.#frame.showState("live", t("runtime.live"));
+    else this.#frame.announce(reply.announce);
+    if (this.#queue.length || reply.again) void this.#exchange();
+    else this.#setBusy(false);
+  }
+
+  #setBusy(isBusy: boolean): void {
+    this.#isBusy = isBusy;
+    this.#root.toggleAttribute("data-busy", isBusy);
+  }
+
+  #apply(reply: Reply): void {
+    const held = new Set(this.#queue.flatMap(({ field }) => field ?? []));
+    if (this.#lastTypedIn === document.activeElement) held.add(this.#lastTypedIn);
+    const hadNotice = this.#form.querySelector("[data-notice]")?.textContent;
+    patch(this.#form, reply.html, held);
+    this.#root.dataset.redraws = String(++this.#redraws);
+    const notice = this.#form.querySelector("[data-notice]");
+    if (notice && notice.textContent !== hadNotice) notice.scrollIntoView({ block: "nearest" });
+
+    this.#state = reply.state ?? this.#state;
+    if (reply.state && reply.save) {
+      this.#frame.showSaved(save(`scenario:${this.#config.id}`, reply.state.text));
+      // Left in the address, the link would undo this edit on the next reload.
+      if (linkInAddress().length) history.replaceState(null, "", location.href.split("#")[0]);
+    }
+    if (reply.focus && !this.#queue.length) document.getElementById(reply.focus)?.focus();
+    if (reply.download) saveFile(reply.download.name, reply.download.text);
+    if (reply.copy !== undefined) void this.#frame.copyListing(reply.copy);
+    if (reply.fragment) {
+      history.replaceState(null, "", reply.fragment);
+      void this.#frame.share(location.href);
+    }
+  }
+
+  #fail(error: unknown): void {
+    const reason = error instanceof Error ? error : new Error(String(error));
+    this.#python?.stop(reason);
+    this.#python = undefined;
+    this.#frame.showState("failed", t("runtime.failed", { reason: reason.message }));
+  }
+}

@@ -1,0 +1,23 @@
+"""Run every benchmark. Each figure is compared with something measured in the same run."""
+
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+from tests.benchmarks import editing, loading, packing
+
+from whatfits.course.chromium import launch_chromium
+from whatfits.course.publish import publish
+from whatfits.course.serve import serving
+
+with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+    publish(Path(folder))
+    browser = launch_chromium(playwright)
+    print(f"{os.cpu_count()} cores, Python {platform.python_version()}, Chromium {browser.version}")
+    with serving(Path(folder)) as site:
+        loading.run(browser, site, Path(folder))
+        editing.run(browser, site)
+    browser.close()
+packing.run()

@@ -1,0 +1,78 @@
+"""From a real key press to the end of the frame that shows Python's answer."""
+
+import random
+import re
+from pathlib import Path
+
+from tests.benchmarks.packing import make_items
+from tests.benchmarks.report import percentile, report
+
+from whatfits.lab.links import make_fragment
+from whatfits.lab.scenario import Scenario
+
+EDITS = 100
+FRAME_MS = """async () => {
+  const times = [];
+  while (times.length < 61) times.push(await new Promise(requestAnimationFrame));
+  return times.slice(1).map((time, n) => time - times[n]).sort((a, b) => a - b)[30];
+}"""
+# A message posted from a frame callback arrives once that frame has been laid out and painted.
+WATCH_NEXT_EDIT = """() => {
+  const widget = document.querySelector("[data-widget]");
+  window.latency = new Promise((resolve) => {
+    addEventListener("keydown", ({ timeStamp }) => {
+      new MutationObserver((_, observer) => {
+        observer.disconnect();
+        requestAnimationFrame(() => {
+          const { port1, port2 } = new MessageChannel();
+          port1.onmessage = () => resolve(performance.now() - timeStamp);
+          port2.postMessage(null);
+        });
+      }).observe(widget, { attributeFilter: ["data-redraws"] });
+    }, { once: true, capture: true });
+  });
+}"""
+
+
+def latencies(page, selector, keys):
+    rng = random.Random(1)
+    page.locator(selector).first.focus()
+    times = []
+    for number in range(EDITS):
+        page.evaluate(WATCH_NEXT_EDIT)
+        page.wait_for_timeout(rng.uniform(50, 100))  # A typist's pace, out of step with the frames.
+        page.keyboard.press(keys[number % len(keys)])
+        times.append(page.evaluate("latency"))
+    return times
+
+
+def renderer_megabytes(browser):
+    """The proportional set size of the tab's processes. Only Linux tells it."""
+    processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    files = [Path(f"/proc/{p['id']}/smaps_rollup") for p in processes if p["type"] == "renderer"]
+    sizes = [re.search(r"Pss:\s+(\d+)", file.read_text()) for file in files if file.exists()]
+    return sum(int(size[1]) for size in sizes) * 1024 / 1e6
+
+
+def run(browser, site):
+    large = make_fragment(Scenario(10_000, tuple(make_items(1000))))
+    edits = {
+        "slider": ("[type=range]", ["ArrowRight"] * 25 + ["ArrowLeft"] * 25),
+        "typing": ("[name=content]", [*"some ", *["Backspace"] * 4]),
+    }
+    for name, fragment, limits in (("stage 01", "", (1, 2)), ("1,000 items", large, (6, 6))):
+        with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+            page = context.new_page()
+            page.goto(f"{site}playground/{fragment}")
+            page.wait_for_selector("[data-state=live]")
+            frame = page.evaluate(FRAME_MS)
+            for edit, (selector, keys) in edits.items():
+                times = latencies(page, selector, keys)
+                for label, share, limit in (("median", 0.5, limits[0]), ("p95", 0.95, limits[1])):
+                    value = percentile(times, share)
+                    detail = f"{value:.1f} ms; a frame is {frame:.1f} ms"
+                    report(
+                        f"Frames to paint, {name}, {edit}, {label}", value / frame, limit, detail
+                    )
+            if megabytes := renderer_megabytes(browser):
+                report(f"Tab memory in MB, {name}", megabytes)

@@ -1,0 +1,49 @@
+"""Navigation to a live widget, beside stock Pyodide's first result. Every visit is cold."""
+
+import shutil
+from pathlib import Path
+from statistics import median
+from urllib.parse import urlsplit
+
+from tests.benchmarks.report import report
+
+ROUNDS = 7
+PYODIDE = Path(__file__).parents[2] / "node_modules" / "pyodide"
+STOCK_PAGE = """<!doctype html><body><script>
+new Worker("worker.js", { type: "module" }).onmessage = () => document.body.dataset.state = "live";
+</script>"""
+STOCK_WORKER = """import { loadPyodide } from "./pyodide.mjs";
+postMessage((await loadPyodide()).runPython("1 + 1"));"""
+NOTE_THE_TIME = """window.liveAt = new Promise((resolve) => {
+  new MutationObserver(() => {
+    if (document.querySelector("[data-state=live]")) resolve(performance.now());
+  }).observe(document, { subtree: true, attributeFilter: ["data-state"] });
+});"""
+
+
+def visit(browser, address, folder):
+    """Seconds to live, and the megabytes of the files that were asked for."""
+    with browser.new_context() as context:
+        asked = []
+        context.on("request", lambda request: asked.append(request.url))
+        context.add_init_script(NOTE_THE_TIME)
+        page = context.new_page()
+        page.goto(address, wait_until="commit")
+        seconds = page.evaluate("liveAt") / 1000
+    files = [folder / urlsplit(url).path[1:] for url in asked if url.startswith("http")]
+    files = [file / "index.html" if file.is_dir() else file for file in files]
+    return seconds, sum(file.stat().st_size for file in files if file.exists()) / 1e6
+
+
+def run(browser, site, folder):
+    stock = shutil.copytree(PYODIDE, folder / "stock")
+    (stock / "index.html").write_text(STOCK_PAGE)
+    (stock / "worker.js").write_text(STOCK_WORKER)
+    ours, theirs = [], []
+    for _ in range(ROUNDS):
+        theirs.append(visit(browser, site + "stock/", folder))
+        ours.append(visit(browser, site + "lessons/window/", folder))
+    our_time, their_time = (median(seconds for seconds, _ in runs) for runs in (ours, theirs))
+    detail = f"{our_time:.2f} s against {their_time:.2f} s"
+    report("Navigation to live / stock Pyodide", our_time / their_time, 0.45, detail)
+    report("MB sent, with no compression by the host", ours[0][1], 6.5, f"stock {theirs[0][1]:.2f}")
