@@ -50,6 +50,7 @@ def _compile_python(scratch: Path) -> bytes:
     host_only = shutil.ignore_patterns("__pycache__", "_assets", "course", "cli.py", "__main__.py")
     for package in (PACKAGE, Path(jinja2.__file__).parent, Path(markupsafe.__file__).parent):
         shutil.copytree(package, source / package.name, ignore=host_only)
+    shutil.copy(Path(__file__).with_name("sitecustomize_source.py"), source / "sitecustomize.py")
     shutil.copytree(SITE / "templates" / "widget", scratch / "templates" / "widget")
     run(node_program("node"), Path(__file__).with_name("run_in_pyodide.mjs"), scratch)
     return (scratch / "python.zip").read_bytes()

@@ -23,8 +23,10 @@ IMPORTED_LATE = {
 
 
 def _pyc(source: bytes, name: str) -> bytes:
+    # Docstrings stay in our code, for learners, and in Pyodide's, which reads its own.
+    optimize = 0 if name.startswith(("whatfits/", "pyodide/", "_pyodide/")) else 2
+    code = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
     # The header's zeros mean "no source file to compare with".
-    code = compile(source, name, "exec", dont_inherit=True)
     return importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
 
 

@@ -45,7 +45,7 @@ async function fetchWhole(name: string, cache: RequestCache): Promise<ArrayBuffe
 
 const failedBefore = new Set<string>();
 
-function fetchOnce(name: string): Promise<ArrayBuffer> {
+export function fetchOnce(name: string): Promise<ArrayBuffer> {
   let download = downloads.get(name);
   if (!download) {
     // A name holds its content's hash, so a cached copy is good, unless it has just failed.
@@ -59,18 +59,18 @@ function fetchOnce(name: string): Promise<ArrayBuffer> {
   return download;
 }
 
+/** Hands over each file as soon as it is whole. */
 export async function download(
   names: string[],
+  onFile: (name: string, bytes: ArrayBuffer) => void,
   onProgress: Progress = () => {},
-): Promise<Record<string, ArrayBuffer>> {
+): Promise<void> {
   const sum = (size: (name: string) => number) => names.reduce((all, name) => all + size(name), 0);
   const watcher = () =>
     onProgress(sum((name) => received.get(name) ?? 0) / sum((name) => entry(name).bytes));
   watchers.add(watcher);
   try {
-    return Object.fromEntries(
-      await Promise.all(names.map(async (name) => [name, await fetchOnce(name)])),
-    );
+    await Promise.all(names.map(async (name) => onFile(name, await fetchOnce(name))));
   } finally {
     watchers.delete(watcher);
   }

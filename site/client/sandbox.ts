@@ -1,11 +1,11 @@
 // Runs Python where the browser itself forbids the network and the page's storage.
 // A <meta> policy does not bind a worker that is loaded by URL, but a data: worker
 // inherits the policy of the sandboxed frame that starts it.
-import { download, type Progress } from "./assets.ts";
-import { type Answer, inflate, type Request, scriptUrl } from "./protocol.ts";
+import { download, fetchOnce, type Progress } from "./assets.ts";
+import { type Answer, type Delivery, inflate, type Request, scriptUrl } from "./protocol.ts";
 import { t } from "./settings.ts";
 
-const RUNTIME = ["pyodide.asm.wasm", "python.zip", "pyodide.asm.mjs", "pyodide.mjs", "worker.js"];
+const RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python.zip"];
 const BOOT_LIMIT_MS = 120_000;
 const POLICY = "default-src 'none'; script-src 'wasm-unsafe-eval' blob: data:; worker-src data:";
 const RELAY = `onmessage = ({ source, data, ports: [requests, failures] }) => {
@@ -27,18 +27,26 @@ export class Sandbox {
     if (!globalThis.WebAssembly || !globalThis.DecompressionStream) {
       throw new Error(t("runtime.unsupported"));
     }
-    const [files] = await Promise.all([download(RUNTIME, onProgress), this.#openFrame()]);
-    const worker = scriptUrl(await inflate(files["worker.js"]).text());
     const receive = ({ data }: MessageEvent<Answer>) => {
       if ("error" in data) this.stop(new Error(t("runtime.crashed", { error: data.error })));
       else this.#waiting.shift()?.resolve(data.result);
     };
     this.#requests.port1.onmessage = receive;
     this.#failures.port1.onmessage = receive;
-    const ports = [this.#requests.port2, this.#failures.port2];
-    this.#frame.contentWindow?.postMessage(worker, "*", ports);
-    const limit = setTimeout(() => this.stop(new Error(t("runtime.no_answer"))), BOOT_LIMIT_MS);
-    await this.#ask({ type: "boot", files, module }).finally(() => clearTimeout(limit));
+
+    // The port holds these until the worker exists, and the worker starts on the first to come.
+    const booted = this.#ask({ type: "boot", module });
+    let limit: ReturnType<typeof setTimeout> | undefined;
+    const delivered = this.deliver(RUNTIME, onProgress).then(() => {
+      limit = setTimeout(() => this.stop(new Error(t("runtime.no_answer"))), BOOT_LIMIT_MS);
+    });
+    await Promise.all([booted, delivered, this.#startWorker()]).finally(() => clearTimeout(limit));
+  }
+
+  deliver(names: string[], onProgress?: Progress): Promise<void> {
+    const post = (name: string, bytes: ArrayBuffer) =>
+      this.#requests.port1.postMessage({ type: "file", name, bytes } satisfies Delivery);
+    return download(names, post, onProgress);
   }
 
   async call<T>(message: unknown): Promise<T> {
@@ -62,7 +70,7 @@ export class Sandbox {
     });
   }
 
-  #openFrame(): Promise<unknown> {
+  async #startWorker(): Promise<void> {
     const frame = this.#frame;
     frame.hidden = true;
     frame.sandbox.add("allow-scripts");
@@ -70,6 +78,9 @@ export class Sandbox {
       <script src="${scriptUrl(RELAY)}"></script>`;
     const loaded = new Promise((resolve) => frame.addEventListener("load", resolve));
     document.body.append(frame);
-    return loaded;
+    const source = fetchOnce("worker.js").then((bytes) => inflate(bytes).text());
+    const [worker] = await Promise.all([source, loaded]);
+    const ports = [this.#requests.port2, this.#failures.port2];
+    frame.contentWindow?.postMessage(scriptUrl(worker), "*", ports);
   }
 }

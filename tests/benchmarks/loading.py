@@ -28,6 +28,8 @@ def visit(browser, address, folder):
         context.on("request", lambda request: asked.append(request.url))
         context.add_init_script(NOTE_THE_TIME)
         page = context.new_page()
+        # A new window spends its first second starting its own interface, on the same cores.
+        page.wait_for_timeout(2000)
         page.goto(address, wait_until="commit")
         seconds = page.evaluate("liveAt") / 1000
     files = [folder / urlsplit(url).path[1:] for url in asked if url.startswith("http")]

@@ -5,13 +5,13 @@ say in one line why an item was left out.
 """
 
 import operator
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from whatfits.core.counters import Counter, count_chars
 from whatfits.core.items import ContextBudget, ContextItem, check_type
-from whatfits.core.ordering import PromptOrder, arrange, by_priority
+from whatfits.core.ordering import PromptOrder, arrange, selection_order
 from whatfits.core.render import render_item, render_items
 from whatfits.core.selection import ContextOverflowError, Decision, Selection
 
@@ -47,53 +47,54 @@ class ContextBuilder:
         """Select from `items`. Raises ContextOverflowError if the required ones do not fit."""
         check_type("budget", budget, ContextBudget)
         candidates = unique_items(items)
-        costs = {item.key: self.cost(item) for item in candidates}
-        required = [item for item in candidates if item.required]
-        ranked = by_priority(item for item in candidates if not item.required)
+        costs = [self.cost(item) for item in candidates]
+        usable = budget.usable_input_tokens
 
-        decided: dict[str, Decision] = {}
-        room = usable = budget.usable_input_tokens
-        for item in required:
-            room -= costs[item.key]
-            decided[item.key] = Decision(item.key, "required", costs[item.key], "required", room)
-        for decision in self._compete(ranked, costs, room):
-            decided[decision.key] = decision
-        chosen = required + [item for item in ranked if decided[item.key].status == "kept"]
+        # Items go by their position in `candidates` from here on.
+        order = selection_order(candidates)
+        decided = self._decide(candidates, costs, order, usable)
+        chosen = [n for n in order if decided[n].status != "dropped"]
 
         # A counter may charge more for a joined text than for its parts. Count the real
         # prompt, and give up the weakest item until that fits too.
         while True:
-            prompt_items = arrange(chosen, candidates, self.order)
-            used = sum(costs[item.key] for item in chosen)
+            prompt_items = arrange(candidates, chosen, self.order)
+            used = sum(costs[n] for n in chosen)
             if self.count_wrappers and chosen:
                 used = max(used, self._count(render_items(prompt_items)))
-            if used <= usable or chosen[-1].required:
+            if used <= usable or candidates[chosen[-1]].required:
                 break
-            weakest = chosen.pop().key
-            decided[weakest] = Decision(weakest, "dropped", costs[weakest], "rendered_over")
+            n = chosen.pop()
+            decided[n] = Decision(candidates[n].key, "dropped", costs[n], "rendered_over")
 
-        decisions = tuple(decided[item.key] for item in candidates)
+        decisions = tuple(decided[n] for n in range(len(candidates)))
         if used > usable:
             raise ContextOverflowError(used, usable, decisions)
-        return Selection(tuple(chosen), prompt_items, decisions, used, budget)
+        selected = tuple(candidates[n] for n in chosen)
+        return Selection(selected, prompt_items, decisions, used, budget)
 
-    def _compete(
-        self, ranked: Sequence[ContextItem], costs: Mapping[str, int], room: int
-    ) -> Iterator[Decision]:
+    def _decide(
+        self, items: Sequence[ContextItem], costs: Sequence[int], order: Sequence[int], room: int
+    ) -> dict[int, Decision]:
+        decided = {}
         stopped_at = None
-        for item in ranked:
-            cost = costs[item.key]
-            if room < 0:
-                yield Decision(item.key, "dropped", cost, "no_room")
+        for n in order:
+            key, cost = items[n].key, costs[n]
+            if items[n].required:
+                room -= cost
+                decided[n] = Decision(key, "required", cost, "required", room)
+            elif room < 0:
+                decided[n] = Decision(key, "dropped", cost, "no_room")
             elif stopped_at is not None:
-                yield Decision(item.key, "dropped", cost, "after_cutoff", room, stopped_at)
+                decided[n] = Decision(key, "dropped", cost, "after_cutoff", room, stopped_at)
             elif cost <= room:
                 room -= cost
-                yield Decision(item.key, "kept", cost, "fits", room)
+                decided[n] = Decision(key, "kept", cost, "fits", room)
             else:
-                yield Decision(item.key, "dropped", cost, "too_big", room)
+                decided[n] = Decision(key, "dropped", cost, "too_big", room)
                 if self.strategy == "cutoff":
-                    stopped_at = item.key
+                    stopped_at = key
+        return decided
 
     def _count(self, text: str) -> int:
         size = self.counter(text)

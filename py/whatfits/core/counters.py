@@ -5,16 +5,17 @@ from collections.abc import Callable
 
 Counter = Callable[[str], int]
 
+# These patterns are slow to compile, so `re` does it on first use.
 _KANA_AND_HAN = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _CJK_PUNCTUATION = "\u3001-\u303f\uff01-\uff0f\uff1a-\uff20"
-_WORD = re.compile(rf"[{_KANA_AND_HAN}]|[^\s{_KANA_AND_HAN}{_CJK_PUNCTUATION}]+")
+_WORD = rf"[{_KANA_AND_HAN}]|[^\s{_KANA_AND_HAN}{_CJK_PUNCTUATION}]+"
 
 # Hundredths of a token per character, rounded from what o200k_base spends on each class.
 _SCRIPT_WEIGHTS = (
-    (re.compile(r"[A-Za-z \t\r\n]+"), 21),
-    (re.compile(r"[\x00-\x7f]+"), 60),  # digits and punctuation: why code and JSON cost more
-    (re.compile("[\x80-\u1fff]+"), 40),  # accents, Greek, Cyrillic, Arabic, Indic scripts, Thai
-    (re.compile("[\u2000-\uffff]+"), 90),  # Chinese, Japanese, Korean, symbols
+    (r"[A-Za-z \t\r\n]+", 21),
+    (r"[\x00-\x7f]+", 60),  # digits and punctuation: why code and JSON cost more
+    ("[\x80-\u1fff]+", 40),  # accents, Greek, Cyrillic, Arabic, Indic scripts, Thai
+    ("[\u2000-\uffff]+", 90),  # Chinese, Japanese, Korean, symbols
 )
 _EMOJI_WEIGHT = 160
 
@@ -24,7 +25,7 @@ def count_words(text: str) -> int:
 
     Chinese and Japanese leave no spaces, so there each character counts as a word.
     """
-    return len(text.split() if text.isascii() else _WORD.findall(text))
+    return len(text.split() if text.isascii() else re.findall(_WORD, text))
 
 
 def count_chars(text: str) -> int:
@@ -36,7 +37,7 @@ def count_by_script(text: str) -> int:
     """Estimate tokens with a different price for each kind of character."""
     hundredths = 0
     for pattern, weight in _SCRIPT_WEIGHTS:
-        rest = pattern.sub("", text)
+        rest = re.sub(pattern, "", text)
         hundredths += weight * (len(text) - len(rest))
         text = rest
     hundredths += _EMOJI_WEIGHT * len(text)

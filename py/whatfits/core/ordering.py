@@ -1,6 +1,6 @@
 """Two different orders: who gets a place first, and who is read first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from whatfits.core.items import ContextItem
@@ -25,19 +25,24 @@ KINDS = (
 _KIND_RANK = {kind: rank for rank, kind in enumerate(KINDS)}
 
 
-def by_priority(items: Iterable[ContextItem]) -> list[ContextItem]:
-    """Highest priority first. The key breaks ties, so the input order never matters."""
-    return sorted(items, key=lambda item: (-item.priority, item.key))
+def selection_order(items: Sequence[ContextItem]) -> list[int]:
+    """Positions in `items`: the required ones as they come, then the rest by (-priority, key).
+
+    The key breaks ties, so the input order never decides who gets in.
+    """
+    required = [n for n, item in enumerate(items) if item.required]
+    others = [n for n, item in enumerate(items) if not item.required]
+    # A sort leaves ties as they were, so the tie-breaker goes first.
+    others.sort(key=lambda n: items[n].key)
+    others.sort(key=lambda n: -items[n].priority)
+    return required + others
 
 
 def arrange(
-    chosen: Sequence[ContextItem], candidates: Sequence[ContextItem], order: PromptOrder
+    items: Sequence[ContextItem], chosen: Sequence[int], order: PromptOrder
 ) -> tuple[ContextItem, ...]:
-    """Put `chosen`, which is in selection order, into prompt order."""
-    if order == "selection":
-        return tuple(chosen)
-    by_key = {item.key: item for item in chosen}
-    arranged = [by_key[item.key] for item in candidates if item.key in by_key]
+    """The items at the `chosen` positions, which are in selection order, in prompt order."""
+    arranged = [items[n] for n in (chosen if order == "selection" else sorted(chosen))]
     if order == "kind":
         arranged.sort(key=lambda item: _KIND_RANK.get(item.kind, len(KINDS)))
     return tuple(arranged)

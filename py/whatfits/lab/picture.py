@@ -29,6 +29,9 @@ class Block:
 class Picture:
     scale: int
     """How many tokens the whole width stands for."""
+    span: int
+    """What blocks are measured against. It does not depend on WINDOW, so when a large window
+    shrinks the scale, one element is resized and no block needs to move."""
     blocks: list[Block]
 
 
@@ -54,7 +57,8 @@ def _blocks(outcome: Outcome, indexes: Iterable[int], lane: int, thin: float) ->
 def lay_out(outcome: Outcome) -> Picture:
     decisions = outcome.decisions
     # The scale allows for every item being dropped, so it holds still while blocks move.
-    scale = max(outcome.scenario.window, outcome.used, _two_lane_width([*outcome.cost.values()]))
+    span = max(1, _two_lane_width([*outcome.cost.values()]))
+    scale = max(outcome.scenario.window, outcome.used, span)
     index_of = {decision.key: index for index, decision in enumerate(decisions)}
     dropped = [index_of[key] for key in outcome.dropped]
     in_first = sum(end <= scale for end in accumulate(decisions[i].cost for i in dropped))
@@ -66,7 +70,7 @@ def lay_out(outcome: Outcome) -> Picture:
         for block in _blocks(outcome, indexes, lane, thin)
     ]
     # A block that kept its place in the page can glide. One that was moved would jump.
-    return Picture(scale, sorted(blocks, key=lambda block: block.index))
+    return Picture(scale, span, sorted(blocks, key=lambda block: block.index))
 
 
 def round_up(number: int) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from whatfits.core.items import ContextItem
 from whatfits.core.ordering import KINDS
 from whatfits.core.selection import Decision
-from whatfits.lab.editor import Editor, Place
+from whatfits.lab.editor import Draft, Editor, Place
 from whatfits.lab.packing import Outcome
 from whatfits.lab.picture import Picture, lay_out
 from whatfits.lab.scenario import ITEM_FIELDS, SETTINGS
@@ -40,8 +40,7 @@ class Row(NamedTuple):
     number: int
     item: ContextItem
     decision: Decision
-    why: str
-    controls: dict[str, Control]
+    drafts: dict[str, Draft]
 
 
 def element_id(widget_id: str, name: str, row: int | None = None) -> str:
@@ -93,22 +92,38 @@ class View:
         first = self.page * ROWS_PER_PAGE
         return range(first, min(first + ROWS_PER_PAGE, len(self.outcome.decisions)))
 
-    @cached_property
-    def settings(self) -> dict[str, Control]:
-        return {name: self._control(Place(name), self.outcome.scenario) for name in SETTINGS}
+    def drafts(self, row: int | None = None) -> dict[str, Draft]:
+        return {at.name: each for at, each in self.editor.state.drafts.items() if at.row == row}
+
+    def setting(self, name: str) -> Control:
+        return self._control(Place(name), self.outcome.scenario)
+
+    def controls(self, row: Row) -> dict[str, Control]:
+        return {name: self._control(Place(name, row.number), row.item) for name in ITEM_FIELDS}
+
+    @property
+    def other_settings(self) -> list[object]:
+        """Everything that the settings below WINDOW show."""
+        return [getattr(self.outcome.scenario, name) for name in SETTINGS if name != "window"]
+
+    @property
+    def tab_inputs(self) -> object:
+        """Everything that the open tab shows."""
+        outcome = self.outcome
+        if self.tab == "prompt":
+            return outcome.prompt_items, outcome.shortfall > 0, outcome.scenario.count_wrappers
+        return object()  # Equal to nothing: the other tabs show every change.
 
     def rows(self) -> Iterator[Row]:
         for index in self.shown:
             number = self.editor.state.rows[index]
             item, decision = self.outcome.scenario.items[index], self.outcome.decisions[index]
-            controls = {name: self._control(Place(name, number), item) for name in ITEM_FIELDS}
-            row_id = element_id(self.id, "row", number)
-            yield Row(row_id, number, item, decision, self._why(decision), controls)
+            yield Row(f"{self.id}-{number}", number, item, decision, self.drafts(number))
 
     def amount(self, size: int) -> str:
         return self.t(f"unit.{self.unit}", n=size)
 
-    @property
+    @cached_property
     def summary(self) -> str:
         """The picture in a sentence, for a screen reader."""
         outcome = self.outcome
@@ -122,7 +137,7 @@ class View:
             usable=self.amount(outcome.usable),
         )
 
-    def _why(self, decision: Decision) -> str:
+    def why(self, decision: Decision) -> str:
         values = {"cost": decision.cost, "left": decision.left, "detail": decision.detail}
         return self.t(f"why.{decision.cause}", **values)
 

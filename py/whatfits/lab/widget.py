@@ -12,6 +12,7 @@ from whatfits.lab.editor import Editor, Place
 from whatfits.lab.json_input import check_size
 from whatfits.lab.links import make_fragment, read_fragment
 from whatfits.lab.packing import Packer
+from whatfits.lab.parts import Parts
 from whatfits.lab.picture import round_up
 from whatfits.lab.scenario import MAX_WINDOW, Scenario, vary
 from whatfits.lab.scenario_file import load_scenario
@@ -61,6 +62,7 @@ class Widget:
         self._editor = Editor(self._start)
         self._saved = self._editor.text
         self._packer = Packer()
+        self._parts = Parts()
         self._outcome = self._packer.pack(self._start)
         self._tab = "prompt"
         self._page = 0
@@ -119,7 +121,11 @@ class Widget:
             self._notice,
         )
         presets = list(self._config.presets)
-        self._reply["html"] = self._template.render(view=view, t=self._t, presets=presets)
+        # An action can put back a value that the page has typed over, so it redraws every field.
+        self._parts.begin(afresh=not {"set", "slide"}.issuperset(actions))
+        self._reply["html"] = self._template.render(
+            view=view, t=self._t, presets=presets, part=self._parts
+        )
         problems = [self._t.explain(draft.error) for draft in self._editor.state.drafts.values()]
         notices = [self._notice.text] if self._notice else []
         self._reply["announce"] = " ".join([*notices, *problems, view.summary])

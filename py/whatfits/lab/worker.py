@@ -1,5 +1,6 @@
 """The browser's one way into Python: JSON in, JSON out."""
 
+import gc
 import json
 from importlib import import_module
 
@@ -11,6 +12,10 @@ from whatfits.lab.widget import Widget, WidgetConfig
 
 _environment = make_environment(jinja2.ModuleLoader(import_module(COMPILED).__path__))
 _widgets: dict[str, Widget] = {}
+
+# What start-up made is here for good, so collections during an edit need not walk through it.
+gc.freeze()
+gc.enable()
 
 
 def handle(message: str) -> str:

@@ -20,14 +20,13 @@ export class Frame {
   }
 
   showState(state: "loading" | "live" | "failed", text: string): void {
-    this.root.dataset.state = state;
+    if (this.root.dataset.state !== state) this.root.dataset.state = state;
     setText(find(this.root, "[data-runtime-status]"), text);
   }
 
   showProgress(fraction: number): void {
-    const bar = find<HTMLProgressElement>(this.root, "progress");
-    if (fraction < 1) bar.value = fraction;
-    else bar.removeAttribute("value");
+    // The last fifth stands for starting up. An animated bar would slow that down on a weak device.
+    find<HTMLProgressElement>(this.root, "progress").value = Math.round(16 * fraction) / 20;
     this.showState("loading", t(fraction < 1 ? "runtime.downloading" : "runtime.starting"));
   }
 

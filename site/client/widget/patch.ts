@@ -11,6 +11,7 @@ export function patch(target: Element, html: string, held: Set<Element>): void {
     callbacks: {
       beforeNodeMorphed(current, wanted) {
         if (!(current instanceof Element && wanted instanceof Element)) return true;
+        if (wanted.hasAttribute("data-same")) return false; // See lab/parts.py.
         if (!held.has(current)) return true;
         // Touching the value, even to write the same text, would end an IME's composition.
         for (const name of FIELD_STATE) {

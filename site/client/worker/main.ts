@@ -1,12 +1,13 @@
 // The worker's loop: one request in, one answer out, in order.
-import type { Answer, Request } from "../protocol.ts";
+import type { Answer, Delivery, Request } from "../protocol.ts";
+import { receive } from "./files.ts";
 import { startPyodide } from "./pyodide.ts";
 
 let handle: (message: string) => string;
 
 async function perform(request: Request): Promise<string> {
   if (request.type === "call") return handle(request.message);
-  const pyodide = await startPyodide(request.files);
+  const pyodide = await startPyodide();
   handle = pyodide.pyimport(request.module).handle;
   return "";
 }
@@ -24,7 +25,8 @@ async function answer(request: Request): Promise<Answer> {
 globalThis.onmessage = ({ ports: [port] }: MessageEvent) => {
   if (!port) return;
   let turn = Promise.resolve();
-  port.onmessage = ({ data }: MessageEvent<Request>) => {
-    turn = turn.then(async () => port.postMessage(await answer(data)));
+  port.onmessage = ({ data }: MessageEvent<Request | Delivery>) => {
+    if (data.type === "file") receive(data.name, data.bytes);
+    else turn = turn.then(async () => port.postMessage(await answer(data)));
   };
 };

@@ -1,26 +1,19 @@
-// Starts Pyodide from bytes that the page fetched, since nothing in here can fetch.
+// Starts Pyodide, answering its fetches from the files that the page delivers.
 import type { loadPyodide, PyodideAPI, PyodideConfig } from "pyodide";
 import { info } from "../../../node_modules/pyodide/pyodide-lock.json";
-import { type Files, inflate, scriptUrl } from "../protocol.ts";
+import { importScript, take } from "./files.ts";
 
 // Only a label: no request for it is ever made.
 const HOME = "https://runtime.invalid/";
 
-export async function importScript<T>(gzipped: ArrayBuffer | undefined): Promise<T> {
-  const source = await inflate(gzipped).text();
-  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-  // WebKit refuses blob: here. The others are quicker with it.
-  return import(url).catch(() => import(scriptUrl(source))).finally(() => URL.revokeObjectURL(url));
-}
-
-export async function startPyodide(files: Files): Promise<PyodideAPI> {
-  const responses: Record<string, Response> = {
-    [`${HOME}pyodide.asm.wasm`]: inflate(files["pyodide.asm.wasm"], "application/wasm"),
-    [`${HOME}python_stdlib.zip`]: inflate(files["python.zip"]),
+export async function startPyodide(): Promise<PyodideAPI> {
+  const responses: Record<string, Promise<Response>> = {
+    [`${HOME}pyodide.asm.wasm`]: take("pyodide.asm.wasm", "application/wasm"),
+    [`${HOME}python_stdlib.zip`]: take("python.zip"),
   };
   const [loader, emscripten] = await Promise.all([
-    importScript<{ loadPyodide: typeof loadPyodide }>(files["pyodide.mjs"]),
-    importScript<{ default: PyodideConfig["createPyodideModule"] }>(files["pyodide.asm.mjs"]),
+    importScript<{ loadPyodide: typeof loadPyodide }>("pyodide.mjs"),
+    importScript<{ default: PyodideConfig["createPyodideModule"] }>("pyodide.asm.mjs"),
   ]);
 
   const { fetch } = globalThis;

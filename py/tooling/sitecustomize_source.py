@@ -1,0 +1,19 @@
+"""Shipped as the browser's `sitecustomize`, so it runs before Pyodide imports anything big."""
+
+import gc
+import zipimport
+from typing import Any
+
+# Start-up makes no garbage worth collecting. The worker's entry point turns this back on.
+gc.disable()
+
+_read = zipimport._get_module_code  # type: ignore[attr-defined]
+_just_read: dict[str, Any] = {}
+
+
+def _read_once(importer: zipimport.zipimporter, name: str) -> Any:
+    """zipimport unmarshals each module twice: first for its file name, then for its code."""
+    return _just_read.pop(name, None) or _just_read.setdefault(name, _read(importer, name))
+
+
+zipimport._get_module_code = _read_once  # type: ignore[attr-defined]
