@@ -36,11 +36,12 @@ export class Sandbox {
 
     // The port holds these until the worker exists, and the worker starts on the first to come.
     const booted = this.#ask({ type: "boot", module });
+    const started = this.#startWorker();
     let limit: ReturnType<typeof setTimeout> | undefined;
     const delivered = this.deliver(RUNTIME, onProgress).then(() => {
       limit = setTimeout(() => this.stop(new Error(t("runtime.no_answer"))), BOOT_LIMIT_MS);
     });
-    await Promise.all([booted, delivered, this.#startWorker()]).finally(() => clearTimeout(limit));
+    await Promise.all([booted, delivered, started]).finally(() => clearTimeout(limit));
   }
 
   deliver(names: string[], onProgress?: Progress): Promise<void> {

@@ -5,7 +5,7 @@ say in one line why an item was left out.
 """
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -13,7 +13,7 @@ from whatfits.core.counters import Counter, count_chars
 from whatfits.core.items import ContextBudget, ContextItem, check_type
 from whatfits.core.ordering import PromptOrder, arrange, selection_order
 from whatfits.core.render import render_item, render_items
-from whatfits.core.selection import ContextOverflowError, Decision, Selection
+from whatfits.core.selection import ContextOverflowError, Decision, Selection, status_of
 
 Strategy = Literal["skip", "cutoff"]
 
@@ -51,9 +51,26 @@ class ContextBuilder:
         usable = budget.usable_input_tokens
 
         # Items go by their position in `candidates` from here on.
-        order = selection_order(candidates)
-        decided = self._decide(candidates, costs, order, usable)
-        chosen = [n for n in order if decided[n].status != "dropped"]
+        required, ranked = selection_order(candidates)
+        causes = ["required"] * len(candidates)
+        left = [0] * len(candidates)
+        chosen = list(required)
+        room = usable - sum(costs[n] for n in required)
+        stopped_at = ""
+        for n in ranked:
+            if room < 0:
+                causes[n] = "no_room"
+            elif stopped_at:
+                causes[n] = "after_cutoff"
+            elif costs[n] <= room:
+                causes[n] = "fits"
+                chosen.append(n)
+                room -= costs[n]
+            else:
+                causes[n] = "too_big"
+                if self.strategy == "cutoff":
+                    stopped_at = candidates[n].key
+            left[n] = max(0, room)
 
         # A counter may charge more for a joined text than for its parts. Count the real
         # prompt, and give up the weakest item until that fits too.
@@ -62,39 +79,19 @@ class ContextBuilder:
             used = sum(costs[n] for n in chosen)
             if self.count_wrappers and chosen:
                 used = max(used, self._count(render_items(prompt_items)))
-            if used <= usable or candidates[chosen[-1]].required:
+            if used <= usable or len(chosen) == len(required):
                 break
-            n = chosen.pop()
-            decided[n] = Decision(candidates[n].key, "dropped", costs[n], "rendered_over")
+            causes[chosen.pop()] = "rendered_over"
 
-        decisions = tuple(decided[n] for n in range(len(candidates)))
+        details = {"after_cutoff": stopped_at}
+        decisions = tuple(
+            Decision(item.key, status_of(cause), cost, cause, rest, details.get(cause, ""))
+            for item, cost, cause, rest in zip(candidates, costs, causes, left, strict=True)
+        )
         if used > usable:
             raise ContextOverflowError(used, usable, decisions)
         selected = tuple(candidates[n] for n in chosen)
         return Selection(selected, prompt_items, decisions, used, budget)
-
-    def _decide(
-        self, items: Sequence[ContextItem], costs: Sequence[int], order: Sequence[int], room: int
-    ) -> dict[int, Decision]:
-        decided = {}
-        stopped_at = None
-        for n in order:
-            key, cost = items[n].key, costs[n]
-            if items[n].required:
-                room -= cost
-                decided[n] = Decision(key, "required", cost, "required", room)
-            elif room < 0:
-                decided[n] = Decision(key, "dropped", cost, "no_room")
-            elif stopped_at is not None:
-                decided[n] = Decision(key, "dropped", cost, "after_cutoff", room, stopped_at)
-            elif cost <= room:
-                room -= cost
-                decided[n] = Decision(key, "kept", cost, "fits", room)
-            else:
-                decided[n] = Decision(key, "dropped", cost, "too_big", room)
-                if self.strategy == "cutoff":
-                    stopped_at = key
-        return decided
 
     def _count(self, text: str) -> int:
         size = self.counter(text)

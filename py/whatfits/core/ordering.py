@@ -25,8 +25,8 @@ KINDS = (
 _KIND_RANK = {kind: rank for rank, kind in enumerate(KINDS)}
 
 
-def selection_order(items: Sequence[ContextItem]) -> list[int]:
-    """Positions in `items`: the required ones as they come, then the rest by (-priority, key).
+def selection_order(items: Sequence[ContextItem]) -> tuple[list[int], list[int]]:
+    """Positions in `items`: the required ones as they come, and the rest by (-priority, key).
 
     The key breaks ties, so the input order never decides who gets in.
     """
@@ -35,7 +35,7 @@ def selection_order(items: Sequence[ContextItem]) -> list[int]:
     # A sort leaves ties as they were, so the tie-breaker goes first.
     others.sort(key=lambda n: items[n].key)
     others.sort(key=lambda n: -items[n].priority)
-    return required + others
+    return required, others
 
 
 def arrange(

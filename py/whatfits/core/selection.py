@@ -18,6 +18,10 @@ REASONS: Mapping[str, str] = {
 }
 
 
+def status_of(cause: str) -> Status:
+    return "required" if cause == "required" else "kept" if cause == "fits" else "dropped"
+
+
 @dataclass(frozen=True, slots=True)
 class Decision:
     """What happened to one candidate. People read `reason`; programs compare `cause`."""
@@ -27,7 +31,7 @@ class Decision:
     cost: int
     cause: str
     left: int = 0
-    """The room that remained once this item had been decided."""
+    """The room that remained once this optional item had been decided."""
     detail: str = ""
     """What else the cause involves, such as another item's key."""
 
