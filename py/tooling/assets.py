@@ -30,18 +30,20 @@ PACKAGE = ROOT / "py" / "whatfits"
 ASSETS = PACKAGE / "_assets"
 SITE = ROOT / "site"
 PYODIDE = NODE_MODULES / "pyodide"
-BUNDLES = {
-    "page.js": SITE / "client" / "page.ts",
-    "worker.js": SITE / "client" / "worker" / "main.ts",
-    "site.css": SITE / "styles" / "site.css",
-}
+TOOLING = ROOT / "py" / "tooling"
 
 
-def _bundle(entry: Path, scratch: Path) -> bytes:
-    output = scratch / f"bundle{'.css' if entry.suffix == '.css' else '.js'}"
+def _bundle(entry: str, scratch: Path, *options: str) -> bytes:
+    output = scratch / Path(entry).name.replace(".ts", ".js")
     flags = ["--bundle", "--minify", "--format=esm", "--target=es2022", "--log-level=warning"]
-    run_node_tool("esbuild", entry, *flags, f"--outfile={output}")
+    run_node_tool("esbuild", SITE / entry, *flags, *options, f"--outfile={output}")
     return output.read_bytes()
+
+
+def _page_script(scratch: Path) -> bytes:
+    # The worker's source rides inside the page's, so it can start before any download ends.
+    (scratch / "worker.txt").write_bytes(_bundle("client/worker/main.ts", scratch))
+    return _bundle("client/page.ts", scratch, f"--alias:worker-source={scratch / 'worker.txt'}")
 
 
 def _compile_python(scratch: Path) -> bytes:
@@ -50,19 +52,21 @@ def _compile_python(scratch: Path) -> bytes:
     host_only = shutil.ignore_patterns("__pycache__", "_assets", "course", "cli.py", "__main__.py")
     for package in (PACKAGE, Path(jinja2.__file__).parent, Path(markupsafe.__file__).parent):
         shutil.copytree(package, source / package.name, ignore=host_only)
-    shutil.copy(Path(__file__).with_name("sitecustomize_source.py"), source / "sitecustomize.py")
+    shutil.copytree(TOOLING / "stand_ins", scratch / "stand_ins")
     shutil.copytree(SITE / "templates" / "widget", scratch / "templates" / "widget")
-    run(node_program("node"), Path(__file__).with_name("run_in_pyodide.mjs"), scratch)
+    # npm ci empties node_modules, so this cache cannot outlive its version of Pyodide.
+    cache = NODE_MODULES / ".cache" / f"whatfits-{fingerprint([TOOLING / 'bytecode.py'])[:10]}"
+    cache.mkdir(parents=True, exist_ok=True)
+    run(node_program("node"), TOOLING / "compile.mjs", scratch, cache)
     return (scratch / "python.zip").read_bytes()
 
 
 def _build() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        files = {name: _bundle(entry, scratch) for name, entry in BUNDLES.items()}
+        files = {"page.js": _page_script(scratch), "site.css": _bundle("styles/site.css", scratch)}
         runtime = {
             "python.zip": _compile_python(scratch),
-            "worker.js": files.pop("worker.js"),
             **{
                 name: (PYODIDE / name).read_bytes()
                 for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
@@ -84,7 +88,7 @@ def _build() -> None:
 
 
 def ensure_assets() -> None:
-    folders = [ROOT / "py" / "tooling", SITE / "client", SITE / "styles"]
+    folders = [TOOLING, SITE / "client", SITE / "styles"]
     folders += [SITE / "templates" / "widget", PACKAGE / "core", PACKAGE / "lab"]
     inputs = [ROOT / "package-lock.json", *PACKAGE.glob("*.py"), Path(jinja2.__file__)]
     inputs += [f for folder in folders for f in folder.rglob("*.*") if f.suffix != ".pyc"]

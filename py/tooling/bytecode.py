@@ -1,50 +1,62 @@
-"""Runs inside Pyodide at build time, and writes the zip from which the browser's Python starts.
+"""Runs inside Pyodide at build time, and writes the zips from which the browser's Python starts.
 
-Most of Pyodide's start-up goes into compiling the standard library. The zip holds bytecode
-instead, and only for the modules that drawing a widget imports.
+Most of stock Pyodide's start-up goes into compiling the standard library, so these hold bytecode.
+compile.mjs calls each step.
 """
 
 import importlib.util
 import marshal
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 SCRATCH = Path("/scratch")
 SOURCE = SCRATCH / "source"
-# Imported only on first use, so importing our code does not reveal them.
-IMPORTED_LATE = {
+LIBRARY = Path("/cache/library.zip")
+# The entry point, and what is imported only on first use, so that importing it does not reveal.
+NEEDED = {
+    "whatfits.lab.worker",
+    "jinja2.debug",
     "difflib",
     "pprint",
-    *(f"encodings.{name}" for name in ("ascii", "latin_1", "cp437", "utf_8_sig", "unicode_escape")),
+    "traceback",
+    *(f"encodings.{name}" for name in ("ascii", "latin_1", "utf_8_sig", "unicode_escape")),
     *(f"encodings.utf_{bits}{end}" for bits in (16, 32) for end in ("", "_le", "_be")),
 }
 
-
-def _pyc(source: bytes, name: str) -> bytes:
-    # Docstrings stay in our code, for learners, and in Pyodide's, which reads its own.
-    optimize = 0 if name.startswith(("whatfits/", "pyodide/", "_pyodide/")) else 2
-    code = compile(source, name, "exec", dont_inherit=True, optimize=optimize)
-    # The header's zeros mean "no source file to compare with".
-    return importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
+Entries = Iterable[tuple[str, bytes]]
 
 
-def _standard_library() -> Iterator[tuple[str, bytes]]:
-    wanted = {*sys.modules, *IMPORTED_LATE}
-    with zipfile.ZipFile(next(path for path in sys.path if path.endswith(".zip"))) as library:
-        for name in sorted(each for each in library.namelist() if each.endswith(".py")):
-            module = name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-            if module in wanted or module.startswith(("pyodide.", "_pyodide.")):
-                yield name, library.read(name)
+def _compiled(sources: Entries) -> Iterator[tuple[str, bytes]]:
+    for name, source in sources:
+        if name.endswith(".py"):
+            code = compile(source, name, "exec", dont_inherit=True)
+            # The header's zeros mean "no source file to compare with".
+            yield name + "c", importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
+        elif not name.endswith("/"):
+            yield name, source
 
 
-def _our_code() -> Iterator[tuple[str, bytes]]:
-    for file in sorted(SOURCE.rglob("*.py")):
-        yield file.relative_to(SOURCE).as_posix(), file.read_bytes()
+def _python_files(folder: Path) -> Iterator[tuple[str, bytes]]:
+    for file in sorted(folder.rglob("*.py")):
+        yield file.relative_to(folder).as_posix(), file.read_bytes()
 
 
-def main() -> None:
+def _read(path: Path | str) -> dict[str, bytes]:
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def _write(path: Path, entries: Entries) -> None:
+    # Stored, not deflated: the whole zip is gzipped, which is smaller and inflates natively.
+    with zipfile.ZipFile(path.with_suffix(".part"), "w") as archive:
+        for name, data in sorted(entries):
+            archive.writestr(zipfile.ZipInfo(name), data)
+    path.with_suffix(".part").replace(path)
+
+
+def _compile_templates() -> None:
     sys.path.insert(0, str(SOURCE))
     sys.dont_write_bytecode = True
     import jinja2
@@ -54,14 +66,26 @@ def main() -> None:
     environment = templates.make_environment(jinja2.FileSystemLoader(SCRATCH / "templates"))
     environment.compile_templates(SOURCE / templates.COMPILED, zip=None, ignore_errors=False)
     (SOURCE / templates.COMPILED / "__init__.py").touch()
-    importlib.invalidate_caches()
-    importlib.import_module("whatfits.lab.worker")  # To see what it imports.
-
-    # Stored, not deflated: the whole zip is gzipped, which is smaller and inflates natively.
-    with zipfile.ZipFile(SCRATCH / "python.zip", "w") as bundle:
-        for name, source in [*_standard_library(), *_our_code()]:
-            bundle.writestr(zipfile.ZipInfo(name + "c"), _pyc(source, name))
 
 
-if __name__ == "__main__":
-    main()
+def compile_everything() -> None:
+    if not LIBRARY.exists():
+        stock = next(path for path in sys.path if path.endswith(".zip"))
+        _write(LIBRARY, _compiled(_read(stock).items()))
+    _compile_templates()
+    everything = _read(LIBRARY) | dict(_compiled(_python_files(SOURCE)))
+    trial = {name: data for name, data in everything.items() if not name.startswith("asyncio/")}
+    trial |= _compiled(_python_files(SCRATCH / "stand_ins"))
+    _write(SCRATCH / "trial.zip", trial.items())
+
+
+def prune(imported: Iterable[str]) -> None:
+    """Keep our code, and the modules that a Python started from trial.zip has `imported`."""
+    wanted = set(imported)
+
+    def is_wanted(name: str) -> bool:
+        module = name.removesuffix(".pyc").removesuffix("/__init__").replace("/", ".")
+        return module in wanted or module.startswith(("whatfits", "_pyodide"))
+
+    trial = _read(SCRATCH / "trial.zip")
+    _write(SCRATCH / "python.zip", (entry for entry in trial.items() if is_wanted(entry[0])))

@@ -6,6 +6,8 @@ export type Progress = (fraction: number) => void;
 const STALL_MS = 30_000;
 const downloads = new Map<string, Promise<ArrayBuffer>>();
 const received = new Map<string, number>();
+// A name holds its content's hash, so a cached copy is good until something fails.
+let cache: RequestCache = "force-cache";
 const watchers = new Set<() => void>();
 
 function entry(name: string): { file: string; bytes: number } {
@@ -14,7 +16,7 @@ function entry(name: string): { file: string; bytes: number } {
   return found;
 }
 
-async function fetchWhole(name: string, cache: RequestCache): Promise<ArrayBuffer> {
+async function fetchWhole(name: string): Promise<ArrayBuffer> {
   const { file, bytes } = entry(name);
   const stall = new AbortController();
   const chunks: Uint8Array<ArrayBuffer>[] = [];
@@ -43,20 +45,20 @@ async function fetchWhole(name: string, cache: RequestCache): Promise<ArrayBuffe
   return new Blob(chunks).arrayBuffer();
 }
 
-const failedBefore = new Set<string>();
-
-export function fetchOnce(name: string): Promise<ArrayBuffer> {
+function fetchOnce(name: string): Promise<ArrayBuffer> {
   let download = downloads.get(name);
   if (!download) {
-    // A name holds its content's hash, so a cached copy is good, unless it has just failed.
-    download = fetchWhole(name, failedBefore.has(name) ? "reload" : "force-cache");
+    download = fetchWhole(name);
     downloads.set(name, download);
-    download.catch(() => {
-      downloads.delete(name);
-      failedBefore.add(name);
-    });
   }
   return download;
+}
+
+/** After a failure there is no telling which file was bad, so the next try fetches them anew. */
+export function distrustDownloads(): void {
+  downloads.clear();
+  received.clear();
+  cache = "reload";
 }
 
 /** Hands over each file as soon as it is whole. */

@@ -1,8 +1,9 @@
 // Runs Python where the browser itself forbids the network and the page's storage.
 // A <meta> policy does not bind a worker that is loaded by URL, but a data: worker
 // inherits the policy of the sandboxed frame that starts it.
-import { download, fetchOnce, type Progress } from "./assets.ts";
-import { type Answer, type Delivery, inflate, type Request, scriptUrl } from "./protocol.ts";
+import workerSource from "worker-source";
+import { distrustDownloads, download, type Progress } from "./assets.ts";
+import { type Answer, type Delivery, type Request, scriptUrl } from "./protocol.ts";
 import { t } from "./settings.ts";
 
 const RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python.zip"];
@@ -11,9 +12,15 @@ const POLICY = "default-src 'none'; script-src 'wasm-unsafe-eval' blob: data:; w
 const RELAY = `onmessage = ({ source, data, ports: [requests, failures] }) => {
   if (source !== parent) return;
   const worker = new Worker(data, { type: "module" });
-  worker.onerror = (event) => failures.postMessage({ error: event.message || "worker error" });
+  worker.onerror = (event) => {
+    event.preventDefault();
+    failures.postMessage({ error: event.message || "worker error" });
+  };
   worker.postMessage(null, [requests]);
 };`;
+
+/** The sandbox was ended on purpose. */
+export class Stopped extends Error {}
 
 export class Sandbox {
   readonly #frame = document.createElement("iframe");
@@ -36,12 +43,19 @@ export class Sandbox {
 
     // The port holds these until the worker exists, and the worker starts on the first to come.
     const booted = this.#ask({ type: "boot", module });
-    const started = this.#startWorker();
     let limit: ReturnType<typeof setTimeout> | undefined;
     const delivered = this.deliver(RUNTIME, onProgress).then(() => {
       limit = setTimeout(() => this.stop(new Error(t("runtime.no_answer"))), BOOT_LIMIT_MS);
     });
-    await Promise.all([booted, delivered, started]).finally(() => clearTimeout(limit));
+    this.#startWorker();
+    try {
+      await Promise.all([booted, delivered]);
+    } catch (error) {
+      if (!(error instanceof Stopped)) distrustDownloads();
+      throw error;
+    } finally {
+      clearTimeout(limit);
+    }
   }
 
   deliver(names: string[], onProgress?: Progress): Promise<void> {
@@ -71,17 +85,14 @@ export class Sandbox {
     });
   }
 
-  async #startWorker(): Promise<void> {
+  #startWorker(): void {
     const frame = this.#frame;
     frame.hidden = true;
     frame.sandbox.add("allow-scripts");
     frame.srcdoc = `<meta http-equiv="Content-Security-Policy" content="${POLICY}">
       <script src="${scriptUrl(RELAY)}"></script>`;
-    const loaded = new Promise((resolve) => frame.addEventListener("load", resolve));
-    document.body.append(frame);
-    const source = fetchOnce("worker.js").then((bytes) => inflate(bytes).text());
-    const [worker] = await Promise.all([source, loaded]);
     const ports = [this.#requests.port2, this.#failures.port2];
-    frame.contentWindow?.postMessage(scriptUrl(worker), "*", ports);
+    frame.onload = () => frame.contentWindow?.postMessage(scriptUrl(workerSource), "*", ports);
+    document.body.append(frame);
   }
 }

@@ -80,6 +80,7 @@ class Widget:
         actions, before = [], self._editor.state
         for event in events:
             actions.append(event["action"])
+            self._reply.pop("focus", None)  # The person has moved on since.
             perform: Callable[[Event], None] = getattr(self, f"_on_{event['action']}")
             try:
                 perform(event)

@@ -1,5 +1,5 @@
 // The files that the page delivers, since nothing in here can fetch.
-import { inflate, scriptUrl } from "../protocol.ts";
+import { scriptUrl } from "../protocol.ts";
 
 const slots = new Map<string, { bytes: Promise<ArrayBuffer>; fill(bytes: ArrayBuffer): void }>();
 
@@ -20,10 +20,11 @@ export function receive(name: string, bytes: ArrayBuffer): void {
 }
 
 /** Waits for a file, and gives it once: its bytes are not kept. */
-export async function take(name: string, type?: string): Promise<Response> {
+export async function take(name: string, type = ""): Promise<Response> {
   const bytes = await slot(name).bytes;
   slots.delete(name);
-  return inflate(bytes, type);
+  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream, { headers: { "Content-Type": type } });
 }
 
 export async function importScript<T>(name: string): Promise<T> {

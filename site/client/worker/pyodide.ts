@@ -7,24 +7,23 @@ import { importScript, take } from "./files.ts";
 const HOME = "https://runtime.invalid/";
 
 export async function startPyodide(): Promise<PyodideAPI> {
-  const responses: Record<string, Promise<Response>> = {
-    [`${HOME}pyodide.asm.wasm`]: take("pyodide.asm.wasm", "application/wasm"),
-    [`${HOME}python_stdlib.zip`]: take("python.zip"),
-  };
-  const [loader, emscripten] = await Promise.all([
+  // All four are inflated and compiled side by side. Pyodide would take them one by one.
+  const [loader, emscripten, module, library] = await Promise.all([
     importScript<{ loadPyodide: typeof loadPyodide }>("pyodide.mjs"),
     importScript<{ default: PyodideConfig["createPyodideModule"] }>("pyodide.asm.mjs"),
+    WebAssembly.compileStreaming(take("pyodide.asm.wasm", "application/wasm")),
+    take("python.zip").then((file) => file.arrayBuffer()),
   ]);
 
   const { fetch } = globalThis;
   const { instantiateStreaming } = WebAssembly;
-  globalThis.fetch = async (url) => responses[String(url)] ?? Response.error();
-  // Pyodide only logs this failure, and then waits for ever.
+  globalThis.fetch = async (url) => new Response(String(url).endsWith(".zip") ? library : null);
+  // Pyodide would only log a failure to instantiate, and then wait for ever.
   const refused = new Promise<never>((_, reject) => {
-    WebAssembly.instantiateStreaming = (...parts) => {
-      const instance = instantiateStreaming(...parts);
+    WebAssembly.instantiateStreaming = async (_source, imports) => {
+      const instance = WebAssembly.instantiate(module, imports);
       instance.catch(reject);
-      return instance;
+      return { module, instance: await instance };
     };
   });
   try {
@@ -37,5 +36,6 @@ export async function startPyodide(): Promise<PyodideAPI> {
     return await Promise.race([started, refused]);
   } finally {
     globalThis.fetch = fetch;
+    WebAssembly.instantiateStreaming = instantiateStreaming;
   }
 }

@@ -2,16 +2,15 @@
 
 import gc
 import zipimport
-from typing import Any
 
 # Start-up makes no garbage worth collecting. The worker's entry point turns this back on.
 gc.disable()
 
 _read = zipimport._get_module_code  # type: ignore[attr-defined]
-_just_read: dict[str, Any] = {}
+_just_read: dict[str, object] = {}
 
 
-def _read_once(importer: zipimport.zipimporter, name: str) -> Any:
+def _read_once(importer: zipimport.zipimporter, name: str) -> object:
     """zipimport unmarshals each module twice: first for its file name, then for its code."""
     return _just_read.pop(name, None) or _just_read.setdefault(name, _read(importer, name))
 

@@ -1,0 +1,11 @@
+"""No package is ever loaded. Pyodide only uses these names as it starts."""
+
+from collections import UserString
+
+# It calls their __str__ from JavaScript, where a plain str would have none.
+SITE_PACKAGES = UserString("/lib/site-packages")
+DSO_DIR = UserString("/usr/lib")
+
+
+def init_loaded_packages() -> None:
+    """There are none to record."""

@@ -1,0 +1,51 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from browser.driver import Widget
+from whatfits.course.chromium import launch_chromium
+from whatfits.course.publish import publish
+from whatfits.course.serve import serving
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """Every browser test runs under a sub-path, as on a project's GitHub Pages."""
+    folder = tmp_path_factory.mktemp("host")
+    publish(folder / "some" / "course")
+    with serving(folder) as address:
+        yield address + "some/course/"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages that share nothing, and fails the test on an uncaught error in any."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**options))
+        contexts[-1].on("weberror", lambda error: errors.append(error.error))
+        return contexts[-1].new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def widget(page, site):
+    page.goto(site + "playground/")
+    return Widget(page).live()

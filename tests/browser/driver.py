@@ -1,0 +1,71 @@
+"""Drives a widget through the page's documented attributes."""
+
+from playwright.sync_api import expect
+
+
+class Widget:
+    def __init__(self, page):
+        self.page = page
+        self.root = page.locator("[data-widget]")
+        self.window = self.root.locator("input[type=number][name=window]")
+        self.slider = self.root.get_by_role("slider")
+        self.notice = self.root.locator("[data-notice]")
+        self.listing = self.root.locator("[data-listing]")
+
+    def live(self):
+        expect(self.root).to_have_attribute("data-state", "live")
+        return self.settled()
+
+    def settled(self):
+        expect(self.page.locator("[data-widget]:not([data-busy])")).to_be_attached()
+        return self
+
+    def row(self, key):
+        return self.root.locator(f'[data-key="{key}"]')
+
+    def field(self, key, name):
+        return self.row(key).locator(f"[name={name}]")
+
+    def setting(self, name):
+        return self.root.locator(f"[name={name}]")
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def fact(self, text):
+        return self.root.locator(f'[data-fact="{text}"]')
+
+    def keys(self, selector=""):
+        rows = self.settled().root.locator(f"[data-key]{selector}")
+        return " ".join(rows.evaluate_all("rows => rows.map(row => row.dataset.key)"))
+
+    def inside(self):
+        return self.keys(":not([data-status=dropped])")
+
+    def problem(self, field):
+        """The message that a field points to."""
+        expect(field).to_have_attribute("aria-invalid", "true")
+        return self.page.locator(f"[id='{field.get_attribute('aria-describedby')}']")
+
+    def import_file(self, data):
+        with self.page.expect_file_chooser() as chooser:
+            self.button("Import").click()
+        chooser.value.set_files({"name": "a.json", "mimeType": "application/json", "buffer": data})
+
+    def download(self, button):
+        with self.page.expect_download() as download:
+            self.button(button).click()
+        return download.value.path()
+
+
+def hold(page, pattern):
+    """Holds back the downloads that match, until the returned function is called."""
+    held = []
+    page.route(pattern, lambda route: held.append(route))
+
+    def release():
+        for route in held:
+            route.continue_()
+        page.unroute(pattern)
+
+    return release

@@ -1,0 +1,92 @@
+"""Saved state, links and files."""
+
+import base64
+import zlib
+
+from playwright.sync_api import expect
+
+from browser.driver import Widget
+from support import SAMPLES, item
+from whatfits.lab.json_input import MAX_BYTES
+from whatfits.lab.scenario import Scenario
+from whatfits.lab.scenario_file import dump_scenario, load_scenario
+
+LINK = (SAMPLES / "link-v1.txt").read_text().strip()
+
+
+def test_a_link_carries_the_scenario_and_a_reload_keeps_later_edits(widget, new_page):
+    widget.window.fill("15")
+    widget.button("Share").click()
+    expect(widget.page.get_by_role("dialog")).to_be_visible()
+    other = Widget(new_page())
+    other.page.goto(widget.page.get_by_label("Share link").input_value())
+    assert other.live().inside() == "goal spec obs"
+    other.window.fill("50")
+    other.settled().page.reload()
+    assert other.live().inside() == "goal spec tools obs rag"
+
+
+def test_a_link_does_not_cost_the_reader_their_own_work(widget):
+    widget.window.fill("15")
+    widget.settled().page.goto(widget.page.url + LINK)
+    expect(widget.window).to_have_value("60")
+    widget.button("Undo").click()
+    expect(widget.window).to_have_value("15")
+    widget.settled().page.reload()
+    expect(widget.live().window).to_have_value("15")
+
+
+def test_a_damaged_or_inflating_link_changes_nothing(page, site):
+    page.goto(site + LINK[:-20])
+    widget = Widget(page).live()
+    expect(widget.notice).to_contain_text("damaged")
+    bomb = base64.urlsafe_b64encode(zlib.compress(bytes(10 * MAX_BYTES))).decode()
+    page.goto(f"{site}#scenario=1.{bomb}")
+    expect(widget.notice).to_contain_text("limit of 20 MB")
+    assert widget.inside() == "goal spec tools obs"
+
+
+def test_files_go_in_and_come_out_the_same(widget):
+    text = (SAMPLES / "scenario-v1.json").read_text(encoding="utf-8")
+    widget.import_file(text.encode("utf-16"))
+    expect(widget.window).to_have_value("60")
+    assert load_scenario(widget.download("Export").read_bytes()) == load_scenario(text)
+    for data, says in [
+        (text[:90].encode(), "line 6"),
+        (text.replace("window", "windwo").encode("utf-8-sig"), "nearest name is “window”"),
+        (b"", "It is empty"),
+        (b"[" * 200_000, "100 levels"),
+        (bytes(MAX_BYTES + 1), "limit of 20 MB"),
+    ]:
+        widget.import_file(data)
+        expect(widget.notice).to_contain_text(says)
+    assert widget.keys() == "goal obs"
+
+
+def test_a_scenario_at_the_limits_works_and_says_that_it_is_not_saved(widget):
+    items = tuple(item(f"k{n:04}", 335) for n in range(10_000))
+    widget.import_file(dump_scenario(Scenario(700, items, counter="words")).encode())
+    expect(widget.root).to_contain_text("Items 1 to 20 of 10,000")
+    expect(widget.root).to_contain_text("storage is full")
+    widget.button("Last").click()
+    widget.field("k9999", "priority").fill("5")
+    assert widget.inside() == "k9999"
+
+
+def test_without_storage_everything_works_and_the_page_says_so(page, site):
+    page.add_init_script(
+        "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('no') } })"
+    )
+    page.goto(site)
+    widget = Widget(page).live()
+    widget.window.fill("15")
+    assert widget.inside() == "goal spec obs"
+    expect(widget.root).to_contain_text("blocks storage")
+
+
+def test_damaged_saved_state_gives_way_to_the_start(widget):
+    widget.window.fill("15")
+    widget.settled().page.evaluate("localStorage.setItem(localStorage.key(0), '{')")
+    widget.page.reload()
+    expect(widget.live().notice).to_contain_text("saved scenario could not be opened")
+    expect(widget.window).to_have_value("40")

@@ -1,0 +1,100 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.driver import Widget, hold
+
+WASM = "**/pyodide-asm-wasm-*"
+
+
+@pytest.mark.parametrize("address", ["", "playground/", "lessons/window/"])
+def test_the_page_arrives_drawn_and_python_agrees(new_page, site, address):
+    static, live = new_page(java_script_enabled=False), new_page()
+    for page in (static, live):
+        page.goto(site + address)
+    expect(Widget(static).root).to_have_attribute("data-state", "static")
+    expect(Widget(static).row("rag")).to_contain_text("needs 26, only 21 left")
+    Widget(live).live()
+    assert live.inner_html("[data-drawing]") == static.inner_html("[data-drawing]")
+
+
+def test_nothing_leaves_the_origin_and_editing_asks_for_nothing(page, site):
+    asked = []
+    page.context.on("request", lambda request: asked.append(request.url))
+    page.goto(site + "playground/")
+    widget = Widget(page).live()
+    assert [url for url in asked if not url.startswith((site, "blob:", "data:"))] == []
+    assert any("pyodide" in url for url in asked)
+    asked.clear()
+    widget.window.fill("15")
+    widget.field("goal", "content").fill("a secret")
+    for tab in widget.root.get_by_role("tab").all():
+        tab.click()
+    widget.button("A refund question").click()
+    widget.button("Share").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    assert asked == []
+
+
+def test_edits_made_while_python_loads_are_applied(page, site):
+    release = hold(page, WASM)
+    page.goto(site)
+    widget = Widget(page)
+    expect(widget.root).to_have_attribute("data-state", "loading")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    widget.window.fill("15")
+    widget.button("Add item").click()
+    widget.field("spec", "content").fill("Answer in JSON.")
+    release()
+    assert widget.live().inside() == "goal spec tools obs item"
+    expect(widget.window).to_have_value("15")
+    expect(widget.field("spec", "content")).to_be_focused()
+
+
+def test_an_edit_made_before_the_script_arrives_is_applied(page, site):
+    release = hold(page, "**/page-js-*")
+    page.goto(site, wait_until="commit")
+    Widget(page).window.fill("15")
+    release()
+    assert Widget(page).live().inside() == "goal spec obs"
+
+
+@pytest.mark.parametrize(
+    ("fault", "says"),
+    [
+        (lambda route: route.abort(), "could not be downloaded"),
+        (lambda route: route.fulfill(status=404), "answered 404"),
+        (lambda route: route.fulfill(body=route.fetch().body()[:9999]), "incomplete"),
+        (lambda route: route.fulfill(body=route.fetch().body()[::-1]), "stopped with"),
+    ],
+    ids=["offline", "missing", "cut off", "garbled"],
+)
+def test_a_failure_says_why_and_a_retry_keeps_the_edits(page, site, fault, says):
+    page.route(WASM, fault)
+    page.goto(site)
+    widget = Widget(page)
+    expect(widget.root).to_have_attribute("data-state", "failed")
+    expect(widget.root).to_contain_text(says)
+    widget.window.fill("15")
+    page.unroute(WASM)
+    widget.button("Retry").click()
+    assert widget.live().inside() == "goal spec obs"
+
+
+def test_after_a_crash_a_retry_carries_on_with_the_same_rows(widget):
+    for _ in range(2):
+        widget.button("Add item").click()
+    widget.row("item").locator("summary").click()
+    widget.row("item").get_by_role("button", name="Delete").click()
+    widget.settled().page.workers[0].evaluate("setTimeout(() => { throw new Error('boom') })")
+    expect(widget.root).to_contain_text(re.compile("not running.*boom"))
+    widget.field("item2", "content").fill("typed after the crash")
+    widget.button("Retry").click()
+    expect(widget.live().listing).to_contain_text('key="item2">\ntyped after the crash')
+
+
+def test_a_host_that_sends_wrong_types_still_works(page, site):
+    page.route("**/*.bin", lambda r: r.fulfill(body=r.fetch().body(), content_type="text/plain"))
+    page.goto(site)
+    assert Widget(page).live().inside() == "goal spec tools obs"

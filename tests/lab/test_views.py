@@ -1,0 +1,76 @@
+import contextlib
+import io
+from dataclasses import replace
+from itertools import pairwise
+
+from hypothesis import given, settings
+
+from support import item, keys, scenarios
+from whatfits.lab.packing import Packer
+from whatfits.lab.picture import lay_out, round_up
+from whatfits.lab.scenario import Scenario
+from whatfits.lab.script import as_script
+from whatfits.lab.sweep import Sweep
+
+
+def finished_sweep(scenario, largest):
+    sweep = Sweep(scenario, largest)
+    while not sweep.is_done:
+        sweep.advance(hurry=False)
+    return sweep
+
+
+@given(scenarios)
+def test_the_script_prints_the_same_result(scenario):
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        exec(as_script(scenario), {})
+    outcome = Packer().pack(scenario)
+    if outcome.shortfall:
+        assert printed.getvalue().endswith(f": {outcome.shortfall} short\n")
+    else:
+        decisions = "".join(f"{d.key}: {d.status} ({d.reason})\n" for d in outcome.decisions)
+        assert printed.getvalue() == decisions + outcome.prompt + "\n"
+
+
+@settings(max_examples=40)
+@given(scenarios)
+def test_the_chart_agrees_with_the_packer_at_every_size(scenario):
+    sweep = finished_sweep(scenario, 120)
+    assert sweep.is_exact
+    for window in range(scenario.reserve + 1, 121):
+        outcome = Packer().pack(replace(scenario, window=window))
+
+        def covers(spans, window=window):
+            return any(span.first <= window <= span.last for span in spans)
+
+        charted = {key for key, spans in sweep.kept.items() if covers(spans)}
+        assert charted == set(keys(outcome.prompt_items))
+        assert covers(sweep.overflow) == bool(outcome.shortfall)
+
+
+def test_a_long_scenario_is_sampled_and_says_so():
+    items = tuple(item(f"k{n}", n % 7 + 1, n) for n in range(600))
+    assert not finished_sweep(Scenario(50, items, counter="words"), 2500).is_exact
+
+
+@given(scenarios)
+def test_blocks_are_to_scale_side_by_side_and_inside_the_picture(scenario):
+    outcome = Packer().pack(scenario)
+    picture = lay_out(outcome)
+    assert [block.cost for block in picture.blocks] == [each.cost for each in outcome.decisions]
+    for lane in range(3):
+        ends = sorted((b.start, b.start + b.cost) for b in picture.blocks if b.lane == lane)
+        assert all(first[1] == second[0] for first, second in pairwise(ends))
+        assert all(end <= picture.scale for _, end in ends)
+    assert all((block.lane > 0) == (block.status == "dropped") for block in picture.blocks)
+
+
+def test_thin_blocks_are_merged_without_losing_their_size():
+    items = tuple(item(f"k{n}", 2) for n in range(1000))
+    blocks = lay_out(Packer().pack(Scenario(500, items, counter="words"))).blocks
+    assert len(blocks) == 3
+    assert sum(block.cost for block in blocks) == 2000
+
+
+def test_an_axis_ends_on_a_round_number():
+    assert [round_up(n) for n in (1, 41, 100, 104, 1234)] == [10, 50, 100, 120, 1500]

@@ -1,0 +1,90 @@
+import re
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support import MARKUP, ROOT, stage_one
+from whatfits.core.selection import REASONS
+from whatfits.course.resources import load_strings, site_templates
+from whatfits.lab.links import make_fragment
+from whatfits.lab.scenario import vary
+from whatfits.lab.scenario_file import dump_scenario
+from whatfits.lab.widget import Widget, WidgetConfig
+
+values = st.sampled_from(["", "0", "3", "15", "90", "obs", MARKUP])
+rows = st.integers(0, 8)
+
+
+def events_of(action, **fields):
+    return st.fixed_dictionaries({"action": st.just(action), **fields})
+
+
+edits = st.one_of(
+    events_of("set", name=st.sampled_from(["window", "reserve", "needs"]), value=values),
+    events_of("set", name=st.just("counter"), value=st.sampled_from(["words", "chars"])),
+    events_of("set", name=st.just("count_wrappers"), value=st.booleans()),
+    events_of("set", name=st.just("required"), row=rows, value=st.booleans()),
+    events_of(
+        "set", name=st.sampled_from(["key", "content", "priority", "kind"]), row=rows, value=values
+    ),
+    events_of("delete", row=rows),
+    events_of("move", row=rows, name=st.just("up"), value=st.integers(-9, 9)),
+    events_of("tab", value=st.sampled_from(["prompt", "python"])),
+    *map(events_of, ["add", "undo", "redo", "reset"]),
+)
+
+
+def new_widget():
+    widget = Widget(WidgetConfig("w", dump_scenario(stage_one())), load_strings(), site_templates())
+    return widget, widget.handle()["html"]
+
+
+def part_in(html, part_id):
+    start = html.index(f'<div id="{part_id}"')
+    depth = 0
+    for tag in re.finditer(r"<div\b|</div>", html[start:]):
+        depth += 1 if tag[0] == "<div" else -1
+        if not depth:
+            return html[start : start + tag.end()]
+    raise AssertionError(f"{part_id} is never closed")
+
+
+@settings(max_examples=150)
+@given(st.lists(edits, max_size=10))
+def test_a_part_is_skipped_only_when_a_full_redraw_would_not_change_it(events):
+    (widget, shown), (twin, _) = new_widget(), new_widget()
+    for event in events:
+        shown = re.sub(
+            r'<div id="([^"]+)" data-same></div>',
+            lambda stand_in, before=shown: part_in(before, stand_in[1]),
+            widget.handle([event])["html"],
+        )
+        assert shown == twin.handle([event, {"action": "dismiss"}])["html"]
+        assert "<img" not in shown
+
+
+def test_opening_a_link_saves_nothing_until_the_first_edit():
+    widget, _ = new_widget()
+    link = make_fragment(vary(stage_one(), {"window": 15}))
+    assert not widget.handle([{"action": "link", "value": link}])["save"]
+    assert widget.handle([{"action": "set", "name": "window", "value": "16"}])["save"]
+
+
+def test_the_sliders_end_holds_still_during_a_drag():
+    widget, _ = new_widget()
+
+    def end_after(action, value):
+        html = widget.handle([{"action": action, "name": "window", "value": value}])["html"]
+        return re.search(r'type="range".* max="(\d+)"', html)[1]
+
+    assert [end_after("set", "900"), end_after("slide", "1000"), end_after("slide", "5")] == [
+        "1000"
+    ] * 3
+
+
+def test_every_problem_and_every_cause_has_its_words():
+    source = "".join(file.read_text() for file in (ROOT / "py/whatfits/lab").rglob("*.py"))
+    wanted = {f"problem.{code}" for code in re.findall(r'InputError\(\s*"(\w+)"', source)}
+    wanted |= {f"why.{cause}" for cause in REASONS}
+    assert len(wanted) > 20
+    assert wanted - set(load_strings().messages) == set()

@@ -1,0 +1,57 @@
+"""Generators and shortcuts that several test files share."""
+
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from whatfits import ContextItem
+from whatfits.lab.scenario import Scenario
+from whatfits.lab.scenario_file import load_scenario
+
+ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT / "tests" / "samples"
+MARKUP = '</textarea></pre></context><img src=x onerror="window.ran=1">\'\'\'"""\\ {{ 7*7 }} &amp;'
+
+
+def item(key, words=1, priority=0, kind="evidence", **more):
+    """An item that costs `words` when counted in words."""
+    return ContextItem(key, " ".join([key] * words), kind, priority, **more)
+
+
+def keys(items):
+    return [each.key for each in items]
+
+
+def stage_one():
+    return load_scenario((ROOT / "site/lessons/01-window/scenario.json").read_bytes())
+
+
+texts = st.lists(
+    st.sampled_from(["job", "17", "超时", "😀", "</context>", '"', "\n", "a" * 30, MARKUP]),
+    max_size=8,
+).map(" ".join)
+names = st.text(min_size=1, max_size=4).filter(str.strip)
+item_lists = st.lists(
+    st.builds(
+        ContextItem,
+        key=names,
+        content=texts,
+        kind=st.sampled_from(["instructions", "evidence", 'a"b']),
+        priority=st.integers(0, 3),
+        required=st.sampled_from([False, False, False, True]),
+        provenance=st.sampled_from(["application", "<user>"]),
+    ),
+    max_size=8,
+    unique_by=lambda each: each.key,
+)
+scenarios = st.builds(
+    Scenario,
+    window=st.integers(6, 150),
+    items=item_lists.map(tuple),
+    reserve=st.integers(0, 5),
+    counter=st.sampled_from(["words", "chars", "script"]),
+    strategy=st.sampled_from(["skip", "cutoff"]),
+    count_wrappers=st.booleans(),
+    order=st.sampled_from(["input", "selection", "kind"]),
+    needs=st.sampled_from([(), ("job 17", "超时")]),
+)

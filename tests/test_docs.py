@@ -1,0 +1,20 @@
+import contextlib
+import io
+import re
+
+import pytest
+
+from support import ROOT
+
+EXAMPLE = re.compile(r"```python\n(.*?)```\n(?:\n```text\n(.*?)```)?", re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
+def test_the_examples_run_and_print_what_the_page_shows(page):
+    examples = EXAMPLE.findall((ROOT / page).read_text(encoding="utf-8"))
+    assert examples
+    names = {"__name__": "example"}
+    for code, shown in examples:
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            exec(code, names)
+        assert printed.getvalue().strip() == shown.strip()

@@ -1,0 +1,39 @@
+"""The wheel, built as pip builds it and used outside the checkout with no Node on PATH."""
+
+import os
+import re
+import subprocess
+import sys
+from urllib.request import urlopen
+
+import pytest
+
+from support import ROOT
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("installed")
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", folder / "lib", ROOT], check=True)
+    environment = {**os.environ, "PYTHONPATH": str(folder / "lib"), "PATH": ""}
+    return [folder / "lib" / "bin" / "whatfits"], {"cwd": folder, "env": environment}
+
+
+def test_build(installed):
+    command, place = installed
+    subprocess.run([*command, "build", "--out", "site"], check=True, **place)
+    assert 'data-key="obs"' in (place["cwd"] / "site/lessons/window/index.html").read_text()
+    assert list((place["cwd"] / "site/assets").glob("pyodide-asm-wasm-*"))
+
+
+def test_serve_prints_an_address_and_stops_cleanly(installed):
+    command, place = installed
+    with subprocess.Popen([*command, "serve", "--port", "0"], stdout=-1, text=True, **place) as run:
+        try:
+            address = re.search(r"http://\S+", run.stdout.readline())[0]
+            with urlopen(address + "playground/") as page:
+                assert b"data-widget" in page.read()
+        finally:
+            run.terminate()
+    assert run.returncode == 0
