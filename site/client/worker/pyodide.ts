@@ -8,32 +8,36 @@ const HOME = "https://runtime.invalid/";
 
 export async function startPyodide(): Promise<PyodideAPI> {
   // All four are inflated and compiled side by side. Pyodide would take them one by one.
-  const [loader, emscripten, module, library] = await Promise.all([
+  const compiled = WebAssembly.compileStreaming(take("pyodide.asm.wasm", "application/wasm"));
+  const library = take("python.zip").then((file) => file.arrayBuffer());
+  const scripts = Promise.all([
     importScript<{ loadPyodide: typeof loadPyodide }>("pyodide.mjs"),
     importScript<{ default: PyodideConfig["createPyodideModule"] }>("pyodide.asm.mjs"),
-    WebAssembly.compileStreaming(take("pyodide.asm.wasm", "application/wasm")),
-    take("python.zip").then((file) => file.arrayBuffer()),
   ]);
 
   const { fetch } = globalThis;
   const { instantiateStreaming } = WebAssembly;
-  globalThis.fetch = async (url) => new Response(String(url).endsWith(".zip") ? library : null);
-  // Pyodide would only log a failure to instantiate, and then wait for ever.
-  const refused = new Promise<never>((_, reject) => {
+  globalThis.fetch = async (url) =>
+    new Response(String(url).endsWith(".zip") ? await library : null);
+  // Pyodide only logs a failure to read its files, and then waits for ever.
+  const instantiated = new Promise((resolve, reject) => {
     WebAssembly.instantiateStreaming = async (_source, imports) => {
+      const module = await compiled;
       const instance = WebAssembly.instantiate(module, imports);
-      instance.catch(reject);
+      instance.then(resolve, reject);
       return { module, instance: await instance };
     };
   });
   try {
-    const started = loader.loadPyodide({
-      indexURL: HOME,
-      packageBaseUrl: HOME, // Otherwise it falls back on a CDN.
-      createPyodideModule: emscripten.default,
-      lockFileContents: JSON.stringify({ info, packages: {} }),
-    });
-    return await Promise.race([started, refused]);
+    const started = scripts.then(([loader, emscripten]) =>
+      loader.loadPyodide({
+        indexURL: HOME,
+        packageBaseUrl: HOME, // Otherwise it falls back on a CDN.
+        createPyodideModule: emscripten.default,
+        lockFileContents: JSON.stringify({ info, packages: {} }),
+      }),
+    );
+    return (await Promise.all([started, compiled, library, instantiated]))[0];
   } finally {
     globalThis.fetch = fetch;
     WebAssembly.instantiateStreaming = instantiateStreaming;

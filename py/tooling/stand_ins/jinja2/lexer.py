@@ -1,0 +1,3 @@
+"""Templates arrive compiled, so Jinja needs no lexer."""
+
+Lexer = TokenStream = get_lexer = None

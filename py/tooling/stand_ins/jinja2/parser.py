@@ -1,0 +1,3 @@
+"""Templates arrive compiled, so Jinja needs no parser."""
+
+Parser = None
