@@ -41,13 +41,13 @@ export class Sandbox {
     this.#requests.port1.onmessage = receive;
     this.#failures.port1.onmessage = receive;
 
+    this.#startWorker();
     // The port holds these until the worker exists, and the worker starts on the first to come.
     const booted = this.#ask({ type: "boot", module });
     let limit: ReturnType<typeof setTimeout> | undefined;
     const delivered = this.deliver(RUNTIME, onProgress).then(() => {
       limit = setTimeout(() => this.stop(new Error(t("runtime.no_answer"))), BOOT_LIMIT_MS);
     });
-    this.#startWorker();
     try {
       await Promise.all([booted, delivered]);
     } catch (error) {

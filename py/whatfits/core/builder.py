@@ -5,14 +5,15 @@ say in one line why an item was left out.
 """
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from whatfits.core.counters import Counter, count_chars
-from whatfits.core.items import ContextBudget, ContextItem, check_type
+from whatfits.core.items import ContextBudget, ContextItem, check_choice, check_type
 from whatfits.core.ordering import PromptOrder, arrange, selection_order
 from whatfits.core.render import render_item, render_items
+from whatfits.core.rules import Room, Rule, Screened, apply_rules
 from whatfits.core.selection import ContextOverflowError, Decision, Selection, status_of
 
 Strategy = Literal["skip", "cutoff"]
@@ -26,29 +27,35 @@ class ContextBuilder:
     strategy: at an item that does not fit, "skip" it and go on, or "cutoff" there.
     count_wrappers: cost each item as rendered, so that the prompt itself is within budget.
     order: the prompt order. As in the "input", as in the "selection", or by "kind".
+    rules: run in order before anything competes, to drop or shorten candidates.
     """
 
     counter: Counter = count_chars
     strategy: Strategy = "skip"
     count_wrappers: bool = False
     order: PromptOrder = "input"
+    rules: Sequence[Rule] = ()
 
     def __post_init__(self) -> None:
         if not callable(self.counter):
             raise TypeError(f"counter must be a function from str to int, not {self.counter!r}")
-        for name, choices in (("strategy", get_args(Strategy)), ("order", get_args(PromptOrder))):
-            if getattr(self, name) not in choices:
-                raise ValueError(f"{name} must be one of {choices}, not {getattr(self, name)!r}")
+        check_choice("strategy", self.strategy, get_args(Strategy))
+        check_choice("order", self.order, get_args(PromptOrder))
 
     def cost(self, item: ContextItem) -> int:
         return self._count(render_item(item) if self.count_wrappers else item.content)
 
+    def screen(self, items: Iterable[ContextItem], budget: ContextBudget) -> Screened:
+        """Apply the rules alone, and see what is left to compete."""
+        check_type("budget", budget, ContextBudget)
+        room = Room(budget.usable_input_tokens, self.cost)
+        return apply_rules(self.rules, _unique(items), room)
+
     def build(self, items: Iterable[ContextItem], budget: ContextBudget) -> Selection:
         """Select from `items`. Raises ContextOverflowError if the required ones do not fit."""
-        check_type("budget", budget, ContextBudget)
-        candidates = unique_items(items)
+        screened = self.screen(items, budget)
+        candidates, usable = screened.items, budget.usable_input_tokens
         costs = [self.cost(item) for item in candidates]
-        usable = budget.usable_input_tokens
 
         # Items go by their position in `candidates` from here on.
         required, ranked = selection_order(candidates)
@@ -84,7 +91,7 @@ class ContextBuilder:
             causes[chosen.pop()] = "rendered_over"
 
         details = {"after_cutoff": stopped_at}
-        decisions = tuple(
+        decisions = screened.account_for_all(
             Decision(item.key, status_of(cause), cost, cause, rest, details.get(cause, ""))
             for item, cost, cause, rest in zip(candidates, costs, causes, left, strict=True)
         )
@@ -102,7 +109,7 @@ class ContextBuilder:
         return operator.index(size)
 
 
-def unique_items(items: Iterable[ContextItem]) -> list[ContextItem]:
+def _unique(items: Iterable[ContextItem]) -> list[ContextItem]:
     """List the items. Two with one key are refused: a decision could not say which it meant."""
     by_key: dict[str, ContextItem] = {}
     for item in items:

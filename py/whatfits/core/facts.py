@@ -11,7 +11,7 @@ from whatfits.core.items import ContextItem
 _WORD_CHARACTER = re.compile("[a-z0-9]")
 
 
-def _normalise(text: str) -> str:
+def normalise(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
@@ -20,7 +20,7 @@ def items_with_fact(fact: str, items: Iterable[ContextItem]) -> list[ContextItem
 
     A fact must not be the fragment of a longer word or number: "job 17" is not in "job 170".
     """
-    fact = _normalise(fact)
+    fact = normalise(fact)
     if not fact:
         raise ValueError("a fact must not be empty")
     before = "(?<![a-z0-9])" if _WORD_CHARACTER.match(fact[0]) else ""

@@ -10,6 +10,7 @@ from html import escape
 from whatfits.core.items import ContextItem
 from whatfits.core.selection import Selection
 
+_SYSTEM_KINDS = ("instructions", "tools", "example", "format")
 _BREAKS_A_LINE = re.compile("[\x00-\x1f\x85\u2028\u2029]")
 
 
@@ -32,3 +33,19 @@ def render_items(items: Iterable[ContextItem]) -> str:
 def render_context(selection: Selection) -> str:
     """The prompt text, in prompt order."""
     return render_items(selection.prompt_items)
+
+
+def speaks_for_the_application(item: ContextItem) -> bool:
+    """Authority comes from who wrote an item. No priority can buy it."""
+    return item.provenance == "application" and item.kind in _SYSTEM_KINDS
+
+
+def to_messages(items: Iterable[ContextItem]) -> list[dict[str, str]]:
+    """Chat messages for a selection's `prompt_items`.
+
+    The application's own instructions make the system message. All else is a user message.
+    """
+    by_role: dict[str, list[ContextItem]] = {"system": [], "user": []}
+    for item in items:
+        by_role["system" if speaks_for_the_application(item) else "user"].append(item)
+    return [{"role": role, "content": render_items(own)} for role, own in by_role.items() if own]

@@ -15,11 +15,24 @@ REASONS: Mapping[str, str] = {
     "after_cutoff": "ranked below {detail}, where selection stopped",
     "no_room": "the required items leave no room",
     "rendered_over": "fits by itself, but the joined prompt counts over the budget",
+    "shortened": "shortened from {detail} to {cost}",
+    "truncated": "lies past the cut",
+    "duplicate": "says the same as {detail}",
+    "expired": "expired at {detail}",
+    "superseded": "superseded by {detail}",
+    "not_relevant": "ranked {detail} by relevance, below the cap",
+    "over_section": "over the budget of the {detail} section",
+    "weak_evidence": "the weakest evidence, given up to make room",
+    "not_cleared": "is {detail}, and this step is not cleared for that",
+    "tool_disabled": "belongs to {detail}, which is disabled",
+    "other_step": "is not for the {detail} step",
 }
 
 
 def status_of(cause: str) -> Status:
-    return "required" if cause == "required" else "kept" if cause == "fits" else "dropped"
+    if cause == "required":
+        return "required"
+    return "kept" if cause in ("fits", "shortened") else "dropped"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +50,8 @@ class Decision:
 
     @property
     def reason(self) -> str:
+        if self.cause not in REASONS:  # It comes from a rule of the caller's own.
+            return f"{self.cause}: {self.detail}" if self.detail else self.cause
         return REASONS[self.cause].format(cost=self.cost, left=self.left, detail=self.detail)
 
 

@@ -1,0 +1,84 @@
+"""Rules for when there is too much: a budget for each section, and an order of giving way."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, get_args
+
+from whatfits.core.items import ContextItem, check_choice, check_type
+from whatfits.core.ordering import selection_order
+from whatfits.core.pruning import Deduplicate
+from whatfits.core.rules import Room, Verdict
+from whatfits.core.shorten import keep_identifiers
+
+Eviction = Literal["weakest", "oldest"]
+
+
+def _in_order_of_leaving(items: Sequence[ContextItem], evict: Eviction) -> list[ContextItem]:
+    weakest_first = [items[n] for n in reversed(selection_order(items)[1])]
+    if evict == "oldest":
+        return sorted(weakest_first, key=lambda item: item.created_at)
+    return weakest_first
+
+
+@dataclass(frozen=True)
+class Section:
+    """Hold one kind of item to a `budget` of its own, so that it cannot crowd out the others."""
+
+    kind: str
+    budget: int
+    evict: Eviction = "weakest"
+
+    def __post_init__(self) -> None:
+        check_choice("evict", self.evict, get_args(Eviction))
+        check_type("budget", self.budget, int)
+        if self.budget < 0:
+            raise ValueError(f"a section's budget must not be negative, but is {self.budget}")
+
+    def __call__(self, items: Sequence[ContextItem], room: Room) -> Iterator[Verdict]:
+        members = [item for item in items if item.kind == self.kind]
+        excess = sum(map(room.cost, members)) - self.budget
+        for item in _in_order_of_leaving(members, self.evict):
+            if excess <= 0:
+                return
+            excess -= room.cost(item)
+            yield Verdict(item.key, "over_section", self.kind)
+
+
+@dataclass(frozen=True)
+class Degrade:
+    """Give way in the order that loses least, and stop as soon as everything fits.
+
+    Duplicates go first. Then weak evidence, down to the best `keep_evidence` items. Then every
+    observation but the newest is compacted, oldest first. If that is not enough, what is left
+    competes by priority as usual. Required items are never touched.
+    """
+
+    keep_evidence: int = 1
+    compact: Callable[[str], str] = keep_identifiers
+
+    def __call__(self, items: Sequence[ContextItem], room: Room) -> Iterator[Verdict]:
+        excess = sum(map(room.cost, items)) - room.usable
+        for verdict, saving in self._concessions(items, room):
+            if excess <= 0:
+                return
+            excess -= saving
+            yield verdict
+
+    def _concessions(
+        self, items: Sequence[ContextItem], room: Room
+    ) -> Iterator[tuple[Verdict, int]]:
+        left = {item.key: item for item in items}
+        for verdict in Deduplicate()(items, room):
+            yield verdict, room.cost(left.pop(verdict.key))
+
+        def of_kind(kind: str, evict: Eviction) -> list[ContextItem]:
+            return _in_order_of_leaving([i for i in left.values() if i.kind == kind], evict)
+
+        evidence = of_kind("evidence", "weakest")
+        for item in evidence[: max(0, len(evidence) - self.keep_evidence)]:
+            yield Verdict(item.key, "weak_evidence"), room.cost(item)
+
+        for item in of_kind("observation", "oldest")[:-1]:
+            shorter = replace(item, content=self.compact(item.content))
+            if (saving := room.cost(item) - room.cost(shorter)) > 0:
+                yield Verdict(item.key, "shortened", content=shorter.content), saving

@@ -1,0 +1,71 @@
+"""How a rule takes part in packing. The rules themselves are in the modules beside this one.
+
+A rule is any callable `rule(items, room)` that gives a Verdict for each item it objects to.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from whatfits.core.items import ContextItem
+from whatfits.core.selection import Decision
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """Drops an item, or with `content` replaces its text by a shorter one."""
+
+    key: str
+    cause: str
+    detail: str = ""
+    content: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    usable: int
+    cost: Callable[[ContextItem], int]
+
+
+Rule = Callable[[Sequence[ContextItem], Room], Iterable[Verdict]]
+
+
+@dataclass
+class Screened:
+    """The items that the rules left, and a record of what they did to the others."""
+
+    items: list[ContextItem]
+    offered: list[ContextItem]
+    dropped: dict[str, Decision]
+    cost_before_shortening: dict[str, int]
+
+    def account_for_all(self, decisions: Iterable[Decision]) -> tuple[Decision, ...]:
+        """Join the decisions about `items` with the rules' own, in input order."""
+        if not (self.dropped or self.cost_before_shortening):
+            return tuple(decisions)
+        by_key = self.dropped | {each.key: each for each in decisions}
+        for key, cost in self.cost_before_shortening.items():
+            if by_key[key].status == "kept":
+                by_key[key] = replace(by_key[key], cause="shortened", detail=str(cost))
+        return tuple(by_key[item.key] for item in self.offered)
+
+
+def apply_rules(rules: Iterable[Rule], offered: list[ContextItem], room: Room) -> Screened:
+    screened = Screened(offered, offered, {}, {})
+    for rule in rules:
+        remaining = {item.key: item for item in screened.items}
+        for verdict in rule(screened.items, room):
+            if (item := remaining.get(verdict.key)) is None:
+                raise ValueError(f"a rule names {verdict.key!r}, which is not among its items")
+            cost = room.cost(item)
+            decision = Decision(item.key, "dropped", cost, verdict.cause, detail=verdict.detail)
+            if item.required:
+                # Sending it would break the rule, and leaving it out would change the task.
+                raise ValueError(f"{item.key!r} is required, but a rule objects: {decision.reason}")
+            if verdict.content is None:
+                del remaining[item.key]
+                screened.dropped[item.key] = decision
+            else:
+                remaining[item.key] = replace(item, content=verdict.content)
+                screened.cost_before_shortening.setdefault(item.key, cost)
+        screened.items = list(remaining.values())
+    return screened

@@ -1,0 +1,92 @@
+"""Each kind of step gets its own small context, built afresh from the program's state."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from whatfits.core.access import Clearance, ForStep, WithoutTools
+from whatfits.core.builder import ContextBuilder
+from whatfits.core.items import ContextBudget, ContextItem, check_type
+from whatfits.core.pruning import DropSuperseded
+from whatfits.core.render import to_messages
+from whatfits.core.rules import Rule
+from whatfits.core.selection import Selection
+from whatfits.core.tools import Toolbox
+
+LONGEST_FAILURE = 200
+
+
+@dataclass(frozen=True)
+class Step:
+    """What one kind of step is told, and what it may see."""
+
+    instructions: str
+    budget: ContextBudget
+    tools: tuple[str, ...] = ()
+    facts: tuple[str, ...] = ()
+    """The names in `AgentState.facts` that it needs. The rest, such as a retry count, stay out."""
+    clearance: str = "public"
+
+    def __post_init__(self) -> None:
+        check_type("tools", self.tools, tuple)
+        check_type("facts", self.facts, tuple)
+
+
+@dataclass
+class AgentState:
+    """Everything that the program knows. No single call sees all of it."""
+
+    goal: str
+    steps: Mapping[str, Step]
+    toolbox: Toolbox = field(default_factory=Toolbox)
+    facts: dict[str, object] = field(default_factory=dict)
+    items: list[ContextItem] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    builder: ContextBuilder = field(default_factory=lambda: ContextBuilder(count_wrappers=True))
+
+    def record_failure(self, source: str, error: object) -> None:
+        """Remember a failed attempt as one line. Shown the invalid object, a model repeats it."""
+        first_line = str(error).strip().partition("\n")[0].strip()
+        self.failures.append(f"{source}: {first_line}"[:LONGEST_FAILURE])
+
+
+def state_line(facts: Mapping[str, object]) -> str:
+    """`job_id=17 region=eu`. Odd values are quoted, so that none can pose as another fact."""
+
+    def written(value: object) -> str:
+        text = str(value)
+        return text if re.fullmatch(r"[\w.:/@+-]+", text) else json.dumps(text, ensure_ascii=False)
+
+    return " ".join(f"{name}={written(value)}" for name, value in facts.items())
+
+
+def select_for_step(state: AgentState, step_kind: str) -> Selection:
+    """The selection behind `build_context`, with its decisions."""
+    if step_kind not in state.steps:
+        raise ValueError(f"there is no step {step_kind!r}; the steps are {list(state.steps)}")
+    step, toolbox = state.steps[step_kind], state.toolbox
+
+    items = [ContextItem("step:instructions", step.instructions, "instructions", 100, True)]
+    for name in sorted(set(step.tools)):
+        items += toolbox[name].items(required=name in toolbox.enabled)
+    items.append(ContextItem("step:goal", state.goal, "request", 100, True, "user"))
+    if facts := {name: state.facts[name] for name in step.facts if name in state.facts}:
+        items.append(ContextItem("step:state", state_line(facts), "state", 100, True))
+    items += state.items
+    for n, line in enumerate(state.failures, start=1):
+        # The latest failure ranks highest. It may quote a tool or a model, so it has no authority.
+        priority = 90 + n / len(state.failures)
+        items.append(ContextItem(f"step:failure:{n}", line, "observation", priority, False, "tool"))
+
+    # A hidden item must not win a place or knock out its visible duplicate, so access goes
+    # before the caller's rules. It does still make an older item stale, so superseding leads.
+    rules: list[Rule] = [rule for rule in state.builder.rules if isinstance(rule, DropSuperseded)]
+    rules += [ForStep(step_kind), WithoutTools(toolbox.disabled), Clearance(step.clearance)]
+    builder = replace(state.builder, rules=[*rules, *state.builder.rules])
+    return builder.build(items, step.budget)
+
+
+def build_context(state: AgentState, step_kind: str) -> list[dict[str, str]]:
+    """The chat messages for one step. Raises ContextOverflowError rather than cut the task."""
+    return to_messages(select_for_step(state, step_kind).prompt_items)
