@@ -41,6 +41,12 @@ class ContextBuilder:
             raise TypeError(f"counter must be a function from str to int, not {self.counter!r}")
         check_choice("strategy", self.strategy, get_args(Strategy))
         check_choice("order", self.order, get_args(PromptOrder))
+        # An iterator would be spent by the first build, and the second would have no rules.
+        if not isinstance(self.rules, Sequence):
+            raise TypeError(f"rules must be a list or a tuple, not {type(self.rules).__name__}")
+        for rule in self.rules:
+            if isinstance(rule, type) or not callable(rule):
+                raise TypeError(f"a rule is a function or an object like TopK(...), not {rule!r}")
 
     def cost(self, item: ContextItem) -> int:
         return self._count(render_item(item) if self.count_wrappers else item.content)

@@ -60,6 +60,8 @@ class ContextItem:
         # NaN compares false with everything, so sorting would depend on the input order.
         if self.priority != self.priority:
             raise ValueError(f"the priority of {self.key!r} is NaN")
+        if self.created_at != self.created_at:
+            raise ValueError(f"the created_at of {self.key!r} is NaN")
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
+from whatfits.core.facts import normalise
 from whatfits.core.items import ContextItem, check_choice, check_type
 from whatfits.core.ordering import selection_order
 from whatfits.core.pruning import Deduplicate
@@ -18,6 +19,13 @@ def _in_order_of_leaving(items: Sequence[ContextItem], evict: Eviction) -> list[
     if evict == "oldest":
         return sorted(weakest_first, key=lambda item: item.created_at)
     return weakest_first
+
+
+def _newest_observation(items: Sequence[ContextItem]) -> str:
+    """Its normalised text. Of two of the same age, the one that would be chosen first."""
+    observations = [item for item in items if item.kind == "observation"]
+    observations.sort(key=lambda i: (-i.created_at, not i.required, -i.priority, i.key))
+    return normalise(observations[0].content) if observations else ""
 
 
 @dataclass(frozen=True)
@@ -56,6 +64,11 @@ class Degrade:
     keep_evidence: int = 1
     compact: Callable[[str], str] = keep_identifiers
 
+    def __post_init__(self) -> None:
+        check_type("keep_evidence", self.keep_evidence, int)
+        if self.keep_evidence < 0:
+            raise ValueError(f"keep_evidence must not be negative, but is {self.keep_evidence}")
+
     def __call__(self, items: Sequence[ContextItem], room: Room) -> Iterator[Verdict]:
         excess = sum(map(room.cost, items)) - room.usable
         for verdict, saving in self._concessions(items, room):
@@ -78,7 +91,11 @@ class Degrade:
         for item in evidence[: max(0, len(evidence) - self.keep_evidence)]:
             yield Verdict(item.key, "weak_evidence"), room.cost(item)
 
-        for item in of_kind("observation", "oldest")[:-1]:
+        # Spared by its text, since deduplication may have kept an older copy in its place.
+        newest = _newest_observation(items)
+        for item in of_kind("observation", "oldest"):
+            if normalise(item.content) == newest:
+                continue
             shorter = replace(item, content=self.compact(item.content))
             if (saving := room.cost(item) - room.cost(shorter)) > 0:
                 yield Verdict(item.key, "shortened", content=shorter.content), saving

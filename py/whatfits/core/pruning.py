@@ -18,6 +18,7 @@ class Deduplicate:
 
     def __call__(self, items: Sequence[ContextItem], room: Room) -> Iterator[Verdict]:
         required, ranked = selection_order(items)
+        required.sort(key=lambda n: items[n].key)  # So that no reason depends on the input order.
         first_to_say: dict[str, str] = {}
         for item in (items[n] for n in required + ranked):
             first = first_to_say.setdefault(normalise(item.content), item.key)

@@ -34,7 +34,13 @@ def rank_by_relevance(
     question: str, items: Sequence[ContextItem], score: Scorer = shared_words
 ) -> list[ContextItem]:
     """Most relevant first. Priority and then the key break ties."""
-    scored = zip(score(question, items), items, strict=True)
+    scores = list(score(question, items))
+    if len(scores) != len(items):
+        raise ValueError(f"the scorer gave {len(scores)} scores for {len(items)} items")
+    # The cosine of an empty text is NaN, and with one the ranking would follow the input order.
+    if any(map(math.isnan, scores)):
+        raise ValueError("the scorer gave a score of NaN")
+    scored = zip(scores, items, strict=True)
     return [item for _, item in sorted(scored, key=lambda s: (-s[0], -s[1].priority, s[1].key))]
 
 
@@ -48,6 +54,7 @@ class TopK:
     score: Scorer = shared_words
 
     def __post_init__(self) -> None:
+        check_type("question", self.question, str)
         check_type("kinds", self.kinds, tuple)
         check_type("k", self.k, int)
         if self.k < 0:

@@ -45,6 +45,8 @@ def to_messages(items: Iterable[ContextItem]) -> list[dict[str, str]]:
 
     The application's own instructions make the system message. All else is a user message.
     """
+    if isinstance(items, Selection):
+        raise TypeError("to_messages takes items: pass selection.prompt_items")
     by_role: dict[str, list[ContextItem]] = {"system": [], "user": []}
     for item in items:
         by_role["system" if speaks_for_the_application(item) else "user"].append(item)

@@ -6,7 +6,7 @@ A rule is any callable `rule(items, room)` that gives a Verdict for each item it
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from whatfits.core.items import ContextItem
+from whatfits.core.items import ContextItem, check_type
 from whatfits.core.selection import Decision
 
 
@@ -22,6 +22,8 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True)
 class Room:
+    """The budget, and what an item costs by the builder's counter."""
+
     usable: int
     cost: Callable[[ContextItem], int]
 
@@ -53,7 +55,9 @@ def apply_rules(rules: Iterable[Rule], offered: list[ContextItem], room: Room) -
     screened = Screened(offered, offered, {}, {})
     for rule in rules:
         remaining = {item.key: item for item in screened.items}
-        for verdict in rule(screened.items, room):
+        # A tuple, so that a rule cannot reorder or remove items without giving a verdict.
+        for verdict in rule(tuple(screened.items), room):
+            check_type("what a rule yields", verdict, Verdict)
             if (item := remaining.get(verdict.key)) is None:
                 raise ValueError(f"a rule names {verdict.key!r}, which is not among its items")
             cost = room.cost(item)

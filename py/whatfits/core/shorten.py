@@ -17,12 +17,10 @@ def longest_part(text: str, fits: Callable[[str], bool], *, from_end: bool = Fal
 
 def keep_identifiers(text: str) -> str:
     """Keep the words that hold an id, a number, a path or a URL, and mark each gap with "…"."""
-    kept: list[str] = []
+    kept = ""
     for word in text.split():
         if any(each.isdigit() or each in "/\\=_@" for each in word):
-            kept.append(word)
-        elif not kept:
-            kept.append("…")
-        elif not kept[-1].endswith("…"):
-            kept[-1] += "…"
-    return " ".join(kept).replace("… ", "…", kept[:1] == ["…"])
+            kept += word if kept in ("", "…") else f" {word}"
+        elif not kept.endswith("…"):
+            kept += "…"  # With no space before it, a gap does not count as a word.
+    return kept

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from whatfits.core.access import Clearance, ForStep, WithoutTools
 from whatfits.core.builder import ContextBuilder
-from whatfits.core.items import ContextBudget, ContextItem, check_type
+from whatfits.core.items import SENSITIVITIES, ContextBudget, ContextItem, check_choice, check_type
 from whatfits.core.pruning import DropSuperseded
 from whatfits.core.render import to_messages
 from whatfits.core.rules import Rule
@@ -31,6 +31,7 @@ class Step:
     def __post_init__(self) -> None:
         check_type("tools", self.tools, tuple)
         check_type("facts", self.facts, tuple)
+        check_choice("clearance", self.clearance, SENSITIVITIES)
 
 
 @dataclass
@@ -47,8 +48,9 @@ class AgentState:
 
     def record_failure(self, source: str, error: object) -> None:
         """Remember a failed attempt as one line. Shown the invalid object, a model repeats it."""
-        first_line = str(error).strip().partition("\n")[0].strip()
-        self.failures.append(f"{source}: {first_line}"[:LONGEST_FAILURE])
+        # Some errors, such as TimeoutError(), have a name and no message.
+        lines = str(error).strip().splitlines() or [repr(error)]
+        self.failures.append(f"{source}: {lines[0].strip()}"[:LONGEST_FAILURE])
 
 
 def state_line(facts: Mapping[str, object]) -> str:
@@ -73,11 +75,15 @@ def select_for_step(state: AgentState, step_kind: str) -> Selection:
     items.append(ContextItem("step:goal", state.goal, "request", 100, True, "user"))
     if facts := {name: state.facts[name] for name in step.facts if name in state.facts}:
         items.append(ContextItem("step:state", state_line(facts), "state", 100, True))
-    items += state.items
+    for item in state.items:
+        # An item is required only by the steps that it is for.
+        is_for_others = item.steps and step_kind not in item.steps
+        items.append(replace(item, required=False) if is_for_others else item)
     for n, line in enumerate(state.failures, start=1):
         # The latest failure ranks highest. It may quote a tool or a model, so it has no authority.
+        # As an "observation" it would be compacted by Degrade, or taken for the newest one.
         priority = 90 + n / len(state.failures)
-        items.append(ContextItem(f"step:failure:{n}", line, "observation", priority, False, "tool"))
+        items.append(ContextItem(f"step:failure:{n}", line, "state", priority, False, "tool"))
 
     # A hidden item must not win a place or knock out its visible duplicate, so access goes
     # before the caller's rules. It does still make an older item stale, so superseding leads.

@@ -1,7 +1,7 @@
 """Tools as context. Their names, descriptions, schemas and examples are all input."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from whatfits.core.items import ContextItem, check_type
@@ -17,7 +17,12 @@ class Tool:
     """Few-shot examples of calling it."""
 
     def __post_init__(self) -> None:
+        check_type("name", self.name, str)
+        check_type("description", self.description, str)
+        check_type("parameters", self.parameters, Mapping)
         check_type("examples", self.examples, tuple)
+        if not self.name:
+            raise ValueError("a tool's name must not be empty")
 
     def items(self, priority: float = 70, *, required: bool = False) -> list[ContextItem]:
         """Its docs, then its examples, which rank just below and are never required."""
@@ -50,6 +55,10 @@ class Toolbox:
         if name not in self._tools:
             raise ValueError(f"there is no tool {name!r}; the tools are {list(self._tools)}")
         return self._tools[name]
+
+    def __iter__(self) -> Iterator[str]:
+        """The names of all the tools, enabled or not."""
+        return iter(self._tools)
 
     def enable(self, *names: str) -> None:
         self._disabled -= {self[name].name for name in names}

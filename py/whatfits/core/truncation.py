@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Literal, get_args
 
 from whatfits.core.builder import ContextBuilder
-from whatfits.core.items import ContextBudget, ContextItem, check_choice
+from whatfits.core.items import ContextBudget, ContextItem, check_choice, check_type
 from whatfits.core.selection import Decision, Selection
 from whatfits.core.shorten import longest_part
 
@@ -27,6 +27,7 @@ def truncate(
     """
     check_choice("cut", cut, get_args(Truncation))
     builder = builder or ContextBuilder()
+    check_type("builder", builder, ContextBuilder)
     screened = builder.screen(items, budget)
     direction = 1 if cut == "back" else -1
     room = budget.usable_input_tokens
