@@ -25,6 +25,8 @@ from tooling.environment import (
     run,
     run_node_tool,
 )
+from tooling.notices import notices
+from whatfits.lab.counting import ENCODINGS
 
 PACKAGE = ROOT / "py" / "whatfits"
 ASSETS = PACKAGE / "_assets"
@@ -35,7 +37,14 @@ TOOLING = ROOT / "py" / "tooling"
 
 def _bundle(entry: str, scratch: Path, *options: str) -> bytes:
     output = scratch / Path(entry).name.replace(".ts", ".js")
-    flags = ["--bundle", "--minify", "--format=esm", "--target=es2022", "--log-level=warning"]
+    flags = [
+        "--bundle",
+        "--minify",
+        "--format=esm",
+        "--target=es2022",
+        "--charset=utf8",
+        "--log-level=warning",
+    ]
     run_node_tool("esbuild", SITE / entry, *flags, *options, f"--outfile={output}")
     return output.read_bytes()
 
@@ -46,8 +55,8 @@ def _page_script(scratch: Path) -> bytes:
     return _bundle("client/page.ts", scratch, f"--alias:worker-source={scratch / 'worker.txt'}")
 
 
-def _compile_python(scratch: Path) -> bytes:
-    """A zip of bytecode. Pyodide compiles it, since bytecode belongs to one Python version."""
+def _compile_python(scratch: Path) -> dict[str, bytes]:
+    """Zips of bytecode. Pyodide compiles it, since bytecode belongs to one Python version."""
     source = scratch / "source"
     host_only = shutil.ignore_patterns("__pycache__", "_assets", "course", "cli.py", "__main__.py")
     for package in (PACKAGE, Path(jinja2.__file__).parent, Path(markupsafe.__file__).parent):
@@ -58,15 +67,20 @@ def _compile_python(scratch: Path) -> bytes:
     cache = NODE_MODULES / ".cache" / f"whatfits-{fingerprint([TOOLING / 'bytecode.py'])[:10]}"
     cache.mkdir(parents=True, exist_ok=True)
     run(node_program("node"), TOOLING / "compile.mjs", scratch, cache)
-    return (scratch / "python.zip").read_bytes()
+    return {name: (scratch / name).read_bytes() for name in ("python.zip", "python-whole.zip")}
 
 
 def _build() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         files = {"page.js": _page_script(scratch), "site.css": _bundle("styles/site.css", scratch)}
+        files["editor.js"] = _bundle("client/lesson/codemirror.ts", scratch)
+        files["third-party.txt"] = notices().encode()
         runtime = {
-            "python.zip": _compile_python(scratch),
+            **_compile_python(scratch),
+            **{
+                f"{name}.js": _bundle(f"client/tokenizers/{name}.ts", scratch) for name in ENCODINGS
+            },
             **{
                 name: (PYODIDE / name).read_bytes()
                 for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
@@ -74,7 +88,7 @@ def _build() -> None:
         }
     # The page inflates these itself, so they are small on a host that does not compress.
     # They end in .bin because some hosts inflate a .gz on the way, or refuse to serve it.
-    files |= {name: gzip.compress(data, mtime=0) for name, data in runtime.items()}
+    files |= {name: gzip.compress(data, 7, mtime=0) for name, data in runtime.items()}
 
     shutil.rmtree(ASSETS, ignore_errors=True)
     ASSETS.mkdir()
@@ -91,6 +105,7 @@ def ensure_assets() -> None:
     folders = [TOOLING, SITE / "client", SITE / "styles"]
     folders += [SITE / "templates" / "widget", PACKAGE / "core", PACKAGE / "lab"]
     inputs = [ROOT / "package-lock.json", *PACKAGE.glob("*.py"), Path(jinja2.__file__)]
+    inputs += [ROOT / "docs" / "third-party.md"]
     inputs += [f for folder in folders for f in folder.rglob("*.*") if f.suffix != ".pyc"]
     once(ASSETS / "inputs.stamp", fingerprint(inputs), "Building the browser runtime", _build)
 

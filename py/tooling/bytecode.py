@@ -74,18 +74,21 @@ def compile_everything() -> None:
         _write(LIBRARY, _compiled(_read(stock).items()))
     _compile_templates()
     everything = _read(LIBRARY) | dict(_compiled(_python_files(SOURCE)))
+    drawing_only = ("jinja2/", "markupsafe/", "whatfits_templates/")
+    whole = (entry for entry in everything.items() if not entry[0].startswith(drawing_only))
+    _write(SCRATCH / "python-whole.zip", whole)
     trial = {name: data for name, data in everything.items() if not name.startswith("asyncio/")}
     trial |= _compiled(_python_files(SCRATCH / "stand_ins"))
     _write(SCRATCH / "trial.zip", trial.items())
 
 
 def prune(imported: Iterable[str]) -> None:
-    """Keep our code, and the modules that a Python started from trial.zip has `imported`."""
+    """Keep the templates, and the modules that a Python started from trial.zip has `imported`."""
     wanted = set(imported)
 
     def is_wanted(name: str) -> bool:
         module = name.removesuffix(".pyc").removesuffix("/__init__").replace("/", ".")
-        return module in wanted or module.startswith(("whatfits", "_pyodide"))
+        return module in wanted or module.startswith(("whatfits_templates", "_pyodide"))
 
     trial = _read(SCRATCH / "trial.zip")
     _write(SCRATCH / "python.zip", (entry for entry in trial.items() if is_wanted(entry[0])))

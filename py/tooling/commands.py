@@ -63,6 +63,8 @@ def _perform(options: argparse.Namespace) -> int:
         port = ["--port", options.port] if options.port else []
         return _become(PYTHON, "-m", "whatfits", "serve", *port)
     if options.command == "test":
+        if not options.paths:
+            run(PYTHON, "-m", "whatfits", "check", "--browser")
         run(PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", *options.paths)
     elif options.command == "bench":
         run(PYTHON, "-m", "tests.benchmarks")

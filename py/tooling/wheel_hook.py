@@ -21,5 +21,3 @@ class RuntimeHook(BuildHookInterface):  # type: ignore[type-arg]  # its arity va
         if version != "editable":
             for name in SITE_DATA:
                 build_data["force_include"][str(root / "site" / name)] = f"whatfits/_site/{name}"
-            notices = str(root / "docs" / "third-party.md")
-            build_data["force_include"][notices] = "whatfits/_site/third-party.md"

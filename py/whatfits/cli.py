@@ -2,9 +2,10 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from whatfits.course.check import check_course
 from whatfits.course.errors import CourseError
 from whatfits.course.publish import publish
 from whatfits.course.serve import serve
@@ -17,27 +18,55 @@ def _port(text: str) -> int:
 
 
 def _build(options: argparse.Namespace) -> int:
-    publish(options.out)
+    publish(options.out, options.course)
     print(f"Built the site in {options.out}")
     return 0
 
 
 def _serve(options: argparse.Namespace) -> int:
-    serve(options.port)
+    serve(options.course, options.port)
     return 0
+
+
+def _report(results: Iterable[tuple[str, list[CourseError]]]) -> bool:
+    all_well = True
+    for name, problems in results:
+        print(f"{'FAILED' if problems else 'ok':<7}{name}", flush=True)
+        for problem in problems:
+            print(problem, file=sys.stderr)
+            all_well = False
+    return all_well
+
+
+def _check(options: argparse.Namespace) -> int:
+    if not _report(check_course(options.course)):
+        return 1
+    if not options.browser:
+        return 0
+    try:
+        from whatfits.course.check_browser import check_in_browser
+    except ImportError:
+        raise CourseError("--browser needs Playwright: pip install playwright") from None
+    return 0 if _report(check_in_browser(options.course)) else 1
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="whatfits", description="Learn context engineering.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    command = commands.add_parser("serve", help="serve the site on this machine")
-    command.add_argument("--port", type=_port, metavar="N", help="default: 8000, or a free one")
-    command.set_defaults(run=_serve)
+    def add(name: str, run: Callable[..., int], about: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=about, description=about)
+        course = "a folder with lessons/ in it; default: the built-in course"
+        command.add_argument("course", nargs="?", type=Path, metavar="COURSE", help=course)
+        command.set_defaults(run=run)
+        return command
 
-    command = commands.add_parser("build", help="write the site as static files")
+    command = add("serve", _serve, "serve the site on this machine")
+    command.add_argument("--port", type=_port, metavar="N", help="default: 8000, or a free one")
+    command = add("build", _build, "write the site as static files")
     command.add_argument("--out", type=Path, required=True, metavar="DIR")
-    command.set_defaults(run=_build)
+    command = add("check", _check, "prove that each lesson can be failed, passed and solved")
+    command.add_argument("--browser", action="store_true", help="also in the built site")
     return parser
 
 
@@ -45,7 +74,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
         return int(options.run(options))
-    except (CourseError, OSError) as error:
+    except (CourseError, OSError, ImportError) as error:
         print(f"whatfits: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -16,15 +16,19 @@ function entry(name: string): { file: string; bytes: number } {
   return found;
 }
 
+export function assetUrl(name: string): string {
+  return new URL(`assets/${entry(name).file}`, siteRoot).href;
+}
+
 async function fetchWhole(name: string): Promise<ArrayBuffer> {
-  const { file, bytes } = entry(name);
+  const { bytes } = entry(name);
   const stall = new AbortController();
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let timer = setTimeout(() => stall.abort(), STALL_MS);
   let size = 0;
   let response: Response | undefined;
   try {
-    response = await fetch(new URL(`assets/${file}`, siteRoot), { cache, signal: stall.signal });
+    response = await fetch(assetUrl(name), { cache, signal: stall.signal });
     const reader = response.ok ? response.body?.getReader() : undefined;
     for (let part = await reader?.read(); part?.value; part = await reader?.read()) {
       clearTimeout(timer);

@@ -12,3 +12,8 @@ export function closest(event: Event, selector: string): HTMLElement | null {
 export function readJson<T>(within: ParentNode, selector: string): T {
   return JSON.parse(find(within, selector).textContent);
 }
+
+export function setText(element: Element, text: string): void {
+  // Writing the same text again would make a screen reader repeat it.
+  if (element.textContent !== text) element.textContent = text;
+}

@@ -2,7 +2,7 @@
 import { settings, t } from "./settings.ts";
 
 /** A file as Python takes it. One over the limit is not even read. */
-export function readFile(file: File): Promise<{ size: number; data: string | null }> {
+function readFile(file: File): Promise<{ size: number; data: string | null }> {
   return new Promise((resolve) => {
     if (file.size > settings.maxFileBytes) return resolve({ size: file.size, data: null });
     const reader = new FileReader();
@@ -11,6 +11,14 @@ export function readFile(file: File): Promise<{ size: number; data: string | nul
       resolve({ size: file.size, data });
     };
     reader.readAsDataURL(file);
+  });
+}
+
+export function onFilePicked(picker: HTMLInputElement, listener: (file: unknown) => void): void {
+  picker.addEventListener("change", async () => {
+    const file = picker.files?.[0];
+    picker.value = ""; // So that the same file can be picked again, once it is mended.
+    if (file) listener(await readFile(file));
   });
 }
 

@@ -1,6 +1,16 @@
 // What the page and a worker say to each other.
 
-export type Request = { type: "boot"; module: string } | { type: "call"; message: string };
+/** A Python to start: its library's zip, the module that answers calls, and its most memory. */
+export interface Runtime {
+  library: string;
+  module: string;
+  memoryLimit?: number;
+}
+
+export type Request =
+  | ({ type: "boot" } & Runtime)
+  | { type: "call"; message: string }
+  | { type: "tokenizer"; name: string };
 
 /** One of the runtime's gzipped files. It gets no answer. */
 export type Delivery = { type: "file"; name: string; bytes: ArrayBuffer };

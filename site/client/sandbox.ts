@@ -3,10 +3,17 @@
 // inherits the policy of the sandboxed frame that starts it.
 import workerSource from "worker-source";
 import { distrustDownloads, download, type Progress } from "./assets.ts";
-import { type Answer, type Delivery, type Request, scriptUrl } from "./protocol.ts";
+import { type Answer, type Delivery, type Request, type Runtime, scriptUrl } from "./protocol.ts";
 import { t } from "./settings.ts";
 
-const RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python.zip"];
+export const DRAWING: Runtime = { library: "python.zip", module: "whatfits.lab.worker" };
+export const EXERCISES: Runtime = {
+  library: "python-whole.zip",
+  module: "whatfits.lab.exercise.worker",
+  memoryLimit: 512 * 2 ** 20,
+};
+
+const PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"];
 const BOOT_LIMIT_MS = 120_000;
 const POLICY = "default-src 'none'; script-src 'wasm-unsafe-eval' blob: data:; worker-src data:";
 const RELAY = `onmessage = ({ source, data, ports: [requests, failures] }) => {
@@ -29,8 +36,11 @@ export class Sandbox {
   readonly #waiting: { resolve(result: string): void; reject(error: Error): void }[] = [];
   #ended: Error | undefined;
 
-  /** Starts Python and imports `module`, whose `handle` function answers each call. */
-  async start(module: string, onProgress?: Progress): Promise<void> {
+  get hasEnded(): boolean {
+    return this.#ended !== undefined;
+  }
+
+  async start(runtime: Runtime, onProgress?: Progress): Promise<void> {
     if (!globalThis.WebAssembly || !globalThis.DecompressionStream) {
       throw new Error(t("runtime.unsupported"));
     }
@@ -43,9 +53,9 @@ export class Sandbox {
 
     this.#startWorker();
     // The port holds these until the worker exists, and the worker starts on the first to come.
-    const booted = this.#ask({ type: "boot", module });
+    const booted = this.#ask({ type: "boot", ...runtime });
     let limit: ReturnType<typeof setTimeout> | undefined;
-    const delivered = this.deliver(RUNTIME, onProgress).then(() => {
+    const delivered = this.#deliver([...PYODIDE, runtime.library], onProgress).then(() => {
       limit = setTimeout(() => this.stop(new Error(t("runtime.no_answer"))), BOOT_LIMIT_MS);
     });
     try {
@@ -58,7 +68,20 @@ export class Sandbox {
     }
   }
 
-  deliver(names: string[], onProgress?: Progress): Promise<void> {
+  async loadTokenizers(names: string[], onProgress?: Progress): Promise<void> {
+    try {
+      await this.#deliver(
+        names.map((name) => `${name}.js`),
+        onProgress,
+      );
+    } catch (error) {
+      distrustDownloads();
+      throw error;
+    }
+    for (const name of names) await this.#ask({ type: "tokenizer", name });
+  }
+
+  #deliver(names: string[], onProgress?: Progress): Promise<void> {
     const post = (name: string, bytes: ArrayBuffer) =>
       this.#requests.port1.postMessage({ type: "file", name, bytes } satisfies Delivery);
     return download(names, post, onProgress);
@@ -69,7 +92,7 @@ export class Sandbox {
   }
 
   /** Removing the frame ends its worker, whatever that is doing. */
-  stop(reason: Error): void {
+  stop(reason: Error = new Stopped()): void {
     this.#ended ??= reason;
     this.#frame.remove();
     this.#requests.port1.close();

@@ -7,6 +7,7 @@ interface Settings {
   strings: Record<string, string>;
   linkPrefix: string;
   maxFileBytes: number;
+  progressFile: { format: string; version: number };
 }
 
 export const settings = readJson<Settings>(document, "#page-settings");

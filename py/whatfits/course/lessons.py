@@ -1,52 +1,205 @@
 """Read a lesson's folder."""
 
-import json
-import tomllib
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-import jinja2
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from whatfits.lab.packing import Packer
-from whatfits.lab.scenario import Scenario, vary
-from whatfits.lab.scenario_file import load_scenario
+from whatfits.course import lesson_format
+from whatfits.course.errors import CourseError
+from whatfits.course.prose import Prose, varied
+from whatfits.course.resources import SITE
+from whatfits.course.source import Source
+from whatfits.lab.config import WidgetConfig
+from whatfits.lab.exercise.checks import Checks
+from whatfits.lab.exercise.display import show, show_call
+from whatfits.lab.fields import check_names
+from whatfits.lab.scenario import ITEM_FIELDS, SETTINGS, Scenario, vary
+from whatfits.lab.scenario_file import dump_scenario, load_scenario
+
+ACTIVITIES = ("predict", "challenge", "exercise")
+
+
+@dataclass(frozen=True)
+class Prediction:
+    question: Markup
+    choices: dict[str, Markup]
+    answer: str
+    explanation: Markup
+    shows: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    task: Markup
+    hints: list[Markup]
+    feedback: dict[str, Markup]
+    examples: list[tuple[str, str]]
+    starter: Source
+    solution: Source
+    checks: Source
 
 
 @dataclass(frozen=True)
 class Lesson:
-    number: int
+    folder: Path
     slug: str
     title: str
-    summary: str
+    summary: Markup
     minutes: int
     scenario: Scenario
-    prose: Markup
+    widget: WidgetConfig
+    sections: list[Markup | str]
+    """Prose, and between it the names of the activities."""
+    prediction: Prediction
+    challenge: dict[str, Markup]
+    solved: Scenario
+    """The challenge's solution."""
+    exercise: Exercise
+    glossary: dict[str, Markup]
+    plan_file: Source
 
 
-def read_lesson(folder: Path) -> Lesson:
-    number, _, slug = folder.name.partition("-")
-    plan = tomllib.loads((folder / "lesson.toml").read_text(encoding="utf-8"))
-    _, head, body = (folder / "en.md").read_text(encoding="utf-8").split("+++\n", 2)
-    words = tomllib.loads(head)
-    scenario = load_scenario((folder / "scenario.json").read_bytes())
+class _Reader:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.plan_file = Source.read(folder / "lesson.toml")
+        plan = self.plan_file.toml(self.plan_file.text)
+        if isinstance(plan.get("format"), int) and plan["format"] > lesson_format.VERSION:
+            raise self.plan_file.error("this lesson needs a newer whatfits. Upgrade it.", "format")
+        with self.plan_file.checking():
+            self.plan = lesson_format.PLAN.read(plan)
 
-    # The prose takes its numbers from the packer, so they cannot go stale.
-    variations = {"start": {}, **plan["variations"]}
-    outcomes = {name: Packer().pack(vary(scenario, each)) for name, each in variations.items()}
-    text = jinja2.Template(body, undefined=jinja2.StrictUndefined).render(outcomes)
+        self.page = Source.read(folder / "en.md")
+        parts = re.split(r"^\+\+\+[ \t]*$", self.page.text, maxsplit=2, flags=re.MULTILINE)
+        if len(parts) != 3 or parts[0].strip():
+            raise self.page.error("start the file with its TOML head, between two lines of +++.")
+        with self.page.checking():
+            head = self.page.toml(parts[1], parts[0].count("\n") + 1)
+            self.words = lesson_format.WORDS.read(head)
+        self.body = parts[2]
 
-    markdown = MarkdownIt("js-default")
-    tokens = markdown.parse(text)
-    for inline in (token.children or [] for token in tokens):
-        for position, token in enumerate(inline):
-            if (target := str(token.attrGet("href"))).startswith("try:"):
-                closing = next(each for each in inline[position:] if each.type == "link_close")
-                token.tag = closing.tag = "button"
-                changes = json.dumps(variations[target.removeprefix("try:")])
-                token.attrs = {"type": "button", "data-try": changes}
-    prose = Markup(markdown.renderer.render(tokens, markdown.options, {}))
-    return Lesson(
-        int(number), slug, words["title"], words["summary"], plan["minutes"], scenario, prose
-    )
+        scenario_file = Source.read(folder / "scenario.json")
+        with scenario_file.checking():
+            self.scenario = load_scenario(scenario_file.text)
+        self.variations = {"start": {}, **self.plan.get("variations", {})}
+        self.prose = Prose(self.scenario, self.variations)
+
+    def text(self, markdown: str, *, inline: bool = False) -> Markup:
+        return self.prose.render(markdown, self.page, inline=inline)
+
+    def texts(self, table: Mapping[str, str], *, inline: bool = False) -> dict[str, Markup]:
+        return {name: self.text(each, inline=inline) for name, each in table.items()}
+
+    def lesson(self, slug: str) -> Lesson:
+        challenge = {k: v for k, v in self.plan["challenge"].items() if k != "solution"}
+        widget = WidgetConfig(
+            f"lesson-{slug}",
+            dump_scenario(self.scenario),
+            challenge=challenge,
+            **{k: v for k, v in self.plan.get("widget", {}).items() if v or k != "tabs"},
+        )
+        for name, variation in self.variations.items():
+            with self.plan_file.checking("variations", name):
+                varied(self.scenario, variation)
+                check_names([str(variation.get("tab", widget.tabs[0]))], widget.tabs)
+        return Lesson(
+            folder=self.folder,
+            slug=slug,
+            title=self.words["title"],
+            summary=self.text(self.words["summary"], inline=True),
+            minutes=self.plan["minutes"],
+            scenario=self.scenario,
+            widget=widget,
+            solved=self.solved(),
+            sections=self.sections(),
+            prediction=self.prediction(),
+            challenge=self.texts(self.words["challenge"]),
+            exercise=self.exercise(),
+            glossary=self.texts(self.words.get("glossary", {}), inline=True),
+            plan_file=self.plan_file,
+        )
+
+    def sections(self) -> list[Markup | str]:
+        parts = re.split(r"^::: *(\w+)[ \t]*$", self.body, flags=re.MULTILINE)
+        with self.page.checking(":::"):
+            check_names(parts[1::2], ACTIVITIES)
+        for name in ACTIVITIES:
+            if parts[1::2].count(name) != 1:
+                raise self.page.error(
+                    f"put `::: {name}` on a line of its own, exactly once.", ":::"
+                )
+        return [part if n % 2 else self.text(part) for n, part in enumerate(parts)]
+
+    def prediction(self) -> Prediction:
+        plan, words = self.plan["predict"], self.words["predict"]
+        with self.plan_file.checking("predict"):
+            check_names([plan["shows"]], self.variations)
+            check_names(plan["true_when"], words["choices"])
+        with self.page.checking("choices"):
+            check_names(words["choices"], plan["true_when"])
+        tests = plan["true_when"].items()
+        true = [name for name, test in tests if self.prose.is_true(test, self.plan_file)]
+        if len(true) != 1:
+            problem = f"exactly one choice must be true, and the packer finds {true or 'none'}."
+            raise self.plan_file.error(f"{problem} Change the tests or the scenario.", "true_when")
+        return Prediction(
+            self.text(words["question"]),
+            self.texts(words["choices"], inline=True),
+            true[0],
+            self.text(words["explanation"]),
+            self.variations[plan["shows"]],
+        )
+
+    def solved(self) -> Scenario:
+        plan = self.plan["challenge"]
+        with self.plan_file.checking("challenge"):
+            start = vary(self.scenario, plan.get("start", {}))
+            keys = [item.key for item in start.items]
+            check_names([*plan.get("kept", ()), *plan.get("dropped", ())], keys)
+            fields = [f"{key}.{name}" for key in ["*", *keys] for name in ITEM_FIELDS]
+            check_names(plan["may_change"], {*SETTINGS, *fields})
+            return vary(start, plan["solution"])
+
+    def exercise(self) -> Exercise:
+        words = self.words["exercise"]
+        starter, solution, source = (
+            Source.read(self.folder / f"{name}.py") for name in ("starter", "solution", "checks")
+        )
+        with source.running():
+            checks = Checks(source.text, str(source.path))
+            name = checks.function_name
+            examples = [(show_call(name, c), show(checks.expected(c))) for c in checks.shown]
+        feedback = self.texts({"passed": words["passed"], **words["feedback"]})
+        hints = [self.text(hint) for hint in words["hints"]]
+        return Exercise(
+            self.text(words["task"]), hints, feedback, examples, starter, solution, source
+        )
+
+
+def lesson_folders(course: Path | None = None) -> dict[str, Path]:
+    """A course's lessons in order, by slug. With no `course`, the built-in ones."""
+    root = (course or SITE) / "lessons"
+    numbered = []
+    for folder in sorted(root.glob("[!._]*/")):
+        if not (match := re.fullmatch(r"(\d+)-([a-z0-9-]+)", folder.name)):
+            raise CourseError("name a lesson's folder like 01-window, in lower case.", folder)
+        numbered.append((int(match[1]), match[2], folder))
+    folders: dict[str, Path] = {}
+    for _, slug, folder in sorted(numbered):
+        if folders.setdefault(slug, folder) != folder:
+            raise CourseError(f"{folders[slug].name} has the same address. Rename one.", folder)
+    if not folders:
+        raise CourseError("there are no lessons here. Add a folder such as 01-window.", root)
+    return folders
+
+
+def read_lesson(slug: str, folder: Path) -> Lesson:
+    return _Reader(folder).lesson(slug)
+
+
+def read_course(course: Path | None = None) -> list[Lesson]:
+    return [read_lesson(slug, folder) for slug, folder in lesson_folders(course).items()]

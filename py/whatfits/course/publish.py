@@ -1,43 +1,43 @@
 """Build the static site. Every widget is drawn here, by the code that will redraw it live."""
 
-from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from whatfits.course.lessons import read_lesson
+from whatfits.core.ordering import KINDS
+from whatfits.course.highlight import highlighted
+from whatfits.course.lessons import Lesson, read_course
 from whatfits.course.output import write_site
-from whatfits.course.resources import (
-    ASSETS,
-    NOTICES,
-    SITE,
-    asset_manifest,
-    load_strings,
-    site_templates,
-)
-from whatfits.lab import json_input, links
-from whatfits.lab.scenario import Scenario
+from whatfits.course.reading import packer_source
+from whatfits.course.resources import ASSETS, SITE, asset_manifest, load_strings, site_templates
+from whatfits.lab import json_input, links, progress
+from whatfits.lab.config import TABS, WidgetConfig
 from whatfits.lab.scenario_file import dump_scenario
-from whatfits.lab.view import View
-from whatfits.lab.widget import Widget, WidgetConfig
+from whatfits.lab.widget import Widget
+
+SUGGESTIONS = {
+    "kind": KINDS,
+    "provenance": ("application", "user", "tool", "retrieval", "memory", "summary", "model"),
+}
 
 
-def _widget(
-    name: str, scenario: Scenario, presets: Mapping[str, str] | None = None
-) -> dict[str, Any]:
-    config = WidgetConfig(name, dump_scenario(scenario), presets or {})
+def _drawn(config: WidgetConfig) -> dict[str, Any]:
     html = Widget(config, load_strings(), site_templates()).handle()["html"]
-    suggestions = {"kinds": View.kinds, "sources": View.sources}
-    return {"config": asdict(config), "html": Markup(html), "suggestions": suggestions}
+    return {"config": asdict(config), "html": Markup(html), "suggestions": SUGGESTIONS}
 
 
-def site_files() -> dict[str, bytes]:
-    t, assets = load_strings(), asset_manifest()
-    lessons = [read_lesson(folder) for folder in sorted((SITE / "lessons").iterdir())]
+def _playground(first: Lesson) -> WidgetConfig:
+    presets = {"first": dump_scenario(first.scenario)}
+    for file in sorted((SITE / "presets").glob("*.json")):
+        presets[file.stem.partition("-")[2]] = file.read_text(encoding="utf-8")
+    return WidgetConfig("playground", presets["first"], presets, tabs=TABS, rules=True)
+
+
+def site_files(course: Path | None = None) -> dict[str, bytes]:
+    t, assets, lessons = load_strings(), asset_manifest(), read_course(course)
     files = {f"assets/{a['file']}": (ASSETS / a["file"]).read_bytes() for a in assets.values()}
-    files["third-party.txt"] = NOTICES.read_bytes()
 
     def page(address: str, template: str, **values: Any) -> None:
         root = "../" * address.count("/") or "./"
@@ -47,25 +47,24 @@ def site_files() -> dict[str, bytes]:
             "strings": t.messages,
             "linkPrefix": links.PREFIX,
             "maxFileBytes": json_input.MAX_BYTES,
+            "progressFile": {"format": progress.FORMAT, "version": progress.VERSION},
         }
-        html = (
-            site_templates()
-            .get_template(f"pages/{template}.html")
-            .render(t=t, root=root, address=address, settings=settings, lessons=lessons, **values)
-        )
+        values |= {"t": t, "root": root, "address": address, "settings": settings}
+        values |= {"lessons": lessons, "highlighted": highlighted}
+        html = site_templates().get_template(f"pages/{template}.html").render(values)
         files[f"{address}index.html"] = html.encode()
 
-    first = lessons[0].scenario
-    presets = {"job": dump_scenario(first)}
-    for file in sorted((SITE / "presets").glob("*.json")):
-        presets[file.stem.partition("-")[2]] = file.read_text(encoding="utf-8")
-    page("", "home", widget=_widget("home", first))
-    page("playground/", "playground", widget=_widget("playground", first, presets))
-    for lesson in lessons:
-        widget = _widget(f"lesson-{lesson.slug}", lesson.scenario)
-        page(f"lessons/{lesson.slug}/", "lesson", lesson=lesson, widget=widget)
+    page("", "home", widget=_drawn(WidgetConfig("home", dump_scenario(lessons[0].scenario))))
+    page("playground/", "playground", widget=_drawn(_playground(lessons[0])))
+    page("lessons/", "index")
+    for number, lesson in enumerate(lessons, start=1):
+        widget = _drawn(lesson.widget)
+        page(f"lessons/{lesson.slug}/", "lesson", lesson=lesson, number=number, widget=widget)
+    terms = [(term, text, each) for each in lessons for term, text in each.glossary.items()]
+    page("glossary/", "glossary", terms=sorted(terms, key=lambda entry: entry[0].casefold()))
+    page("source/", "source", modules=packer_source())
     return files
 
 
-def publish(folder: Path) -> None:
-    write_site(site_files(), folder)
+def publish(folder: Path, course: Path | None = None) -> None:
+    write_site(site_files(course), folder)

@@ -15,9 +15,7 @@ from whatfits.lab.templates import make_environment
 
 PACKAGE = Path(__file__).resolve().parents[1]
 ASSETS = PACKAGE / "_assets"
-_IS_INSTALLED = (PACKAGE / "_site").is_dir()
-SITE = PACKAGE / "_site" if _IS_INSTALLED else PACKAGE.parents[1] / "site"
-NOTICES = (SITE if _IS_INSTALLED else SITE.parent / "docs") / "third-party.md"
+SITE = PACKAGE / "_site" if (PACKAGE / "_site").is_dir() else PACKAGE.parents[1] / "site"
 
 
 def asset_manifest() -> dict[str, Any]:

@@ -58,12 +58,12 @@ def serving(folder: Path, port: int | None = 0) -> Iterator[str]:
             server.shutdown()
 
 
-def serve(port: int | None) -> None:
+def serve(course: Path | None, port: int | None) -> None:
     stop = threading.Event()
     for reason in (signal.SIGINT, signal.SIGTERM):
         signal.signal(reason, lambda *_: stop.set())
     with tempfile.TemporaryDirectory(prefix="whatfits-") as folder:
-        publish(Path(folder))
+        publish(Path(folder), course)
         with serving(Path(folder), port) as address:
             print(f"Serving whatfits at {address} (Ctrl+C stops it)", flush=True)
             while not stop.wait(1):  # Windows delivers no signal during an endless wait.

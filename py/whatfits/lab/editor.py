@@ -35,7 +35,7 @@ class State:
 
 class Editor:
     def __init__(self, start: Scenario) -> None:
-        self._start = start
+        self.start = start
         self._new_rows = count(len(start.items))
         self._past: list[State] = []
         self._future: list[State] = []
@@ -56,11 +56,11 @@ class Editor:
         """Set a value. The edits of one gesture, such as a drag, are undone together."""
         state = self.state
         if place.row is not None and place.row not in state.rows:
-            if place.row >= len(self._start.items):
+            if place.row >= len(self.start.items):
                 return
             # The page was drawn from the starting scenario, and this row was edited before a
             # saved one without it had loaded. Bring it back, so that the typing is not lost.
-            state = self._with_item(state, place.row, self._start.items[place.row])
+            state = self._with_item(state, place.row, self.start.items[place.row])
         together = None if gesture is None else (place, gesture)
         try:
             self._commit(_with_value(state, place, value), together)
@@ -83,7 +83,7 @@ class Editor:
 
     def open(self, scenario: Scenario) -> None:
         # An item of the starting scenario keeps its number, which the drawn page already holds.
-        known = {item.key: row for row, item in enumerate(self._start.items)}
+        known = {item.key: row for row, item in enumerate(self.start.items)}
         rows = [known[i.key] if i.key in known else next(self._new_rows) for i in scenario.items]
         self._commit(State(scenario, tuple(rows)))
 
@@ -93,7 +93,7 @@ class Editor:
         self._past.clear()
         if rows is not None:
             self.state = State(scenario, tuple(rows))
-            self._new_rows = count(max([len(self._start.items), *rows]) + 1)
+            self._new_rows = count(max([len(self.start.items), *rows]) + 1)
 
     def undo(self) -> None:
         self._travel(self._past, self._future.append)
@@ -149,7 +149,7 @@ def _with_value(state: State, place: Place, value: object) -> State:
 def _retry_drafts(state: State) -> State:
     """An edit elsewhere can clear a draft's way: a lower reserve, or a key that was freed."""
     for place, draft in state.drafts.items():
-        if draft.error.code in ("no_room", "duplicate_key"):
+        if draft.error.code != "too_big":  # Only storing it would tell, and that is slow.
             try:
                 state = _with_value(state, place, draft.value)
             except InputError as error:

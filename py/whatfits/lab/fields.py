@@ -16,8 +16,11 @@ class Field(Protocol):
 class Whole:
     least: int
     most: int
+    may_be_blank: bool = False
 
-    def read(self, value: object) -> int:
+    def read(self, value: object) -> int | None:
+        if self.may_be_blank and value in (None, ""):
+            return None
         if isinstance(value, str):
             try:
                 value = float(value)
@@ -66,10 +69,13 @@ class Text:
 @dataclass(frozen=True)
 class Name:
     longest: int = 200
+    may_be_blank: bool = False
 
     def read(self, value: object) -> str:
         name = Text().read(value)
         if not name.strip():
+            if self.may_be_blank:
+                return ""
             raise InputError("empty")
         if len(name) > self.longest:
             raise InputError("too_long", most=self.longest)
@@ -90,6 +96,33 @@ class Names:
         if len(value) > self.most:
             raise InputError("too_many", most=self.most)
         return tuple(dict.fromkeys(map(Name().read, value)))
+
+
+@dataclass(frozen=True)
+class Table:
+    """An object with known members."""
+
+    fields: Mapping[str, Field]
+    needed: tuple[str, ...] = ()
+
+    def read(self, value: object) -> dict[str, Any]:
+        return read_object(value, self.fields, self.needed)
+
+
+@dataclass(frozen=True)
+class Each:
+    """An object whose members may have any names, and are all read by one field."""
+
+    field: Field
+
+    def read(self, value: object) -> dict[str, Any]:
+        names = value if isinstance(value, dict) else ()
+        return read_object(value, dict.fromkeys(names, self.field))
+
+
+def as_typed(value: object) -> object:
+    """A value as its form control holds it."""
+    return "\n".join(value) if isinstance(value, tuple) else "" if value is None else value
 
 
 def check_names(names: Collection[str], known: Collection[str]) -> None:
@@ -117,5 +150,5 @@ def read_object(
         try:
             values[name] = fields[name].read(value)
         except InputError as error:
-            raise error.at(name) from None
+            raise error.at(excerpt(name)) from None
     return values

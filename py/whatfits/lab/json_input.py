@@ -1,7 +1,9 @@
 """Parse JSON that a person brought, within limits."""
 
+import base64
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from whatfits.lab.strings import InputError, excerpt
@@ -14,6 +16,14 @@ MAX_DEPTH = 100
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError("too_big", megabytes=MAX_MEGABYTES)
+
+
+def read_upload(file: Mapping[str, Any]) -> bytes:
+    """The page sends a file's `size`, and unless that is over the limit its `data` in base64."""
+    check_size(file["size"])
+    if file["data"] is None:
+        raise InputError("unreadable")
+    return base64.b64decode(file["data"])
 
 
 def _check_depth(text: str) -> None:

@@ -2,15 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, cast, get_args
 
-from whatfits.core.builder import ContextBuilder
+from whatfits.core.builder import ContextBuilder, Strategy
 from whatfits.core.counters import Counter
 from whatfits.core.facts import items_with_fact
 from whatfits.core.items import ContextBudget, ContextItem
-from whatfits.core.render import render_items
+from whatfits.core.pressure import Degrade, Section
+from whatfits.core.pruning import Deduplicate, DropExpired, DropSuperseded
+from whatfits.core.ranking import TopK
+from whatfits.core.render import render_items, to_messages
+from whatfits.core.rules import Rule
 from whatfits.core.selection import ContextOverflowError, Decision
-from whatfits.lab.scenario import COUNTERS, Scenario
+from whatfits.core.shorten import longest_part
+from whatfits.core.truncation import Truncation, truncate
+from whatfits.lab.counting import counter_named
+from whatfits.lab.scenario import Scenario
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,8 @@ class Outcome:
     """In selection order. On overflow, the required items that were meant to go in."""
     prompt_items: tuple[ContextItem, ...]
     used: int
+    own_prompt: str | None = None
+    """The prompt, where a learner's function wrote it."""
 
     @property
     def usable(self) -> int:
@@ -59,7 +68,46 @@ class Outcome:
 
     @cached_property
     def prompt(self) -> str:
-        return render_items(self.prompt_items)
+        return render_items(self.prompt_items) if self.own_prompt is None else self.own_prompt
+
+    @cached_property
+    def kept(self) -> list[str]:
+        return [item.key for item in self.prompt_items]
+
+    @property
+    def role(self) -> dict[str, str]:
+        """For each item in the prompt, the chat message that it goes into."""
+        return {item.key: to_messages([item])[0]["role"] for item in self.prompt_items}
+
+    @cached_property
+    def lost(self) -> list[str]:
+        return [fact.text for fact in self.facts if not (fact.present or fact.is_trap)]
+
+    @cached_property
+    def traps(self) -> list[str]:
+        """The misleading facts that are in the prompt."""
+        return [fact.text for fact in self.facts if fact.present and fact.is_trap]
+
+    @cached_property
+    def rendered_cost(self) -> int:
+        return counter_named(self.scenario.counter)(self.prompt) if self.prompt else 0
+
+    @property
+    def reply_room(self) -> int:
+        """What the prompt, as the packer counted it, leaves of the whole window."""
+        return max(0, self.scenario.window - self.used)
+
+    @cached_property
+    def reply_cost(self) -> int:
+        return counter_named(self.scenario.counter)(self.scenario.reply)
+
+    @cached_property
+    def reply_part(self) -> str:
+        """As much of the scenario's reply as there is room for."""
+        if self.reply_cost <= self.reply_room:
+            return self.scenario.reply
+        count = counter_named(self.scenario.counter)
+        return longest_part(self.scenario.reply, lambda text: count(text) <= self.reply_room)
 
     @cached_property
     def facts(self) -> list[Fact]:
@@ -70,14 +118,38 @@ class Outcome:
         ]
 
 
+def _rules(scenario: Scenario) -> list[Rule]:
+    # What is stale or forbidden goes first, so that it cannot take a good item's place in a cap.
+    rules: list[Rule] = [DropSuperseded()] if scenario.drop_superseded else []
+    rules += scenario.access_rules
+    if scenario.drop_expired:
+        rules.append(DropExpired(scenario.now))
+    if scenario.deduplicate:
+        rules.append(Deduplicate())
+    if scenario.top_k is not None:
+        question = " ".join(item.content for item in scenario.items if item.kind == "request")
+        rules.append(TopK(question, scenario.top_k))
+    for kind in ("evidence", "observation"):
+        if (budget := getattr(scenario, f"{kind}_budget")) is not None:
+            rules.append(Section(kind, budget, getattr(scenario, f"{kind}_evict")))
+    if scenario.degrade:
+        rules.append(Degrade())
+    return rules
+
+
+def truncation_of(scenario: Scenario) -> Truncation | None:
+    is_truncation = scenario.strategy in get_args(Truncation)
+    return cast(Truncation, scenario.strategy) if is_truncation else None
+
+
 def builder_options(scenario: Scenario) -> dict[str, Any]:
-    """The arguments of ContextBuilder, for running here and for writing out as a script."""
-    return {
-        "counter": COUNTERS[scenario.counter],
-        "strategy": scenario.strategy,
-        "count_wrappers": scenario.count_wrappers,
-        "order": scenario.order,
-    }
+    """ContextBuilder's arguments but the counter, for running here and for writing a script."""
+    options: dict[str, Any] = {"count_wrappers": scenario.count_wrappers}
+    if scenario.strategy in get_args(Strategy):
+        options |= {"strategy": scenario.strategy, "order": scenario.order}
+    if rules := _rules(scenario):
+        options["rules"] = rules
+    return options
 
 
 class Packer:
@@ -87,12 +159,15 @@ class Packer:
         self._counter_name = ""
         self._sizes: dict[str, int] = {}
 
-    def pack(self, scenario: Scenario) -> Outcome:
-        options = builder_options(scenario)
-        options["counter"] = self._remembering(scenario.counter, options["counter"])
+    def pack(self, scenario: Scenario, counter: Counter | None = None) -> Outcome:
+        counter = counter or self._remembering(scenario.counter)
+        builder = ContextBuilder(counter, **builder_options(scenario))
         budget = ContextBudget(scenario.window, scenario.reserve)
         try:
-            chosen = ContextBuilder(**options).build(scenario.items, budget)
+            if cut := truncation_of(scenario):
+                chosen = truncate(scenario.items, budget, cut, builder)
+            else:
+                chosen = builder.build(scenario.items, budget)
         except ContextOverflowError as error:
             required = tuple(item for item in scenario.items if item.required)
             return Outcome(scenario, error.decisions, required, (), error.required_tokens)
@@ -100,7 +175,8 @@ class Packer:
             scenario, chosen.decisions, chosen.items, chosen.prompt_items, chosen.used_tokens
         )
 
-    def _remembering(self, name: str, counter: Counter) -> Counter:
+    def _remembering(self, name: str) -> Counter:
+        counter = counter_named(name)
         # Only the last run's texts are kept, so typing does not make memory grow.
         earlier = self._sizes if name == self._counter_name else {}
         self._counter_name, self._sizes = name, {}

@@ -14,8 +14,10 @@ from whatfits.lab.strings import InputError
 FORMAT = "whatfits-scenario"
 VERSION = 1
 
-_ITEM_DEFAULTS = {field.name: field.default for field in fields(ContextItem)}
-_ITEM_NEEDS = [name for name, default in _ITEM_DEFAULTS.items() if default is MISSING]
+_DEFAULTS = {
+    kind: {field.name: field.default for field in fields(kind)} for kind in (ContextItem, Scenario)
+}
+_ITEM_NEEDS = [name for name, default in _DEFAULTS[ContextItem].items() if default is MISSING]
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -38,12 +40,12 @@ def load_scenario(source: bytes | str) -> Scenario:
     return Scenario(**read_object(data, {**SETTINGS, "items": _Items()}, ("window", "items")))
 
 
-def stated_fields(item: ContextItem) -> dict[str, Any]:
-    """An item's fields, without those that have their default value."""
+def stated_fields(owner: ContextItem | Scenario) -> dict[str, Any]:
+    """The fields that do not have their default value."""
     return {
         name: value
-        for name, default in _ITEM_DEFAULTS.items()
-        if (value := getattr(item, name)) != default
+        for name, default in _DEFAULTS[type(owner)].items()
+        if (value := getattr(owner, name)) != default
     }
 
 
@@ -53,8 +55,8 @@ def _lines(members: Iterable[str], indent: str) -> str:
 
 def dump_scenario(scenario: Scenario) -> str:
     """One item to a line. Refuses a scenario too big to be loaded again."""
-    head = {"format": FORMAT, "version": VERSION}
-    head |= {name: getattr(scenario, name) for name in SETTINGS}
+    head = {"format": FORMAT, "version": VERSION, **stated_fields(scenario)}
+    del head["items"]
     members = [f'"{name}": {_encode(value)}' for name, value in head.items()]
     items = _lines((_encode(stated_fields(item)) for item in scenario.items), "    ")
     members.append(f'"items": [{items}\n  ]')

@@ -1,9 +1,10 @@
 """Write a scenario as a Python script that gives the same result outside the page."""
 
-from types import FunctionType
+from dataclasses import fields, is_dataclass
 
 from whatfits.core.items import ContextItem
-from whatfits.lab.packing import builder_options
+from whatfits.lab.counting import ESTIMATES
+from whatfits.lab.packing import builder_options, truncation_of
 from whatfits.lab.scenario import Scenario
 from whatfits.lab.scenario_file import stated_fields
 
@@ -18,7 +19,7 @@ builder = ContextBuilder(
 {options})
 
 try:
-    selection = builder.build(items, budget)
+    selection = {call}
 except ContextOverflowError as error:
     print("No prompt:", error)
 else:
@@ -30,30 +31,41 @@ _ALWAYS = ("ContextBudget", "ContextBuilder", "ContextItem", "ContextOverflowErr
 
 
 def _source(value: object, imports: set[str]) -> str:
-    if isinstance(value, FunctionType):
-        imports.add(value.__name__)
-        return value.__name__
+    if isinstance(value, list):
+        return "[\n" + "".join(f"        {_source(rule, imports)},\n" for rule in value) + "    ]"
+    if is_dataclass(value):
+        imports.add(name := type(value).__name__)
+        given = [f for f in fields(value) if getattr(value, f.name) != f.default]
+        return f"{name}({', '.join(f'{f.name}={getattr(value, f.name)!r}' for f in given)})"
     # repr() is what keeps a person's text a string literal, whatever it contains.
     return repr(value)
 
 
 def _item(item: ContextItem) -> str:
-    fields = stated_fields(item)
-    key, content = fields.pop("key"), fields.pop("content")
-    rest = ", ".join(f"{name}={value!r}" for name, value in fields.items())
+    stated = stated_fields(item)
+    key, content = stated.pop("key"), stated.pop("content")
+    rest = ", ".join(f"{name}={value!r}" for name, value in stated.items())
     return f"    ContextItem(\n        {key!r}, {content!r},\n        {rest},\n    ),\n"
 
 
 def as_script(scenario: Scenario) -> str:
     imports = {*_ALWAYS, "render_context"}
-    options = [
-        f"    {name}={_source(value, imports)},\n"
-        for name, value in builder_options(scenario).items()
-    ]
+    if scenario.counter in ESTIMATES:
+        imports.add(counter := ESTIMATES[scenario.counter].__name__)
+    else:
+        imports.add("tiktoken_counter")
+        counter = f"tiktoken_counter({scenario.counter!r})"
+    options = [f"    counter={counter},\n"]
+    options += [f"    {k}={_source(v, imports)},\n" for k, v in builder_options(scenario).items()]
+    call = "builder.build(items, budget)"
+    if cut := truncation_of(scenario):
+        imports.add("truncate")
+        call = f"truncate(items, budget, {cut!r}, builder)"
     return _SCRIPT.format(
         imports="".join(f"    {name},\n" for name in sorted(imports)),
         items="".join(map(_item, scenario.items)),
         window=scenario.window,
         reserve=scenario.reserve,
         options="".join(options),
+        call=call,
     )

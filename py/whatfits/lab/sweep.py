@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from whatfits.lab.packing import Outcome, Packer
+from whatfits.lab.packing import Outcome, Packer, truncation_of
 from whatfits.lab.scenario import Scenario
 
 DECISIONS_PER_SLICE = 400
@@ -19,6 +19,17 @@ def _distance_to_next_change(outcome: Outcome) -> int | None:
     """Nothing changes until the window has grown enough for the nearest miss to fit."""
     if outcome.shortfall:
         return outcome.shortfall
+    if outcome.scenario.degrade or truncation_of(outcome.scenario):
+        # These react to every token, for as long as anything is left out for lack of room.
+        causes = (
+            "too_big",
+            "rendered_over",
+            "truncated",
+            "weak_evidence",
+            "duplicate",
+            "shortened",
+        )
+        return 1 if any(decision.cause in causes for decision in outcome.decisions) else None
     gaps = [
         decision.cost - decision.left if decision.cause == "too_big" else 1
         for decision in outcome.decisions
@@ -41,6 +52,8 @@ class Sweep:
         # Skipping can change its mind at every size. Past a dozen items, that is too many runs.
         count = len(scenario.items)
         most_runs = largest if count <= 12 else max(20, min(500, MOST_DECISIONS // count))
+        if scenario.degrade or truncation_of(scenario):
+            most_runs = min(most_runs, 500)
         self._least_step = -(-largest // most_runs)
 
     @property

@@ -1,17 +1,30 @@
 """What the widget's templates see: the state and its outcome, ready to be written out."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from whatfits.core.items import ContextItem
-from whatfits.core.ordering import KINDS
+from whatfits.core.render import to_messages
 from whatfits.core.selection import Decision
+from whatfits.lab.challenge import Goal
+from whatfits.lab.comparison import Comparison
+from whatfits.lab.config import WidgetConfig
+from whatfits.lab.drawing import Drawing
 from whatfits.lab.editor import Draft, Editor, Place
+from whatfits.lab.fields import as_typed
 from whatfits.lab.packing import Outcome
 from whatfits.lab.picture import Picture, lay_out
-from whatfits.lab.scenario import ITEM_FIELDS, SETTINGS
+from whatfits.lab.scenario import (
+    BASIC_SETTINGS,
+    ITEM_FIELDS,
+    RULE_ITEM_FIELDS,
+    RULE_SETTINGS,
+    SETTINGS,
+)
+from whatfits.lab.scenario_file import stated_fields
 from whatfits.lab.script import as_script
 from whatfits.lab.strings import Strings
 from whatfits.lab.sweep import Sweep
@@ -20,7 +33,6 @@ ROWS_PER_PAGE = 20
 # A browser lays out all the text that it is given, so the longest texts are shown in part.
 LONGEST_EDITABLE = 100_000
 LONGEST_SHOWN = 20_000
-SOURCES = ("application", "user", "tool", "retrieval", "memory", "summary", "model")
 
 
 class Notice(NamedTuple):
@@ -53,7 +65,7 @@ def page_count(items: int) -> int:
 
 @dataclass
 class View:
-    id: str
+    config: WidgetConfig
     t: Strings
     editor: Editor
     outcome: Outcome
@@ -62,13 +74,62 @@ class View:
     slider_end: int
     sweep: Sweep | None
     notice: Notice | None
+    goals: list[Goal]
+    drawing: Drawing | None
+    """Set while `outcome` is that of the learner's function."""
+    has_drawing: bool
 
     fields = SETTINGS
     item_fields = ITEM_FIELDS
-    kinds = KINDS
-    sources = SOURCES
+    rule_item_fields = RULE_ITEM_FIELDS
     longest_editable = LONGEST_EDITABLE
     longest_shown = LONGEST_SHOWN
+
+    @property
+    def id(self) -> str:
+        return self.config.id
+
+    @cached_property
+    def has_rules(self) -> bool:
+        """A rule that is in force is never hidden, whichever page the scenario is opened on."""
+        return self.config.rules or any(
+            map(RULE_SETTINGS.get, stated_fields(self.outcome.scenario))
+        )
+
+    @property
+    def folded_settings(self) -> list[list[str]]:
+        groups = (BASIC_SETTINGS, RULE_SETTINGS) if self.has_rules else (BASIC_SETTINGS,)
+        in_view = {"window", *self.config.settings}
+        return [[name for name in group if name not in in_view] for group in groups]
+
+    @cached_property
+    def named_in_items(self) -> dict[str, list[str]]:
+        """The steps and the tools that there are to choose from."""
+        scenario = self.outcome.scenario
+        items = scenario.items if self.has_rules else ()
+        steps = [*(step for item in items for step in item.steps), scenario.step]
+        tools = [*(item.tool for item in items), *scenario.disabled_tools]
+        return {
+            "step": list(filter(None, dict.fromkeys(steps))),
+            "disabled_tools": sorted(filter(None, set(tools))),
+        }
+
+    @property
+    def is_solved(self) -> bool:
+        return bool(self.goals) and all(goal.is_met for goal in self.goals)
+
+    @property
+    def comparison(self) -> Comparison:
+        scenario = self.outcome.scenario
+        return Comparison([scenario.items[index] for index in self.shown], scenario.counter)
+
+    @cached_property
+    def chat(self) -> list[dict[str, str]]:
+        return to_messages(self.outcome.prompt_items)
+
+    @property
+    def messages(self) -> str:
+        return json.dumps(self.chat, indent=2, ensure_ascii=False)
 
     @cached_property
     def unit(self) -> str:
@@ -104,14 +165,16 @@ class View:
     @property
     def other_settings(self) -> list[object]:
         """Everything that the settings below WINDOW show."""
-        return [getattr(self.outcome.scenario, name) for name in SETTINGS if name != "window"]
+        values = vars(self.outcome.scenario) | {"window": None, "items": None}
+        return [values, self.named_in_items, self.drafts()]
 
     @property
     def tab_inputs(self) -> object:
         """Everything that the open tab shows."""
         outcome = self.outcome
-        if self.tab == "prompt":
-            return outcome.prompt_items, outcome.shortfall > 0, outcome.scenario.count_wrappers
+        if self.tab == "prompt" and not self.drawing:
+            counting = outcome.scenario.counter, outcome.scenario.count_wrappers
+            return outcome.prompt_items, outcome.shortfall > 0, counting
         return object()  # Equal to nothing: the other tabs show every change.
 
     def rows(self) -> Iterator[Row]:
@@ -119,6 +182,27 @@ class View:
             number = self.editor.state.rows[index]
             item, decision = self.outcome.scenario.items[index], self.outcome.decisions[index]
             yield Row(f"{self.id}-{number}", number, item, decision, self.drafts(number))
+
+    def labels(self, item: ContextItem) -> Iterator[str]:
+        stated = stated_fields(item) | {"provenance": item.provenance}
+        if item.created_at:
+            stated["age"] = self.outcome.scenario.now - item.created_at
+        for name in self.config.labels:
+            if name in stated:
+                value = stated[name]
+                yield self.t(f"label.{name}", value=", ".join(value) if name == "steps" else value)
+
+    def goal(self, goal: Goal) -> str:
+        subject = self.t(f"field.{goal.subject}") if goal.name == "unchanged" else goal.subject
+        return self.t(f"goal.{goal.name}", subject=subject)
+
+    @property
+    def announcement(self) -> str:
+        """What a screen reader says after an edit."""
+        sentences = [self.notice.text] if self.notice else []
+        sentences += [self.t.explain(each.error) for each in self.editor.state.drafts.values()]
+        sentences.append(self.summary)
+        return " ".join([*sentences, *[self.t("goal.solved")] * self.is_solved])
 
     def amount(self, size: int) -> str:
         return self.t(f"unit.{self.unit}", n=size)
@@ -145,6 +229,4 @@ class View:
         control_id = element_id(self.id, *place)
         if draft := self.editor.state.drafts.get(place):
             return Control(control_id, place.name, draft.value, self.t.explain(draft.error))
-        value = getattr(owner, place.name)
-        shown = "\n".join(value) if isinstance(value, tuple) else value
-        return Control(control_id, place.name, shown, "")
+        return Control(control_id, place.name, as_typed(getattr(owner, place.name)), "")

@@ -1,34 +1,23 @@
 """One widget on a page: events come in, and its HTML goes out with anything the page must do."""
 
-import base64
 import json
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
 from typing import Any, NotRequired, TypedDict
 
 import jinja2
 
+from whatfits.lab.config import WidgetConfig
+from whatfits.lab.counting import still_to_load
+from whatfits.lab.drawing import Drawing, read_drawing
 from whatfits.lab.editor import Editor, Place
-from whatfits.lab.json_input import check_size
+from whatfits.lab.json_input import read_upload
 from whatfits.lab.links import make_fragment, read_fragment
-from whatfits.lab.packing import Packer
-from whatfits.lab.parts import Parts
-from whatfits.lab.picture import round_up
-from whatfits.lab.scenario import MAX_WINDOW, Scenario, vary
+from whatfits.lab.painter import Painter
+from whatfits.lab.scenario import Scenario, vary
 from whatfits.lab.scenario_file import load_scenario
 from whatfits.lab.script import as_script
 from whatfits.lab.strings import InputError, Strings
-from whatfits.lab.sweep import Sweep
-from whatfits.lab.view import ROWS_PER_PAGE, Notice, View, element_id, page_count
-
-
-@dataclass(frozen=True)
-class WidgetConfig:
-    id: str
-    scenario: str
-    """The starting scenario, as a scenario file's text."""
-    presets: Mapping[str, str] = field(default_factory=dict)
-    """Other scenarios on offer, by name."""
+from whatfits.lab.view import ROWS_PER_PAGE, Notice, element_id
 
 
 class Event(TypedDict):
@@ -51,24 +40,25 @@ class Reply(TypedDict, total=False):
     download: dict[str, str]
     again: bool
     """There is more to draw: ask again when no edit is waiting."""
+    load: list[str]
+    """Tokenizers to fetch before there can be any `html`."""
+    ask: str
+    """A scenario to run the learner's function on. The answer is a `drawn` event."""
+    solved: bool
+    reveal: str
+    """An element to scroll into view."""
 
 
 class Widget:
     def __init__(self, config: WidgetConfig, t: Strings, environment: jinja2.Environment) -> None:
         self._config = config
         self._t = t
-        self._template = environment.get_template("widget/body.html")
-        self._start = self._reset_to = load_scenario(config.scenario)
-        self._editor = Editor(self._start)
+        self._reset_to = load_scenario(config.scenario)
+        self._editor = Editor(self._reset_to)
+        self._painter = Painter(config, self._editor, t, environment)
         self._saved = self._editor.text
-        self._packer = Packer()
-        self._parts = Parts()
-        self._outcome = self._packer.pack(self._start)
-        self._tab = "prompt"
-        self._page = 0
-        self._slider_end = 0
-        self._sweep: Sweep | None = None
-        self._notice: Notice | None = None
+        self._asked = ""
+        self._undrawn: list[str] = []
         self._reply: Reply = {}
 
     @property
@@ -76,70 +66,52 @@ class Widget:
         return self._editor.state.scenario
 
     def handle(self, events: Iterable[Event] = ()) -> Reply:
-        self._reply = {}
-        actions, before = [], self._editor.state
+        reply: Reply = {}
+        self._reply = reply
+        before = self._editor.state
         for event in events:
-            actions.append(event["action"])
-            self._reply.pop("focus", None)  # The person has moved on since.
-            perform: Callable[[Event], None] = getattr(self, f"_on_{event['action']}")
-            try:
-                perform(event)
-            except InputError as error:
-                name = f"refused.{event['action']}"
-                name = name if name in self._t.messages else "refused.other"
-                self._notice = Notice(self._t(name, problem=self._t.explain(error)), True)
+            self._perform(event)
         if self._editor.state is not before:
-            self._reply["state"] = {"text": self._editor.text, "rows": self._editor.state.rows}
-            self._reply["save"] = self._editor.text != self._saved
+            reply["state"] = {"text": self._editor.text, "rows": self._editor.state.rows}
+            reply["save"] = self._editor.text != self._saved
             self._saved = self._editor.text
-        self._draw(actions)
-        return self._reply
+        if missing := self._painter.missing_tokenizers:
+            reply["load"] = missing
+            return reply
 
-    def _draw(self, actions: list[str]) -> None:
-        scenario = self.scenario
-        if self._outcome.scenario is not scenario:
-            self._outcome = self._packer.pack(scenario)
-        # The slider's end must hold still under the finger that drags it.
-        if not self._slider_end or set(actions) - {"slide", "tab", "page"}:
-            everything = self._outcome.total + scenario.reserve
-            self._slider_end = min(MAX_WINDOW, round_up(max(everything, scenario.window) + 1))
-        self._page = max(0, min(self._page, page_count(len(scenario.items)) - 1))
-        if self._tab == "sizes":
-            if not (self._sweep and self._sweep.covers(scenario, self._slider_end)):
-                self._sweep = Sweep(scenario, self._slider_end)
-            self._sweep.advance(hurry=bool(actions))
-            self._reply["again"] = not self._sweep.is_done
+        actions, self._undrawn = self._undrawn, []
+        view = self._painter.view(actions)
+        reply["html"] = self._painter.render(view, actions)
+        reply["announce"] = view.announcement
+        reply["again"] = bool(view.sweep and not view.sweep.is_done)
+        reply["solved"] = view.is_solved
+        if view.drawing and self._asked != self._editor.text:
+            reply["ask"] = self._asked = self._editor.text
+        return reply
 
-        view = View(
-            self._config.id,
-            self._t,
-            self._editor,
-            self._outcome,
-            self._tab,
-            self._page,
-            self._slider_end,
-            self._sweep,
-            self._notice,
-        )
-        presets = list(self._config.presets)
-        # An action can put back a value that the page has typed over, so it redraws every field.
-        self._parts.begin(afresh=not {"set", "slide"}.issuperset(actions))
-        self._reply["html"] = self._template.render(
-            view=view, t=self._t, presets=presets, part=self._parts
-        )
-        problems = [self._t.explain(draft.error) for draft in self._editor.state.drafts.values()]
-        notices = [self._notice.text] if self._notice else []
-        self._reply["announce"] = " ".join([*notices, *problems, view.summary])
+    def _perform(self, event: Event) -> None:
+        self._undrawn.append(event["action"])
+        self._reply.pop("focus", None)  # The person has moved on since.
+        perform: Callable[[Event], None] = getattr(self, f"_on_{event['action']}")
+        try:
+            perform(event)
+        except InputError as error:
+            name = f"refused.{event['action']}"
+            name = name if name in self._t.messages else "refused.other"
+            self._painter.notice = Notice(self._t(name, problem=self._t.explain(error)), True)
 
     def _focus(self, name: str, row: int | None = None) -> None:
         self._reply["focus"] = element_id(self._config.id, name, row)
         if row is not None:
-            self._page = self._editor.state.rows.index(row) // ROWS_PER_PAGE
+            self._painter.page = self._editor.state.rows.index(row) // ROWS_PER_PAGE
+
+    def _reveal(self, name: str) -> None:
+        self._reply["reveal"] = element_id(self._config.id, name)
 
     def _open(self, scenario: Scenario, notice: str = "") -> None:
         self._editor.open(scenario)
-        self._page = 0
-        self._notice = Notice(self._t(notice)) if notice else None
+        self._painter.page, self._painter.is_challenged = 0, False
+        self._painter.notice = Notice(self._t(notice)) if notice else None
 
     # Editing
 
@@ -148,6 +120,13 @@ class Widget:
         self._editor.set(place, event["value"], event.get("gesture"))
 
     _on_slide = _on_set
+
+    def _on_enable(self, event: Event) -> None:
+        """A tool's checkbox."""
+        disabled = {*self.scenario.disabled_tools, event["name"]}
+        if event["value"]:
+            disabled.remove(event["name"])
+        self._editor.set(Place("disabled_tools"), sorted(disabled))
 
     def _on_add(self, event: Event) -> None:
         self._focus("content", self._editor.add())
@@ -168,7 +147,7 @@ class Widget:
             self._focus(event["name"], event["row"])
 
     def _on_undo(self, event: Event) -> None:
-        self._notice = None
+        self._painter.notice = None
         self._editor.undo()
 
     def _on_redo(self, event: Event) -> None:
@@ -181,26 +160,65 @@ class Widget:
         self._reset_to = load_scenario(self._config.presets[event["value"]])
         self._open(self._reset_to)
 
+    # From the lesson around the widget
+
     def _on_try(self, event: Event) -> None:
-        """A button in a lesson's prose: the starting scenario, with some changes."""
-        self._open(vary(self._start, json.loads(event["value"])))
+        """A button in the prose: the starting scenario with some changes, and perhaps a tab."""
+        changes = json.loads(event["value"])
+        self._reveal("view" if "tab" in changes else "top")
+        self._painter.tab = changes.pop("tab", self._config.tabs[0])
+        self._painter.shows_drawing = False
+        self._open(vary(self._editor.start, changes))
+
+    def _on_challenge(self, event: Event) -> None:
+        self._reveal("top")
+        self._open(self._painter.challenge_start)
+        self._painter.is_challenged, self._painter.shows_drawing = True, False
+
+    def _on_checked(self, event: Event) -> None:
+        """A Check has ended. `value` says whether it left a function that can be drawn."""
+        # The library's result stands in for the moment until the function's own arrives.
+        painter = self._painter
+        painter.shows_drawing, self._asked = event["value"], ""
+        kept = [] if painter.missing_tokenizers else painter.outcome.kept
+        painter.drawing = Drawing(kept) if event["value"] else None
+
+    def _on_drawn(self, event: Event) -> None:
+        if self._painter.drawing:
+            self._painter.drawing = read_drawing(event["value"])
+
+    def _on_undrawable(self, event: Event) -> None:
+        self._painter.drawing = None
+        self._painter.notice = Notice(self._t("notice.undrawable"), True)
+
+    def _on_yours(self, event: Event) -> None:
+        self._painter.shows_drawing = event["value"] == "on"
 
     # Looking
 
     def _on_tab(self, event: Event) -> None:
-        self._tab = event["value"]
+        self._painter.tab = event["value"]
 
     def _on_page(self, event: Event) -> None:
-        self._page = int(event["value"])
+        self._painter.page = int(event["value"])
 
     def _on_dismiss(self, event: Event) -> None:
-        self._notice = None
+        self._painter.notice = None
+
+    def _on_unavailable(self, event: Event) -> None:
+        """A tokenizer did not load, and `value` says why."""
+        if still_to_load([self.scenario.counter]):
+            self._editor.set(Place("counter"), "script")
+        if self._painter.missing_tokenizers:
+            self._painter.tab = "prompt"
+        self._painter.notice = Notice(self._t("notice.unavailable", reason=event["value"]), True)
 
     # In and out
 
     def _on_restore(self, event: Event) -> None:
         self._editor.restore(load_scenario(event["value"]["text"]), event["value"].get("rows"))
         self._saved = self._editor.text
+        self._painter.resume_challenge()
 
     def _on_link(self, event: Event) -> None:
         scenario = read_fragment(event["value"])
@@ -210,19 +228,20 @@ class Widget:
             self._saved = self._editor.text
 
     def _on_import(self, event: Event) -> None:
-        """`value` has the file's size, and unless that is over the limit its bytes in base64."""
-        check_size(event["value"]["size"])
-        if event["value"]["data"] is None:
-            raise InputError("unreadable")
-        self._open(load_scenario(base64.b64decode(event["value"]["data"])), "notice.import")
+        self._open(load_scenario(read_upload(event["value"])), "notice.import")
 
     def _on_share(self, event: Event) -> None:
         self._reply["fragment"] = make_fragment(self.scenario)
 
     def _text(self, name: str) -> str:
-        if name == "prompt.txt":
-            return self._packer.pack(self.scenario).prompt
-        return as_script(self.scenario) if name == "scenario.py" else self._editor.text
+        if name == "scenario.json":
+            return self._editor.text
+        if name == "scenario.py":
+            return as_script(self.scenario)
+        if self._painter.missing_tokenizers:
+            raise InputError("still_loading")
+        view = self._painter.view(["tab"])
+        return view.messages if name == "messages.json" else view.outcome.prompt
 
     def _on_download(self, event: Event) -> None:
         self._reply["download"] = {"name": event["value"], "text": self._text(event["value"])}

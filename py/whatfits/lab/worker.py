@@ -1,14 +1,20 @@
-"""The browser's one way into Python: JSON in, JSON out."""
+"""The drawing worker's one way into Python: JSON in, JSON out."""
 
 import gc
 import json
 from importlib import import_module
+from typing import Any
 
 import jinja2
 
+from whatfits.lab.config import WidgetConfig
+from whatfits.lab.counting import add_tokenizer
+from whatfits.lab.progress import import_progress
 from whatfits.lab.strings import Strings
 from whatfits.lab.templates import COMPILED, make_environment
-from whatfits.lab.widget import Widget, WidgetConfig
+from whatfits.lab.widget import Widget
+
+__all__ = ["add_tokenizer", "handle"]
 
 _environment = make_environment(jinja2.ModuleLoader(import_module(COMPILED).__path__))
 _widgets: dict[str, Widget] = {}
@@ -18,10 +24,15 @@ gc.freeze()
 gc.enable()
 
 
-def handle(message: str) -> str:
-    """A widget's first request brings its `config` and the page's `strings`."""
-    request = json.loads(message)
+def _answer(request: dict[str, Any]) -> object:
+    if "progress" in request:
+        return import_progress(request["progress"], request["file"], Strings(request["strings"]))
+    # A widget's first request brings its config.
     if "config" in request:
         config = WidgetConfig(**request["config"])
         _widgets[config.id] = Widget(config, Strings(request["strings"]), _environment)
-    return json.dumps(_widgets[request["id"]].handle(request["events"]), ensure_ascii=False)
+    return _widgets[request["id"]].handle(request["events"])
+
+
+def handle(message: str) -> str:
+    return json.dumps(_answer(json.loads(message)), ensure_ascii=False)

@@ -1,6 +1,6 @@
 // Turns what a person does in a widget into events for Python.
 import { closest, find } from "../dom.ts";
-import { readFile } from "../files.ts";
+import { onFilePicked } from "../files.ts";
 import type { Send } from "./messages.ts";
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
@@ -24,10 +24,9 @@ function differsFromDrawing(field: Field): boolean {
 function listenToFields(form: HTMLFormElement, send: Send): void {
   let gesture = 0;
   const report = (field: Field) => {
-    const { slides } = field.dataset;
+    const { sends: action = "set", name = field.name } = field.dataset;
     const value = isCheckbox(field) ? field.checked : field.value;
-    const name = slides ?? field.name;
-    send({ action: slides ? "slide" : "set", name, row: rowOf(field), value, gesture }, field);
+    send({ action, name, row: rowOf(field), value, gesture }, field);
   };
   form.addEventListener("input", (event) => report(event.target as Field));
   // Fired when a drag ends, or a field that was typed in is left.
@@ -47,11 +46,7 @@ function listenToButtons(form: HTMLFormElement, picker: HTMLInputElement, send: 
     const { name, value, dataset } = button;
     send({ action: dataset.action ?? "", name, value, row: rowOf(button) });
   });
-  picker.addEventListener("change", async () => {
-    const file = picker.files?.[0];
-    if (file) send({ action: "import", value: await readFile(file) });
-    picker.value = ""; // So that the same file can be picked again, once it is mended.
-  });
+  onFilePicked(picker, (value) => send({ action: "import", value }));
 }
 
 function listenToKeys(form: HTMLFormElement, send: Send): void {

@@ -1,15 +1,10 @@
 // The parts around a widget that Python does not draw: status lines and the share dialog.
-import { find } from "../dom.ts";
+import { find, setText } from "../dom.ts";
 import { copy } from "../files.ts";
 import { t } from "../settings.ts";
 import type { Saved } from "../storage.ts";
 
 const QUIET_MS = 700;
-
-function setText(element: Element, text: string): void {
-  // Writing the same text again would make a screen reader repeat it.
-  if (element.textContent !== text) element.textContent = text;
-}
 
 export class Frame {
   #announcement: ReturnType<typeof setTimeout> | undefined;
@@ -28,6 +23,11 @@ export class Frame {
     // The last fifth stands for starting up. An animated bar would slow that down on a weak device.
     find<HTMLProgressElement>(this.root, "progress").value = Math.round(16 * fraction) / 20;
     this.showState("loading", t(fraction < 1 ? "runtime.downloading" : "runtime.starting"));
+  }
+
+  showTokenizer(fraction: number): void {
+    const text = t("runtime.tokenizer", { percent: 10 * Math.floor(10 * fraction) });
+    setText(find(this.root, "[data-runtime-status]"), text);
   }
 
   showSaved(result: Saved): void {

@@ -9,8 +9,8 @@ export interface WidgetEvent {
 }
 
 export interface Reply {
-  html: string;
-  announce: string;
+  html?: string;
+  announce?: string;
   state?: { text: string; rows: number[] };
   save?: boolean;
   focus?: string;
@@ -18,6 +18,10 @@ export interface Reply {
   copy?: string;
   download?: { name: string; text: string };
   again?: boolean;
+  load?: string[];
+  ask?: string;
+  solved?: boolean;
+  reveal?: string;
 }
 
 /** Takes an event, and the field that it was typed into. */

@@ -1,7 +1,7 @@
 // Carries a widget's events to Python, one request at a time, and applies each reply.
 import { find, readJson } from "../dom.ts";
 import { saveFile } from "../files.ts";
-import { Sandbox } from "../sandbox.ts";
+import { DRAWING, Sandbox } from "../sandbox.ts";
 import { settings, t } from "../settings.ts";
 import { load, save } from "../storage.ts";
 import { listenToControls } from "./controls.ts";
@@ -31,6 +31,7 @@ export class Widget {
   #redraws = 0;
   #lastTypedIn: Element | undefined;
   #state: Reply["state"];
+  onReply: ((reply: Reply) => void) | undefined;
 
   constructor(root: HTMLElement) {
     this.#root = root;
@@ -50,7 +51,7 @@ export class Widget {
     const last = this.#queue.at(-1);
     if (field && last?.field === field && last.event.gesture === event.gesture) this.#queue.pop();
     this.#queue.push({ event, field });
-    this.#lastTypedIn = field;
+    if (event.action !== "drawn") this.#lastTypedIn = field; // That one is nobody's doing.
     if (!this.#isBusy) void this.#exchange();
   };
 
@@ -59,7 +60,7 @@ export class Widget {
     this.#python = python;
     this.#frame.showProgress(0);
     try {
-      await python.start("whatfits.lab.worker", (fraction) => {
+      await python.start(DRAWING, (fraction) => {
         if (this.#python === python) this.#frame.showProgress(fraction);
       });
     } catch (error) {
@@ -89,10 +90,19 @@ export class Widget {
       return this.#fail(error);
     }
     this.#apply(reply);
-    if (opening) this.#frame.showState("live", t("runtime.live"));
-    else this.#frame.announce(reply.announce);
-    if (this.#queue.length || reply.again) void this.#exchange();
+    if (reply.load) await this.#loadTokenizers(this.#python, reply.load);
+    else this.#frame.showState("live", t("runtime.live"));
+    if (reply.announce && !opening) this.#frame.announce(reply.announce);
+    if (this.#queue.length || reply.again || reply.load) void this.#exchange();
     else this.#setBusy(false);
+  }
+
+  async #loadTokenizers(python: Sandbox, names: string[]): Promise<void> {
+    try {
+      await python.loadTokenizers(names, (fraction) => this.#frame.showTokenizer(fraction));
+    } catch (error) {
+      this.#queue.unshift({ event: { action: "unavailable", value: (error as Error).message } });
+    }
   }
 
   #setBusy(isBusy: boolean): void {
@@ -100,15 +110,19 @@ export class Widget {
     this.#root.toggleAttribute("data-busy", isBusy);
   }
 
-  #apply(reply: Reply): void {
+  #redraw(html: string): void {
     const held = new Set(this.#queue.flatMap(({ field }) => field ?? []));
     if (this.#lastTypedIn === document.activeElement) held.add(this.#lastTypedIn);
     const hadNotice = this.#form.querySelector("[data-notice]")?.textContent;
-    patch(this.#form, reply.html, held);
+    patch(this.#form, html, held);
     this.#root.dataset.redraws = String(++this.#redraws);
     const notice = this.#form.querySelector("[data-notice]");
     if (notice && notice.textContent !== hadNotice) notice.scrollIntoView({ block: "nearest" });
+  }
 
+  #apply(reply: Reply): void {
+    if (reply.html !== undefined) this.#redraw(reply.html);
+    this.onReply?.(reply);
     this.#state = reply.state ?? this.#state;
     if (reply.state && reply.save) {
       this.#frame.showSaved(save(`scenario:${this.#config.id}`, reply.state.text));

@@ -1,14 +1,23 @@
 // The worker's loop: one request in, one answer out, in order.
 import type { Answer, Delivery, Request } from "../protocol.ts";
-import { receive } from "./files.ts";
+import type { Tokenizer } from "../tokenizers/adapt.ts";
+import { importScript, receive } from "./files.ts";
 import { startPyodide } from "./pyodide.ts";
 
-let handle: (message: string) => string;
+/** lab/worker.py or lab/exercise/worker.py. */
+let python: {
+  handle(message: string): string;
+  add_tokenizer(name: string, tokenizer: Tokenizer): void;
+};
 
 async function perform(request: Request): Promise<string> {
-  if (request.type === "call") return handle(request.message);
-  const pyodide = await startPyodide();
-  handle = pyodide.pyimport(request.module).handle;
+  if (request.type === "call") return python.handle(request.message);
+  if (request.type === "tokenizer") {
+    const script = await importScript<{ default: Tokenizer }>(`${request.name}.js`);
+    python.add_tokenizer(request.name, script.default);
+  } else {
+    python = (await startPyodide(request)).pyimport(request.module);
+  }
   return "";
 }
 

@@ -1,15 +1,26 @@
 // Starts Pyodide, answering its fetches from the files that the page delivers.
 import type { loadPyodide, PyodideAPI, PyodideConfig } from "pyodide";
 import { info } from "../../../node_modules/pyodide/pyodide-lock.json";
+import type { Runtime } from "../protocol.ts";
 import { importScript, take } from "./files.ts";
 
 // Only a label: no request for it is ever made.
 const HOME = "https://runtime.invalid/";
 
-export async function startPyodide(): Promise<PyodideAPI> {
+/** Left alone, the heap grows to 4 GiB. Refused here, Python raises a clean MemoryError. */
+function limitMemory(bytes: number): void {
+  const { grow } = WebAssembly.Memory.prototype;
+  WebAssembly.Memory.prototype.grow = function (pages) {
+    if (this.buffer.byteLength + pages * 65_536 > bytes) throw new RangeError("out of memory");
+    return grow.call(this, pages);
+  };
+}
+
+export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
+  if (runtime.memoryLimit) limitMemory(runtime.memoryLimit);
   // All four are inflated and compiled side by side. Pyodide would take them one by one.
   const compiled = WebAssembly.compileStreaming(take("pyodide.asm.wasm", "application/wasm"));
-  const library = take("python.zip").then((file) => file.arrayBuffer());
+  const library = take(runtime.library).then((file) => file.arrayBuffer());
   const scripts = Promise.all([
     importScript<{ loadPyodide: typeof loadPyodide }>("pyodide.mjs"),
     importScript<{ default: PyodideConfig["createPyodideModule"] }>("pyodide.asm.mjs"),
@@ -33,6 +44,8 @@ export async function startPyodide(): Promise<PyodideAPI> {
       loader.loadPyodide({
         indexURL: HOME,
         packageBaseUrl: HOME, // Otherwise it falls back on a CDN.
+        stdout: () => {}, // A flood that gets past Python must not fill the console.
+        stderr: runtime.memoryLimit ? () => {} : undefined,
         createPyodideModule: emscripten.default,
         lockFileContents: JSON.stringify({ info, packages: {} }),
       }),

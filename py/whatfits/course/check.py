@@ -1,0 +1,100 @@
+"""Prove that each lesson can be failed, passed and solved as its author meant."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from whatfits.course.errors import CourseError
+from whatfits.course.lessons import Lesson, lesson_folders, read_lesson
+from whatfits.course.resources import load_strings
+from whatfits.course.source import Source
+from whatfits.lab.challenge import Challenge
+from whatfits.lab.exercise.checks import Checks
+from whatfits.lab.exercise.judge import Submission
+from whatfits.lab.packing import Packer
+from whatfits.lab.scenario import vary
+
+LEAST_WRONG_ANSWERS = 2
+
+
+class Answer(NamedTuple):
+    """Code, and the feedback that it should get. None stands for any failure."""
+
+    source: Source
+    idea: str | None
+
+    def problem(self, got: str, function_name: str, call: str = "") -> CourseError | None:
+        if got == self.idea or (self.idea is None and got != "passed"):
+            return None
+        if self.idea is None:
+            problem = "the starter already passes. Take out the part that the learner should write."
+        elif self.idea == "passed":
+            problem = f"the solution fails with `{got}`. Mend it, or `expected` in checks.py."
+        elif got == "passed":
+            problem = "this wrong answer passes. Make `generate` in checks.py reach its mistake."
+        else:
+            problem = (
+                f"this gets the feedback `{got}`, not `{self.idea}`. "
+                "Change `diagnose` in checks.py, or rename the file."
+            )
+        on_call = f" The call: {' '.join(call.split())}" if call else ""
+        return self.source.error(problem + on_call, f"def {function_name}")
+
+
+def known_answers(lesson: Lesson) -> list[Answer]:
+    """The solution comes last. wrong/cutoff.py and wrong/cutoff-2.py should get `cutoff`."""
+    wrong = sorted((lesson.folder / "wrong").glob("*.py"))
+    return [
+        Answer(lesson.exercise.starter, None),
+        *(Answer(Source.read(file), file.stem.partition("-")[0]) for file in wrong),
+        Answer(lesson.exercise.solution, "passed"),
+    ]
+
+
+def _exercise_problems(lesson: Lesson) -> Iterator[CourseError]:
+    source, answers = lesson.exercise.checks, known_answers(lesson)
+    if len(answers) - 2 < LEAST_WRONG_ANSWERS:
+        problem = f"add {LEAST_WRONG_ANSWERS} wrong answers here, each named after its feedback."
+        yield CourseError(problem, lesson.folder / "wrong")
+    with source.running():
+        checks = Checks(source.text, str(source.path))
+        for answer in answers:
+            submission = Submission(checks, answer.source.text)
+            result = submission.check()
+            if problem_found := answer.problem(result.idea, checks.function_name, result.call):
+                yield problem_found
+            elif not (
+                result.idea in lesson.exercise.feedback
+                or f"feedback.{result.idea}" in load_strings().messages
+            ):
+                page = Source.read(lesson.folder / "en.md")
+                yield page.error(f"add the feedback `{result.idea}` here.", "exercise.feedback")
+    if result.can_draw and not (drawing := submission.draw(lesson.scenario)).kept:
+        problem = f"with the solution, `draw` keeps nothing of scenario.json. {drawing.remark}"
+        yield source.error(problem, "def draw")
+
+
+def _challenge_problems(lesson: Lesson) -> Iterator[CourseError]:
+    challenge = Challenge(**lesson.widget.challenge or {})
+    start = vary(lesson.scenario, challenge.start)
+    if all(goal.is_met for goal in challenge.goals(start, Packer().pack(start))):
+        problem = "the challenge is solved from the start. Change `start`, or ask for more."
+        yield lesson.plan_file.error(problem, "challenge")
+    for goal in challenge.goals(start, Packer().pack(lesson.solved)):
+        if not goal.is_met:
+            unmet = load_strings()(f"goal.{goal.name}", subject=goal.subject)
+            problem = f"the solution misses the goal “{unmet}”. Change it, or `may_change`."
+            yield lesson.plan_file.error(problem, "challenge", "solution")
+
+
+def check_course(course: Path | None) -> Iterator[tuple[str, list[CourseError]]]:
+    """Each lesson's folder name, and what is wrong with it."""
+    for slug, folder in lesson_folders(course).items():
+        try:
+            lesson = read_lesson(slug, folder)
+            problems = [*_exercise_problems(lesson), *_challenge_problems(lesson)]
+        except CourseError as error:
+            problems = [error]
+        except ImportError as error:
+            problems = [CourseError(str(error), folder)]
+        yield folder.name, problems

@@ -1,0 +1,90 @@
+"""A lesson's words: Markdown, whose numbers Jinja takes from the packer's results."""
+
+import json
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import jinja2
+import jinja2.meta
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from whatfits.course.highlight import highlighted
+from whatfits.course.source import Source
+from whatfits.lab.fields import check_names
+from whatfits.lab.packing import Outcome, Packer
+from whatfits.lab.scenario import Scenario, vary
+
+_jinja = jinja2.Environment(undefined=jinja2.StrictUndefined)
+_jinja.filters["number"] = "{:,}".format
+_jinja.filters["keys"] = lambda keys: " and ".join(
+    filter(None, [", ".join(f"`{key}`" for key in keys[:-1]), f"`{keys[-1]}`"])
+)
+# This preset escapes raw HTML, so text that the packer hands back stays text.
+_markdown = MarkdownIt(
+    "js-default",
+    {"highlight": lambda code, language, _: str(highlighted(code)) if language == "python" else ""},
+)
+
+
+def varied(scenario: Scenario, variation: Mapping[str, Any]) -> Scenario:
+    """A variation may also name a `tab` for its button to open."""
+    return vary(scenario, {name: value for name, value in variation.items() if name != "tab"})
+
+
+class Prose:
+    def __init__(self, scenario: Scenario, variations: Mapping[str, Mapping[str, Any]]) -> None:
+        self._scenario = scenario
+        self._variations = variations
+
+    def render(self, text: str, source: Source, *, inline: bool = False) -> Markup:
+        with self._reporting(text, source):
+            filled = _jinja.from_string(text).render(self._outcomes(text))
+        tokens = _markdown.parseInline(filled) if inline else _markdown.parse(filled)
+        for token in tokens:
+            self._turn_links_into_buttons(token.children or [], source)
+        return Markup(_markdown.renderer.render(tokens, _markdown.options, {}))
+
+    def is_true(self, expression: str, source: Source) -> bool:
+        with self._reporting(expression, source):
+            compute = _jinja.compile_expression(expression, undefined_to_none=False)
+            return bool(compute(self._outcomes(f"{{{{ {expression} }}}}")))
+
+    def _outcomes(self, template: str) -> dict[str, Outcome]:
+        """Only those that are named, since a real tokenizer may not be installed here."""
+        names = jinja2.meta.find_undeclared_variables(_jinja.parse(template))
+        check_names(sorted(names), self._variations)
+        return {n: Packer().pack(varied(self._scenario, self._variations[n])) for n in names}
+
+    @contextmanager
+    def _reporting(self, text: str, source: Source) -> Iterator[None]:
+        start = text.strip().partition("\n")[0]
+        try:
+            with source.checking(start):
+                yield
+        except (jinja2.TemplateError, ImportError, TypeError, ArithmeticError) as error:
+            raise source.error(
+                f"a {{{{ }}}} expression failed: {error}. docs/lessons.md lists what one can use.",
+                start,
+                text.split("\n")[_line_of(error) - 1].strip(),
+            ) from None
+
+    def _turn_links_into_buttons(self, inline: list[Token], source: Source) -> None:
+        for position, token in enumerate(inline):
+            if (target := str(token.attrGet("href"))).startswith("try:"):
+                name = target.removeprefix("try:")
+                with source.checking(target):
+                    check_names([name], self._variations)
+                closing = next(each for each in inline[position:] if each.type == "link_close")
+                token.tag = closing.tag = "button"
+                token.attrs = {"type": "button", "data-try": json.dumps(self._variations[name])}
+
+
+def _line_of(error: Exception) -> int:
+    if isinstance(error, jinja2.TemplateSyntaxError):
+        return error.lineno
+    frames = traceback.extract_tb(error.__traceback__)
+    return next((f.lineno or 1 for f in reversed(frames) if f.filename == "<template>"), 1)

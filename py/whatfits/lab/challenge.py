@@ -1,0 +1,55 @@
+"""A goal to reach with the controls alone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from whatfits.lab.packing import Outcome
+from whatfits.lab.scenario import ITEM_FIELDS, SETTINGS, Scenario
+
+
+class Goal(NamedTuple):
+    name: str
+    subject: str
+    is_met: bool
+
+
+@dataclass(frozen=True)
+class Challenge:
+    """Besides what is listed here, the scenario's needed facts must be in and its traps out."""
+
+    may_change: Sequence[str]
+    """Settings such as "reserve", and item fields such as "spec.content" or "*.priority"."""
+    start: Mapping[str, Any] = field(default_factory=dict)
+    """Changes to the lesson's scenario."""
+    kept: Sequence[str] = ()
+    dropped: Sequence[str] = ()
+
+    def forbidden_changes(self, start: Scenario, now: Scenario) -> Iterator[str]:
+        """The names of the fields that differ from the start and should not."""
+        for name in SETTINGS:
+            if getattr(start, name) != getattr(now, name) and name not in self.may_change:
+                yield name
+        if [item.key for item in start.items] != [item.key for item in now.items]:
+            yield "items"
+            return
+        for before, after in zip(start.items, now.items, strict=True):
+            for name in ITEM_FIELDS if before != after else ():
+                allowed = {f"*.{name}", f"{before.key}.{name}"} & set(self.may_change)
+                if getattr(before, name) != getattr(after, name) and not allowed:
+                    yield name
+
+    def goals(self, start: Scenario, outcome: Outcome) -> list[Goal]:
+        goals = [Goal("kept", key, key in outcome.kept) for key in self.kept]
+        goals += [Goal("dropped", key, key in outcome.dropped) for key in self.dropped]
+        if start.needs:
+            goals.append(Goal("needs", "", not outcome.lost))
+        if start.traps:
+            goals.append(Goal("traps", "", not outcome.traps))
+        if start.reply:
+            goals.append(Goal("reply", "", outcome.reply_cost <= outcome.reply_room))
+        if outcome.shortfall:
+            goals.append(Goal("fits", "", False))
+        if changed := next(self.forbidden_changes(start, outcome.scenario), None):
+            goals.append(Goal("unchanged", changed, False))
+        return goals

@@ -1,0 +1,25 @@
+"""What the build tells a widget."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+TABS = ("prompt", "messages", "counters", "sizes", "python")
+LABELS = ("kind", "provenance", "age", "ttl", "supersedes", "sensitivity", "tool", "steps")
+
+
+@dataclass(frozen=True)
+class WidgetConfig:
+    id: str
+    scenario: str
+    """The starting scenario, as a scenario file's text."""
+    presets: Mapping[str, str] = field(default_factory=dict)
+    """Other scenarios on offer, by name."""
+    settings: Sequence[str] = ("reserve", "counter", "strategy")
+    """The settings in plain view. The others are folded away."""
+    tabs: Sequence[str] = ("prompt", "sizes", "python")
+    labels: Sequence[str] = ()
+    """What each row says about its item without being opened."""
+    rules: bool = False
+    """Whether to offer the rules, even while the scenario uses none."""
+    challenge: Mapping[str, Any] | None = None

@@ -1,0 +1,16 @@
+"""Checks a learner's function. The names here are what a lesson's checks.py may use."""
+
+import random
+
+from whatfits.lab.drawing import Drawing
+from whatfits.lab.exercise.running import Raised
+from whatfits.lab.packing import Packer
+
+__all__ = ["Drawing", "Packer", "Raised", "sentence"]
+
+_WORDS = ("job", "failed", "retry", "the", "queue", "is", "slow", "order", "sent", "today", "a")
+
+
+def sentence(rng: random.Random, most_words: int = 6) -> str:
+    """A few words, for a generated case."""
+    return " ".join(rng.choices(_WORDS, k=rng.randint(1, most_words)))

@@ -1,0 +1,57 @@
+"""Make a failing case as small as it can be while it still fails in the same way."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any, TypeVar
+
+from whatfits.core.items import ContextItem
+from whatfits.lab.exercise.checks import Case
+
+MOST_TRIES = 1500
+Failure = TypeVar("Failure")
+
+
+def _shorter(text: str) -> Iterator[str]:
+    """Whole words only, so that keys and names stay as they are."""
+    words = text.split(" ")
+    for n in reversed(range(len(words))) if len(words) > 1 else ():
+        yield " ".join(words[:n] + words[n + 1 :])
+
+
+def _smaller(value: Any) -> Iterator[Any]:
+    if isinstance(value, str):
+        yield from _shorter(value)
+    elif isinstance(value, ContextItem):
+        yield from (replace(value, content=text) for text in _shorter(value.content))
+    elif type(value) is int:
+        yield from (n for n in dict.fromkeys([1, value // 2, value - 1]) if 0 < n < value)
+    elif isinstance(value, dict):
+        for name, member in value.items():
+            yield from (value | {name: smaller} for smaller in _smaller(member))
+    elif isinstance(value, list | tuple):
+        if isinstance(value, list):  # A tuple is a record, and keeps its length.
+            yield from (value[:n] + value[n + 1 :] for n in range(len(value)))
+        for n, member in enumerate(value):
+            yield from (type(value)([*value[:n], s, *value[n + 1 :]]) for s in _smaller(member))
+
+
+def _candidates(case: Case) -> Iterator[Case]:
+    yield from _smaller(case)
+    # Removing an item often keeps the failure only if a size, such as the window, falls too.
+    for name, size in case.items():
+        for less in range(size - 1, max(0, size - 12), -1) if type(size) is int else ():
+            yield from islice(_smaller({**case, name: less}), 12)
+
+
+def shrink(case: Case, fails: Callable[[Case], Failure | None]) -> Failure | None:
+    """What `fails` gave for the smallest case that still does, or None if no smaller one does."""
+    tries = iter(range(MOST_TRIES))
+    smallest = None
+    while True:
+        for candidate, _ in zip(_candidates(case), tries, strict=False):
+            if failure := fails(candidate):
+                case, smallest = candidate, failure
+                break
+        else:
+            return smallest

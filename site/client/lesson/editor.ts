@@ -1,0 +1,40 @@
+// A plain text area that works at once, and gives way to CodeMirror when that has loaded.
+import { assetUrl } from "../assets.ts";
+import { find } from "../dom.ts";
+import type { CodeView, replaceTextArea } from "./codemirror.ts";
+
+export class Editor {
+  #view: CodeView;
+
+  constructor(root: HTMLElement, onEdit: (code: string) => void) {
+    const area = find<HTMLTextAreaElement>(root, "textarea");
+    area.addEventListener("input", () => onEdit(area.value));
+    this.#view = {
+      read: () => area.value,
+      write: (code) => {
+        area.value = code;
+      },
+    };
+    const observer = new IntersectionObserver(
+      async (entries) => {
+        if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+        observer.disconnect();
+        // If it does not load, the text area goes on doing the job.
+        const loaded: { replaceTextArea: typeof replaceTextArea } | undefined = await import(
+          assetUrl("editor.js")
+        ).catch(() => undefined);
+        if (loaded) this.#view = loaded.replaceTextArea(area, onEdit);
+      },
+      { rootMargin: "900px" },
+    );
+    observer.observe(root);
+  }
+
+  get code(): string {
+    return this.#view.read();
+  }
+
+  set code(code: string) {
+    if (code !== this.code) this.#view.write(code);
+  }
+}

@@ -1,0 +1,55 @@
+// What any page shows of progress: ticks, whether it is saved, and the export and import buttons.
+import { find, setText } from "../dom.ts";
+import { onFilePicked, saveFile } from "../files.ts";
+import { DRAWING, Sandbox } from "../sandbox.ts";
+import { settings, t } from "../settings.ts";
+import { allProgress, type Progress, progressIn, record, saveStatus, watch } from "./store.ts";
+
+function showTicks(): void {
+  for (const lesson of document.querySelectorAll<HTMLElement>("[data-progress-in]")) {
+    const { answer, challenge, exercise } = progressIn(lesson.dataset.progressIn ?? "");
+    const done: Record<string, unknown> = { predict: answer, challenge, exercise };
+    lesson.toggleAttribute("data-done", Object.values(done).every(Boolean));
+    for (const tick of lesson.querySelectorAll<HTMLElement>("[data-tick]")) {
+      tick.toggleAttribute("data-done", Boolean(done[tick.dataset.tick ?? ""]));
+    }
+  }
+  const status = saveStatus();
+  const hasWork = Object.keys(allProgress()).length > 0;
+  for (const line of document.querySelectorAll<HTMLElement>("[data-progress-status]")) {
+    line.dataset.saveStatus = status;
+    setText(line, t(status === "saved" && !hasWork ? "progress.fresh" : `progress.${status}`));
+  }
+}
+
+async function importProgress(file: unknown): Promise<string> {
+  const python = new Sandbox();
+  try {
+    await python.start(DRAWING);
+    const request = { progress: allProgress(), file, strings: settings.strings };
+    const { lessons, message } = await python.call<{ lessons: Progress; message: string }>(request);
+    for (const [slug, fields] of Object.entries(lessons)) record(slug, fields);
+    return message;
+  } catch (error) {
+    return t("runtime.failed", { reason: (error as Error).message });
+  } finally {
+    python.stop();
+  }
+}
+
+export function startProgress(): void {
+  watch(showTicks);
+  const panel = document.querySelector("[data-progress-panel]");
+  if (!panel) return;
+  find(panel, "[data-export]").addEventListener("click", () => {
+    const file = { ...settings.progressFile, lessons: allProgress() };
+    saveFile("whatfits-progress.json", `${JSON.stringify(file, null, 2)}\n`);
+  });
+  const picker = find<HTMLInputElement>(panel, "input[type=file]");
+  find(panel, "[data-import]").addEventListener("click", () => picker.click());
+  onFilePicked(picker, async (file) => {
+    const message = find(panel, "[data-import-status]");
+    message.textContent = t("progress.reading");
+    message.textContent = await importProgress(file);
+  });
+}

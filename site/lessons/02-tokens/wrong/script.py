@@ -1,0 +1,2 @@
+def estimate(text):
+    return (len(text) + 3) // 4 + 5

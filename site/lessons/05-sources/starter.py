@@ -1,0 +1,6 @@
+def prune(items, now):
+    kept = []
+    for item in items:
+        # Superseded? Expired? Said already?
+        kept.append(item.key)
+    return kept

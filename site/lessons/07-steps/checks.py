@@ -1,0 +1,120 @@
+import re
+
+from whatfits import build_context, select_for_step
+from whatfits.lab.exercise import Drawing
+
+FUNCTION = "build_context"
+LIBRARY = [build_context, select_for_step]
+INSTRUCTIONS = {"sql": "Query.", "write": "Explain."}
+
+
+def tool(name, steps, enabled):
+    return {"docs": f"{name}(id)", "example": f"{name}(4)", "steps": steps, "enabled": enabled}
+
+
+STATE = {
+    "goal": "Why did it fail?",
+    "job_id": 17,
+    "retries": 2,
+    "instructions": INSTRUCTIONS,
+    "tools": [tool("get_job", ["sql"], True), tool("delete_job", ["sql"], False)],
+    "notes": {"sql": ["validator: missing job_id"], "write": ["error=timeout"]},
+}
+SHOWN = [{"state": STATE, "step_kind": step} for step in INSTRUCTIONS]
+
+
+def generate(rng, size):
+    names = rng.sample(
+        ["logs", "retry", "mail", "search", "pause", "cancel", "stats", "owner"], size
+    )
+    steps = [["sql"], ["write"], ["sql", "write"]]
+    state = {
+        "goal": rng.choice(["Is it done?", "Who ran it?", "What broke?"]),
+        "job_id": rng.randint(20, 99),
+        "retries": rng.randint(1, 3),
+        "instructions": INSTRUCTIONS,
+        "tools": [tool(name, rng.choice(steps), rng.random() < 0.6) for name in names],
+        "notes": {
+            step: [f"{step}-note-{n}" for n in range(rng.randint(0, 2))] for step in INSTRUCTIONS
+        },
+    }
+    return {"state": state, "step_kind": rng.choice(list(INSTRUCTIONS))}
+
+
+def lines_of(tools):
+    return [each[part] for each in tools for part in ("docs", "example")]
+
+
+def expected(state, step_kind):
+    tools = [each for each in state["tools"] if each["enabled"] and step_kind in each["steps"]]
+    system = [state["instructions"][step_kind], *lines_of(tools)]
+    user = [state["goal"], f"job_id={state['job_id']}", *state["notes"][step_kind]]
+    return [
+        {"role": "system", "content": "\n".join(system)},
+        {"role": "user", "content": "\n".join(user)},
+    ]
+
+
+def diagnose(case, want, got):
+    """Looks for what is in each message, so any order and any extra labels are fine."""
+    state, step = case["state"], case["step_kind"]
+    if [message["role"] for message in got] != ["system", "user"]:
+        return "shape"
+    system, user = (message["content"] + "\n" for message in got)
+    outside = [state["goal"], *state["notes"][step]]
+    others = lines_of(each for each in state["tools"] if step not in each["steps"])
+    for other in set(INSTRUCTIONS) - {step}:
+        others += [INSTRUCTIONS[other], *state["notes"][other]]
+    disabled = lines_of(each for each in state["tools"] if not each["enabled"])
+    faults = {
+        "role": any(line in system for line in outside),
+        "disabled": any(line in system + user for line in disabled),
+        "other_step": any(line in system + user for line in others),
+        "tools": any(line not in system for line in want[0]["content"].split("\n")),
+        "state": not re.search(rf"job_id={state['job_id']}\b", user),
+        "notes": any(line not in user for line in outside),
+        "retries": "retries" in system + user,
+    }
+    return next((idea for idea, is_found in faults.items() if is_found), None)
+
+
+def accepts(case, want, got):
+    return diagnose(case, want, got) is None
+
+
+def valid(case):
+    """Shrinking can make one line a part of another, and then no answer would be right."""
+    return accepts(case, want := expected(**case), want)
+
+
+def draw(function, scenario):
+    steps = sorted({step for item in scenario.items for step in item.steps} | {"sql"})
+
+    def texts(wanted, step=None):
+        found = (item for item in scenario.items if wanted(item))
+        return [item.content for item in found if not (step and item.steps) or step in item.steps]
+
+    job = re.search(r"job_id=(\d+)", "".join(texts(lambda item: item.key == "state")))
+    state = {
+        "goal": "\n".join(texts(lambda item: item.kind == "request")),
+        "job_id": int(job[1]) if job else None,
+        "retries": 1,
+        "instructions": {s: "\n".join(texts(lambda i: i.kind == "instructions", s)) for s in steps},
+        "notes": {s: texts(lambda item: item.provenance == "tool", s) for s in steps},
+        "tools": [
+            {
+                "docs": docs.content,
+                "example": "\n".join(
+                    i.content for i in scenario.items if i.kind == "example" and i.tool == docs.tool
+                ),
+                "steps": list(docs.steps or steps),
+                "enabled": docs.tool not in scenario.disabled_tools,
+            }
+            for docs in scenario.items
+            if docs.kind == "tools"
+        ],
+    }
+    step = scenario.step or "sql"
+    prompt = "\n\n".join(f"[{each['role']}]\n{each['content']}" for each in function(state, step))
+    kept = [item.key for item in scenario.items if item.content in prompt]
+    return Drawing(kept=kept, prompt=prompt, remark=f"step_kind={step!r}")
