@@ -58,6 +58,38 @@ class Widget:
         return download.value.path()
 
 
+class Exercise:
+    def __init__(self, page):
+        self.root = page.locator("[data-exercise]")
+        self.editor = self.root.get_by_role("textbox")
+        self.feedback = self.root.locator("[data-feedback]")
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def detail(self, name):
+        return self.root.locator(f"[data-detail={name}] pre")
+
+    def upgraded(self):
+        self.root.scroll_into_view_if_needed()
+        expect(self.root.locator(".cm-editor")).to_be_visible()
+        return self
+
+    @property
+    def code(self):
+        return "\n".join(self.upgraded().root.locator(".cm-line").all_text_contents())
+
+    def start(self, code):
+        self.upgraded().editor.fill(code)
+        self.button("Check").click()
+
+    def check(self, code):
+        """The name of the feedback that `code` gets."""
+        self.start(code)
+        expect(self.root).not_to_have_attribute("data-result", "running", timeout=60_000)
+        return self.root.get_attribute("data-idea")
+
+
 def hold(page, pattern):
     """Holds back the downloads that match, until the returned function is called."""
     held = []

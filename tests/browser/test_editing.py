@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from browser.driver import Widget
 from support import MARKUP
+from whatfits.lab.scenario import RULE_ITEM_FIELDS
 
 
 def test_the_window_decides_what_is_kept(widget):
@@ -56,7 +57,7 @@ def test_items_are_added_edited_moved_and_deleted_by_keyboard(widget):
     keyboard.press("Tab")
     keyboard.type("user")
     expect(widget.listing).to_contain_text('kind="memory" source="user" key="note">\na new note')
-    for key in ["Tab"] * 3 + ["Enter"]:
+    for key in ["Tab"] * (len(RULE_ITEM_FIELDS) + 3) + ["Enter"]:
         keyboard.press(key)
     expect(widget.row("rag").locator("summary")).to_be_focused()
     keyboard.press("Control+z")
@@ -137,7 +138,7 @@ def test_the_script_gives_the_pages_prompt_and_the_chart_its_ranges(widget):
     widget.button("A refund question").click()
     prompt = widget.settled().listing.text_content()
     assert "Refund policy" in prompt
-    widget.root.get_by_role("tab", name="What the model sees").press("ArrowRight")
+    widget.root.get_by_role("tab", name="Every window size").click()
     expect(widget.root.locator("[data-sizes]")).to_contain_text("72–78, 97 and up")
     widget.page.keyboard.press("ArrowRight")
     expect(widget.listing).to_contain_text("import")

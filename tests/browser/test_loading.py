@@ -29,8 +29,8 @@ def test_nothing_leaves_the_origin_and_editing_asks_for_nothing(page, site):
     asked.clear()
     widget.window.fill("15")
     widget.field("goal", "content").fill("a secret")
-    for tab in widget.root.get_by_role("tab").all():
-        tab.click()
+    for tab in ("Every window size", "As messages", "As Python"):
+        widget.root.get_by_role("tab", name=tab).click()
     widget.button("A refund question").click()
     widget.button("Share").click()
     expect(page.get_by_role("dialog")).to_be_visible()

@@ -120,3 +120,15 @@ def test_a_link_that_inflates_past_the_limit_is_refused():
 
 def test_a_link_from_a_later_release_says_so():
     assert "newer whatfits" in refusal(read_fragment, "#scenario=2.abc")
+
+
+def test_the_frozen_sample_with_every_rule_opens_whole():
+    text = (SAMPLES / "scenario-v1-rules.json").read_text()
+    assert json.loads(dump_scenario(load_scenario(text))) == json.loads(text)
+
+
+def test_a_required_item_that_a_rule_forbids_is_refused():
+    secret = ITEM | {"required": True, "sensitivity": "secret"}
+    assert "“a” is required, but" in refusal(
+        load_scenario, file(items=[secret], clearance="public")
+    )

@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 from support import MARKUP, ROOT, stage_one
 from whatfits.core.selection import REASONS
 from whatfits.course.resources import load_strings, site_templates
+from whatfits.lab.config import WidgetConfig
 from whatfits.lab.links import make_fragment
 from whatfits.lab.scenario import vary
 from whatfits.lab.scenario_file import dump_scenario
-from whatfits.lab.widget import Widget, WidgetConfig
+from whatfits.lab.widget import Widget
 
 values = st.sampled_from(["", "0", "3", "15", "90", "obs", MARKUP])
 rows = st.integers(0, 8)
@@ -20,22 +21,31 @@ def events_of(action, **fields):
 
 
 edits = st.one_of(
-    events_of("set", name=st.sampled_from(["window", "reserve", "needs"]), value=values),
+    events_of(
+        "set",
+        name=st.sampled_from(["window", "reserve", "needs", "now", "top_k", "reply", "step"]),
+        value=values,
+    ),
     events_of("set", name=st.just("counter"), value=st.sampled_from(["words", "chars"])),
     events_of("set", name=st.just("count_wrappers"), value=st.booleans()),
     events_of("set", name=st.just("required"), row=rows, value=st.booleans()),
     events_of(
-        "set", name=st.sampled_from(["key", "content", "priority", "kind"]), row=rows, value=values
+        "set",
+        name=st.sampled_from(["key", "content", "priority", "kind", "tool", "created_at"]),
+        row=rows,
+        value=values,
     ),
+    events_of("enable", name=st.just("obs"), value=st.booleans()),
     events_of("delete", row=rows),
     events_of("move", row=rows, name=st.just("up"), value=st.integers(-9, 9)),
-    events_of("tab", value=st.sampled_from(["prompt", "python"])),
+    events_of("tab", value=st.sampled_from(["prompt", "messages", "python"])),
     *map(events_of, ["add", "undo", "redo", "reset"]),
 )
 
 
 def new_widget():
-    widget = Widget(WidgetConfig("w", dump_scenario(stage_one())), load_strings(), site_templates())
+    config = WidgetConfig("w", dump_scenario(stage_one()), labels=["age", "tool"])
+    widget = Widget(config, load_strings(), site_templates())
     return widget, widget.handle()["html"]
 
 
@@ -61,6 +71,8 @@ def test_a_part_is_skipped_only_when_a_full_redraw_would_not_change_it(events):
         )
         assert shown == twin.handle([event, {"action": "dismiss"}])["html"]
         assert "<img" not in shown
+        ids = re.findall(r' id="([^"]+)"', shown)
+        assert len(ids) == len(set(ids))
 
 
 def test_opening_a_link_saves_nothing_until_the_first_edit():

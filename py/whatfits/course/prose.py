@@ -26,8 +26,13 @@ _jinja.filters["keys"] = lambda keys: " and ".join(
 # This preset escapes raw HTML, so text that the packer hands back stays text.
 _markdown = MarkdownIt(
     "js-default",
-    {"highlight": lambda code, language, _: str(highlighted(code)) if language == "python" else ""},
-)
+    {
+        "typographer": True,
+        "highlight": lambda code, language, _: (
+            str(highlighted(code)) if language == "python" else ""
+        ),
+    },
+).disable("replacements")
 
 
 def varied(scenario: Scenario, variation: Mapping[str, Any]) -> Scenario:

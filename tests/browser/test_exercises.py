@@ -1,0 +1,161 @@
+import json
+import socket
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.driver import Exercise, Widget
+from support import MARKUP, ROOT
+
+SOLUTION = (ROOT / "site/lessons/01-window/solution.py").read_text()
+CUT_OFF = (ROOT / "site/lessons/01-window/wrong/stopped.py").read_text()
+
+
+@pytest.fixture
+def stage(page, site):
+    page.goto(site + "lessons/window/")
+    return Widget(page).live(), Exercise(page)
+
+
+def test_a_failure_explains_itself_and_is_drawn_live(stage):
+    widget, exercise = stage
+    expect(exercise.root).to_have_attribute("data-result", "untried")
+    assert exercise.check(f"print({MARKUP!r})\n{CUT_OFF}") == "stopped"
+    expect(exercise.root).to_have_attribute("data-result", "failed")
+    expect(exercise.feedback).to_contain_text("a later one may be smaller")
+    expect(exercise.detail("expected")).to_have_text("['obs']")
+    expect(exercise.detail("returned")).to_have_text("[]")
+    expect(exercise.detail("printed")).to_have_text(MARKUP)
+    widget.window.fill("15")
+    expect(widget.row("obs")).to_contain_text("the library keeps it")
+    assert widget.inside() == "goal spec"
+    widget.button("Use the library").click()
+    assert widget.inside() == "goal spec obs"
+    assert exercise.check(SOLUTION) == "passed"
+    expect(widget.row("obs")).to_contain_text("the library agrees")
+
+
+def test_runaway_code_ends_in_a_message_and_the_next_check_works(stage):
+    widget, exercise = stage
+    deep = "import functools, sys\nsys.setrecursionlimit(10**6)\n"
+    for code, ideas in [
+        ("while True: print('flood')", "flood"),
+        ("hoard = []\nwhile True: hoard.append(bytes(10**7))", "memory"),
+        ("import functools\nf = functools.cache(lambda n: f(n + 1))\nf(0)", "recursion"),
+        (deep + "f = functools.cache(lambda n: f(n + 1))\nf(0)", "crashed recursion"),
+        ("input()", "input"),
+        ("import sys\nsys.exit(1)", "exit"),
+        ("import os\nos._exit(1)", "crashed"),
+        ("while True: pass", "slow"),
+    ]:
+        assert exercise.check(code) in ideas.split(), code
+        assert exercise.code == code
+    assert exercise.check(SOLUTION) == "passed"
+    expect(widget.root).to_have_attribute("data-state", "live")
+
+
+def test_the_sliders_work_during_an_endless_loop_and_stop_ends_it(stage):
+    widget, exercise = stage
+    exercise.start("while True: pass")
+    expect(exercise.root).to_contain_text("Running")
+    widget.window.fill("15")
+    assert widget.inside() == "goal spec obs"
+    exercise.button("Stop").click()
+    expect(exercise.feedback).to_contain_text("You stopped it")
+    assert exercise.check(SOLUTION) == "passed"
+
+
+def test_code_that_hangs_only_in_the_widget_gives_way_to_the_library(stage):
+    widget, exercise = stage
+    hangs = SOLUTION.replace("    kept = []", "    kept = []\n    while window == 99: pass")
+    assert exercise.check(hangs) == "passed"
+    widget.window.fill("99")
+    expect(widget.notice).to_contain_text("did not finish")
+    assert widget.inside() == "goal spec tools obs rag history"
+
+
+def test_the_whole_standard_library_and_whatfits_can_be_imported(stage):
+    _, exercise = stage
+    code = (
+        "import asyncio, csv, decimal, email.message, fractions, sqlite3, statistics, unittest\n"
+        "import xml.etree.ElementTree, whatfits\n"
+        "print(statistics.mean([1, 3]), 'é'.encode('cp1252'), whatfits.count_words('a b'))\n"
+    )
+    assert exercise.check(code + SOLUTION) == "passed"
+    expect(exercise.detail("printed")).to_have_text("2 b'\\xe9' 2")
+
+
+def test_learner_code_reaches_no_network_and_no_storage(stage, site):
+    widget, exercise = stage
+    widget.window.fill("41")  # So that there is something in storage to find.
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        host = f"127.0.0.1:{listener.getsockname()[1]}"
+        code = f"""import js, json, socket
+def refused(name, action):
+    try: action(); return name + " went ahead"
+    except Exception: return name + " refused"
+def xhr(url):
+    request = js.XMLHttpRequest.new(); request.open("GET", url, False); request.send()
+print(refused("xhr", lambda: xhr("http://{host}/")), refused("own origin", lambda: xhr({site!r})))
+print(refused("localStorage", lambda: js.localStorage), refused("indexedDB", lambda: js.indexedDB.open("a")))
+for action in [
+    lambda: js.fetch("http://{host}/", js.JSON.parse('{{"mode": "no-cors"}}')),
+    lambda: js.WebSocket.new("ws://{host}/"),
+    lambda: js.EventSource.new("http://{host}/"),
+    lambda: js.Worker.new("data:text/javascript,fetch('http://{host}/').catch(()=>0);import('http://{host}/a.js').catch(()=>0)"),
+    lambda: js.FontFace.new("f", "url(http://{host}/)").load(),
+    lambda: socket.create_connection(("127.0.0.1", {listener.getsockname()[1]}), 1),
+]:
+    refused("", action)
+print(js.origin)
+"""
+        exercise.check(code)
+        expect(exercise.detail("printed")).to_have_text(
+            "xhr refused own origin refused localStorage refused indexedDB refused null"
+        )
+        assert exercise.check(SOLUTION) == "passed"  # Time for the asynchronous tries to land.
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+        # The same request from an ordinary page does arrive, so the silence above means something.
+        control = widget.page.context.new_page()
+        control.goto(site + "whatfits-files.txt")
+        control.evaluate(f"void fetch({json.dumps(f'http://{host}/')}).catch(() => 0)")
+        listener.settimeout(30)
+        listener.accept()[0].close()
+
+
+def test_hints_come_one_at_a_time_and_the_solution_stands_beside_the_code(stage):
+    _, exercise = stage
+    exercise.upgraded().editor.fill("mine = 1")
+    for shown in (1, 2, 3):
+        exercise.button("Hint").click()
+        expect(exercise.root.locator("[data-hint]:visible")).to_have_count(shown)
+    exercise.button("Show a solution").click()
+    solution = exercise.root.locator("[data-solution]")
+    expect(solution).to_contain_text("room -= cost")
+    editor = exercise.editor.bounding_box()
+    assert solution.bounding_box()["x"] >= editor["x"] + editor["width"]
+    assert exercise.code == "mine = 1"
+    exercise.button("Start over").click()
+    assert exercise.code.startswith("def pack")
+    exercise.button("Bring back my other version").click()
+    assert exercise.code == "mine = 1"
+
+
+def test_the_editor_loads_late_and_is_no_keyboard_trap(page, site):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(site + "lessons/window/")
+    Widget(page).live()
+    assert not [url for url in asked if "editor" in url or "whole" in url]
+    exercise = Exercise(page).upgraded()
+    exercise.button("Check").press("Shift+Tab")
+    expect(exercise.editor).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(exercise.button("Check")).to_be_focused()
+    exercise.editor.click()
+    for key in ("Control+a", "x", "Tab", "Escape", "Tab"):
+        page.keyboard.press(key)
+    expect(exercise.button("Check")).to_be_focused()
+    assert exercise.code == "    x"

@@ -1,0 +1,125 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.driver import Exercise, Widget
+from browser.test_exercises import SOLUTION
+from support import SAMPLES
+
+SAMPLE = SAMPLES / "progress-v1.json"
+
+
+def import_progress(page, file):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Import progress").click()
+    chooser.value.set_files(file)
+    return page.locator("[data-import-status]")
+
+
+def exported(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export progress").click()
+    return json.loads(download.value.path().read_text(encoding="utf-8"))
+
+
+def test_a_whole_stage_is_remembered(page, site):
+    page.goto(site + "lessons/window/")
+    widget = Widget(page).live()
+    expect(page.locator("[data-explanation]")).to_be_hidden()
+    page.get_by_label("Both of them").check()
+    page.get_by_role("button", name="Lock in my answer").click()
+    expect(page.locator("[data-explanation]")).to_contain_text("Not this time", use_inner_text=True)
+    expect(widget.window).to_have_value("15")
+
+    page.get_by_role("button", name="Set up the challenge").click()
+    widget.window.fill("40")
+    expect(widget.root.locator("[data-goals]")).to_contain_text("undo your change to WINDOW")
+    widget.button("Undo").click()
+    widget.settled().page.reload()
+    widget.live().field("spec", "content").fill("Use JSON.")
+    expect(widget.root.locator("[data-goals]")).to_contain_text("Challenge solved")
+    assert Exercise(page).check(SOLUTION) == "passed"
+
+    page.reload()
+    assert Exercise(page).code == SOLUTION
+    expect(page.get_by_label("Both of them")).to_be_checked()
+    page.get_by_role("link", name="Lessons").click()
+    expect(page.locator("li[data-done]")).to_contain_text("The window is a budget")
+
+
+def test_two_tabs_follow_each_other_and_undo_nothing(page, site):
+    other = page.context.new_page()
+    for tab in (page, other):
+        tab.goto(site + "lessons/window/")
+    Exercise(page).upgraded().editor.fill("first = 1")
+    Exercise(other).button("Hint").click()
+    expect(Exercise(other).upgraded().editor).to_have_text("first = 1")
+    other.goto(site + "lessons/tokens/")
+    Exercise(other).upgraded().editor.fill("second = 2")
+    page.reload()
+    assert exported(page)["lessons"] == {
+        "window": {"code": "first = 1", "hints": 1},
+        "tokens": {"code": "second = 2"},
+    }
+
+
+def test_work_outlasts_an_updated_lesson(page, site):
+    page.goto(site + "lessons/window/")
+    Exercise(page).upgraded().editor.fill("mine = 1")
+    page.get_by_label("Both of them").check()
+    page.get_by_role("button", name="Lock in my answer").click()
+
+    def updated(route):
+        html = route.fetch().text().replace("still fits.", "has room.")
+        route.fulfill(body=html.replace('value="both"', 'value="all"'), content_type="text/html")
+
+    page.route("**/lessons/window/", updated)
+    page.reload()
+    assert Exercise(page).code == "mine = 1"
+    expect(page.locator("[data-prediction]")).to_have_attribute("data-result", "untried")
+    Exercise(page).button("Start over").click()
+    assert "has room." in Exercise(page).code
+
+
+def test_a_file_is_imported_whole_and_its_code_is_not_run(page, site):
+    page.goto(site + "lessons/window/")
+    exercise = Exercise(page).upgraded()
+    bad = {"name": "p.json", "mimeType": "application/json", "buffer": SAMPLE.read_bytes()[:70]}
+    expect(import_progress(page, bad)).to_contain_text("cut off")
+    expect(import_progress(page, SAMPLE)).to_contain_text("2 stages")
+    assert exported(page) == json.loads(SAMPLE.read_text(encoding="utf-8"))
+    assert exercise.code.endswith("# 从文件")
+    expect(exercise.root).to_have_attribute("data-result", "untried")
+    expect(page.locator("[data-packer]")).to_have_count(0)
+
+
+def test_storage_of_version_1_is_read(page, site):
+    page.goto(site + "lessons/")
+    page.evaluate(
+        "entries => Object.assign(localStorage, entries)",
+        json.loads((SAMPLES / "storage-v1.json").read_text(encoding="utf-8")),
+    )
+    page.goto(site + "lessons/window/")
+    expect(Widget(page).live().window).to_have_value("21")
+    assert exported(page)["lessons"] == {"window": {"code": "kept = 1", "exercise": True}}
+
+
+@pytest.mark.parametrize(
+    ("script", "says"),
+    [
+        ("Object.defineProperty(window, 'localStorage', { get() { throw Error() } })", "blocks"),
+        (
+            "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }",
+            "full",
+        ),
+    ],
+    ids=["blocked", "full"],
+)
+def test_without_storage_a_stage_works_and_says_so(page, site, script, says):
+    page.add_init_script(script)
+    page.goto(site + "lessons/window/")
+    exercise = Exercise(page)
+    assert exercise.check(SOLUTION) == "passed"
+    expect(exercise.root.locator("[data-progress-status]")).to_contain_text(says)
+    assert exported(page)["lessons"]["window"] == {"code": SOLUTION, "exercise": True}

@@ -1,0 +1,89 @@
+import shutil
+
+import pytest
+
+from support import SAMPLES
+from whatfits.cli import main
+from whatfits.course.lessons import read_course
+from whatfits.course.publish import site_files
+
+
+@pytest.fixture
+def lesson(tmp_path):
+    return shutil.copytree(SAMPLES / "course-v1", tmp_path / "course") / "lessons" / "1-shorter"
+
+
+def check(lesson, capsys):
+    status = main(["check", str(lesson.parents[1])])
+    return status, capsys.readouterr().err.replace(f"{lesson}/", "")
+
+
+def edit(file, old, new):
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new))
+
+
+def test_the_frozen_course_of_version_1_checks_and_builds(lesson, capsys):
+    assert check(lesson, capsys) == (0, "")
+    files = site_files(lesson.parents[1])
+    assert b"The note takes 5 words." in files["lessons/shorter/index.html"]
+
+
+def test_a_new_folder_is_all_that_a_new_lesson_needs(lesson):
+    edit(shutil.copytree(lesson, lesson.with_name("10-later")) / "en.md", '"Word"', '"Gap"')
+    files = site_files(lesson.parents[1])
+    assert b'href="later/"' in files["lessons/index.html"]
+    assert b'rel="next" href="../later/"' in files["lessons/shorter/index.html"]
+    assert b"<dt>Gap</dt>" in files["glossary/index.html"]
+
+
+def test_numbers_and_the_prediction_follow_the_scenario(lesson):
+    assert read_course(lesson.parents[1])[0].prediction.answer == "no"
+    edit(lesson / "scenario.json", "We will meet at noon.", "At noon.")
+    (changed,) = read_course(lesson.parents[1])
+    assert changed.prediction.answer == "yes"
+    assert "takes 2 words" in changed.sections[0]
+
+
+def test_files_saved_on_windows_are_the_same(lesson, capsys):
+    for file in lesson.rglob("*.*"):
+        file.write_bytes(file.read_text().replace("\n", "\r\n").encode("utf-8-sig"))
+    assert check(lesson, capsys) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "says"),
+    [
+        ("starter.py", "0", "len(text.split())", "starter.py:1: the starter already passes"),
+        ("solution.py", ".split()", "", "solution.py:1: the solution fails with `characters`"),
+        ("wrong/gaps.py", '")', '") + 1', "wrong/gaps.py:1: this wrong answer passes"),
+        ("wrong/gaps.py", 'text.count(" ")', "None", "`nothing`, not `gaps`"),
+        ("en.md", "feedback.gaps", "feedback.gap", "en.md:16: add the feedback `gaps`"),
+        ("en.md", "summary", "sumary", "en.md:3: There is no “sumary”. The nearest name is"),
+        ("en.md", "start.cost.note", "start.cost.nte", "en.md:27: a {{ }} expression failed"),
+        ("en.md", "{{ start.cost", "{{ strat.cost", "en.md:27: There is no “strat”"),
+        ("en.md", "try:small", "try:smal", "en.md:27: There is no “smal”"),
+        ("en.md", "::: challenge", "", "put `::: challenge` on a line"),
+        ("en.md", '"Shorter"', "Shorter", "en.md:2: this is not valid TOML"),
+        ("lesson.toml", "format = 1", "format = 2", "lesson.toml:1: this lesson needs a newer"),
+        ("lesson.toml", "small = { window", "small = { windw", "lesson.toml:11: There is no"),
+        ("lesson.toml", "small.dropped", "small.kept", "lesson.toml:15: exactly one choice"),
+        ("lesson.toml", "start = { window = 3", "start = { window = 9", "solved from the start"),
+        ("lesson.toml", '"Noon."', '"Soon."', "lesson.toml:22: the solution misses the goal"),
+        ("lesson.toml", '"note.content"', '"note.priority"', "undo your change to content"),
+        ("scenario.json", '"window": 10', '"window": -1', "scenario.json:4: At window"),
+        ("scenario.json", '"words",', '"words"', "scenario.json:6: The JSON is broken"),
+        ("checks.py", "sentence(rng, size)", "sentenc(rng)", "checks.py:10: NameError"),
+        ("checks.py", "def draw", "def drew", "checks.py:1: NameError: define draw"),
+    ],
+)
+def test_an_error_names_the_file_the_line_and_the_fix(lesson, capsys, file, old, new, says):
+    edit(lesson / file, old, new)
+    status, errors = check(lesson, capsys)
+    assert status == 1
+    assert says in errors
+
+
+def test_two_wrong_answers_are_needed(lesson, capsys):
+    (lesson / "wrong" / "gaps.py").unlink()
+    assert "wrong: add 2 wrong answers" in check(lesson, capsys)[1]

@@ -1,0 +1,143 @@
+import sys
+
+import pytest
+
+from whatfits.course.lessons import read_course
+from whatfits.course.resources import load_strings
+from whatfits.lab.drawing import Drawing, as_outcome, read_drawing
+from whatfits.lab.exercise.checks import Checks
+from whatfits.lab.exercise.judge import Submission
+from whatfits.lab.packing import Packer
+
+LESSONS = {lesson.slug: lesson for lesson in read_course()}
+
+
+def submit(code, slug="window"):
+    return Submission(Checks(LESSONS[slug].exercise.checks.text), code)
+
+
+def pack_that(*lines):
+    return "def pack(items, window):\n" + "".join(f"    {line}\n" for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("code", "idea"),
+    [
+        ("def pack(items, window)\n    pass", "syntax"),
+        ("x = '\0'", "syntax"),
+        ("pack = 3", "missing"),
+        ("1 / 0", "error"),
+        (pack_that("pass"), "nothing"),
+        (pack_that("return {key for key, _ in items}"), "type"),
+        (pack_that("return [[key] for key, _ in items]"), "type"),
+        (pack_that("return [text for _, text in items]"), "texts"),
+        (pack_that("return ['goal', 'obs']"), "memorised"),
+        (pack_that("return {6: ['goal', 'obs'], 5: ['goal', 'obs'], 3: []}[window]"), "memorised"),
+        (pack_that("window += 100", "return [key for key, _ in items]"), "raised_window"),
+        (pack_that("window = float('inf')", "return [key for key, _ in items]"), "raised_window"),
+        (
+            "from whatfits import *\nalias = ContextBuilder().build\n"
+            + pack_that("try: alias([], ContextBudget(9))", "except BaseException: return []"),
+            "library",
+        ),
+        (pack_that("while True: print('x' * 99)"), "flood"),
+        (pack_that("return input('name?')"), "input"),
+        (pack_that("import sys; sys.exit()"), "exit"),
+        (pack_that("return pack(items, window)"), "recursion"),
+        (pack_that("raise MemoryError"), "memory"),
+    ],
+)
+def test_each_way_of_failing_has_its_own_feedback(code, idea):
+    before = sys.stdout, sys.stdin, sys.getrecursionlimit()
+    assert submit(code).check().idea == idea
+    assert (sys.stdout, sys.stdin, sys.getrecursionlimit()) == before
+    assert idea in LESSONS["window"].exercise.feedback or load_strings()(f"feedback.{idea}")
+
+
+@pytest.mark.parametrize("slug", LESSONS)
+def test_returning_the_shown_answers_never_passes(slug):
+    checks = Checks(LESSONS[slug].exercise.checks.text)
+    code = f"def {checks.function_name}(*_): return {checks.expected(checks.shown[0])!r}"
+    assert submit(code, slug).check().idea == "memorised"
+
+
+@pytest.mark.parametrize("slug", LESSONS)
+def test_the_checkers_own_use_of_the_library_is_no_way_through(slug):
+    checks = Checks(LESSONS[slug].exercise.checks.text)
+    assert checks.library
+    function = checks.library[0]
+    code = (
+        f"from unittest.mock import MagicMock\nimport {function.__module__} as module\n"
+        f"def {checks.function_name}(*_):\n"
+        f"    return module.{function.__qualname__}(*[MagicMock()] * {function.__code__.co_argcount})"
+    )
+    assert submit(code, slug).check().idea == "library"
+
+
+@pytest.mark.parametrize(
+    ("slug", "code"),
+    [
+        (
+            "window",
+            "from whatfits import count_words\n"
+            + pack_that(
+                "while items:",
+                "    key, text = items.pop(0)",
+                "    window -= count_words(text)",
+                "    if window >= 0: yield key",
+                "    else: window += count_words(text)",
+            ),
+        ),
+        (
+            "window",
+            pack_that(
+                "if not items: return ()",
+                "left = window - len(items[0][1].split())",
+                "if left < 0: return pack(items[1:], window)",
+                "return (items[0][0], *pack(items[1:], left))",
+            ),
+        ),
+        (
+            "tokens",
+            "import math\ndef estimate(text):\n    n = len([c for c in text if ord(c) < 128])\n"
+            "    return 5.0 + math.ceil(n / 4) + len(text) - n",
+        ),
+        (
+            "trust",
+            "def wrap(i):\n    e = lambda s: ''.join(f'&#{ord(c)};' for c in s)\n"
+            '    return f\'<context kind="{e(i.kind)}" source="{e(i.provenance)}" '
+            'key="{e(i.key)}">\\n{e(i.content)}\\n</context>\\n\'',
+        ),
+    ],
+    ids=["generator that mutates", "recursion with tuples", "a float", "other escapes"],
+)
+def test_any_correct_approach_passes(slug, code):
+    assert submit(code, slug).check().idea == "passed"
+
+
+def test_a_failure_is_shrunk_and_shows_only_its_own_output():
+    wrong = (LESSONS["window"].folder / "wrong" / "stopped.py").read_text()
+    result = submit(wrong.replace("    return", "    print(len(items))\n    return")).check()
+    assert result.call.count("('") == 2
+    assert result.call.endswith("window=1,\n)") or result.call.endswith("window=1)")
+    assert (result.expected, result.returned, result.printed) == ("['obs']", "[]", "2\n")
+
+
+def test_a_traceback_has_only_the_learners_lines():
+    result = submit("import json\n" + pack_that("return json.loads('{')")).check()
+    assert result.traceback.startswith("Line 3, in pack\n    return json.loads('{')\n")
+    assert "JSONDecodeError" in result.traceback
+    assert ".py" not in result.traceback
+
+
+@pytest.mark.parametrize("slug", ["window", "required", "trust"])
+def test_the_solution_draws_what_the_library_does(slug):
+    lesson = LESSONS[slug]
+    drawing = submit(lesson.exercise.solution.text, slug).draw(lesson.solved)
+    library = Packer().pack(lesson.solved)
+    assert as_outcome(drawing, library).kept == library.kept
+
+
+@pytest.mark.parametrize("data", [None, [], {"kept": 3, "costs": {"a": -1, "b": "x"}, "prompt": 1}])
+def test_a_malformed_drawing_is_an_empty_one(data):
+    assert read_drawing(data) == Drawing([], {})

@@ -1,0 +1,45 @@
+import base64
+import json
+
+import pytest
+
+from support import SAMPLES
+from whatfits.course.resources import load_strings
+from whatfits.lab.progress import import_progress, load_progress, merge
+
+SAMPLE = (SAMPLES / "progress-v1.json").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_frozen_sample_of_version_1_opens_whole(encoding):
+    assert load_progress(SAMPLE.encode(encoding)) == json.loads(SAMPLE)["lessons"]
+
+
+def test_importing_takes_nothing_away():
+    here = {"window": {"exercise": True, "hints": 2, "code": "mine", "answer": "a"}}
+    imported = {"window": {"exercise": False, "challenge": True, "hints": 1, "code": "theirs"}}
+    assert merge(here, imported)["window"] == {
+        "answer": "a",
+        "challenge": True,
+        "exercise": True,
+        "hints": 2,
+        "code": "theirs",
+        "other_code": "mine",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        (SAMPLE[:60], "cut off at line 4"),
+        (SAMPLE.replace('"version": 1', '"version": 7'), "newer whatfits"),
+        (SAMPLE.replace('"pass"', "3"), "At lessons.window.other_code: This must be text"),
+        ((SAMPLES / "scenario-v1.json").read_text(encoding="utf-8"), "other kind of file"),
+    ],
+    ids=range(4),
+)
+def test_a_bad_file_changes_nothing_and_says_why(text, says):
+    file = {"size": len(text), "data": base64.b64encode(text.encode()).decode()}
+    answer = import_progress({}, file, load_strings())
+    assert answer["lessons"] == {}
+    assert says in answer["message"]
