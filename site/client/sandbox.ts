@@ -35,6 +35,8 @@ export class Sandbox {
   readonly #failures = new MessageChannel();
   readonly #waiting: { resolve(result: string): void; reject(error: Error): void }[] = [];
   #ended: Error | undefined;
+  /** Hears of an end that no call is waiting to hear of. */
+  onIdleEnd: ((reason: Error) => void) | undefined;
 
   get hasEnded(): boolean {
     return this.#ended !== undefined;
@@ -93,7 +95,9 @@ export class Sandbox {
 
   /** Removing the frame ends its worker, whatever that is doing. */
   stop(reason: Error = new Stopped()): void {
-    this.#ended ??= reason;
+    if (this.#ended) return;
+    this.#ended = reason;
+    if (!this.#waiting.length) this.onIdleEnd?.(reason);
     this.#frame.remove();
     this.#requests.port1.close();
     this.#failures.port1.close();

@@ -1,4 +1,5 @@
 import json
+import re
 import socket
 
 import pytest
@@ -8,7 +9,7 @@ from browser.driver import Exercise, Widget
 from support import MARKUP, ROOT
 
 SOLUTION = (ROOT / "site/lessons/01-window/solution.py").read_text()
-CUT_OFF = (ROOT / "site/lessons/01-window/wrong/stopped.py").read_text()
+CUT_OFF = (ROOT / "site/lessons/01-window/wrong/cutoff.py").read_text()
 
 
 @pytest.fixture
@@ -20,10 +21,11 @@ def stage(page, site):
 def test_a_failure_explains_itself_and_is_drawn_live(stage):
     widget, exercise = stage
     expect(exercise.root).to_have_attribute("data-result", "untried")
-    assert exercise.check(f"print({MARKUP!r})\n{CUT_OFF}") == "stopped"
+    assert exercise.check(f"print({MARKUP!r})\n{CUT_OFF}") == "cutoff"
     expect(exercise.root).to_have_attribute("data-result", "failed")
     expect(exercise.feedback).to_contain_text("a later one may be smaller")
-    expect(exercise.detail("expected")).to_have_text("['obs']")
+    expect(exercise.detail("call")).to_contain_text("window=2")
+    expect(exercise.detail("expected")).to_have_text(re.compile(r"^\['\w+'\]$"))
     expect(exercise.detail("returned")).to_have_text("[]")
     expect(exercise.detail("printed")).to_have_text(MARKUP)
     widget.window.fill("15")
@@ -42,11 +44,11 @@ def test_runaway_code_ends_in_a_message_and_the_next_check_works(stage):
         ("while True: print('flood')", "flood"),
         ("hoard = []\nwhile True: hoard.append(bytes(10**7))", "memory"),
         ("import functools\nf = functools.cache(lambda n: f(n + 1))\nf(0)", "recursion"),
-        (deep + "f = functools.cache(lambda n: f(n + 1))\nf(0)", "crashed recursion"),
+        (deep + "f = functools.cache(lambda n: f(n + 1))\nf(0)", "python-crashed recursion"),
         ("input()", "input"),
         ("import sys\nsys.exit(1)", "exit"),
-        ("import os\nos._exit(1)", "crashed"),
-        ("while True: pass", "slow"),
+        ("import os\nos._exit(1)", "python-crashed"),
+        ("while True: pass", "timed-out"),
     ]:
         assert exercise.check(code) in ideas.split(), code
         assert exercise.code == code

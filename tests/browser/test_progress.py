@@ -110,7 +110,7 @@ def test_storage_of_version_1_is_read(page, site):
     [
         ("Object.defineProperty(window, 'localStorage', { get() { throw Error() } })", "blocks"),
         (
-            "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }",
+            "Storage.prototype.setItem = () => { throw new DOMException(0, 'QuotaExceededError') }",
             "full",
         ),
     ],

@@ -58,7 +58,7 @@ def test_files_saved_on_windows_are_the_same(lesson, capsys):
         ("solution.py", ".split()", "", "solution.py:1: the solution fails with `characters`"),
         ("wrong/gaps.py", '")', '") + 1', "wrong/gaps.py:1: this wrong answer passes"),
         ("wrong/gaps.py", 'text.count(" ")', "None", "`nothing`, not `gaps`"),
-        ("en.md", "feedback.gaps", "feedback.gap", "en.md:16: add the feedback `gaps`"),
+        ("en.md", "feedback.gaps", "feedback.gap", "en.md:20: add the feedback `gaps`"),
         ("en.md", "summary", "sumary", "en.md:3: There is no “sumary”. The nearest name is"),
         ("en.md", "start.cost.note", "start.cost.nte", "en.md:27: a {{ }} expression failed"),
         ("en.md", "{{ start.cost", "{{ strat.cost", "en.md:27: There is no “strat”"),

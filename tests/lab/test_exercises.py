@@ -8,6 +8,7 @@ from whatfits.lab.drawing import Drawing, as_outcome, read_drawing
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.judge import Submission
 from whatfits.lab.packing import Packer
+from whatfits.lab.scenario import vary
 
 LESSONS = {lesson.slug: lesson for lesson in read_course()}
 
@@ -66,10 +67,11 @@ def test_the_checkers_own_use_of_the_library_is_no_way_through(slug):
     checks = Checks(LESSONS[slug].exercise.checks.text)
     assert checks.library
     function = checks.library[0]
+    count = function.__code__.co_argcount
     code = (
         f"from unittest.mock import MagicMock\nimport {function.__module__} as module\n"
         f"def {checks.function_name}(*_):\n"
-        f"    return module.{function.__qualname__}(*[MagicMock()] * {function.__code__.co_argcount})"
+        f"    return module.{function.__qualname__}(*[MagicMock()] * {count})"
     )
     assert submit(code, slug).check().idea == "library"
 
@@ -116,11 +118,11 @@ def test_any_correct_approach_passes(slug, code):
 
 
 def test_a_failure_is_shrunk_and_shows_only_its_own_output():
-    wrong = (LESSONS["window"].folder / "wrong" / "stopped.py").read_text()
+    wrong = (LESSONS["window"].folder / "wrong" / "cutoff.py").read_text()
     result = submit(wrong.replace("    return", "    print(len(items))\n    return")).check()
     assert result.call.count("('") == 2
-    assert result.call.endswith("window=1,\n)") or result.call.endswith("window=1)")
-    assert (result.expected, result.returned, result.printed) == ("['obs']", "[]", "2\n")
+    assert "window=2" in result.call
+    assert (result.expected.count("'"), result.returned, result.printed) == (2, "[]", "2\n")
 
 
 def test_a_traceback_has_only_the_learners_lines():
@@ -130,12 +132,14 @@ def test_a_traceback_has_only_the_learners_lines():
     assert ".py" not in result.traceback
 
 
-@pytest.mark.parametrize("slug", ["window", "required", "trust"])
+@pytest.mark.parametrize("slug", ["window", "required", "priority", "sources", "trust"])
 def test_the_solution_draws_what_the_library_does(slug):
     lesson = LESSONS[slug]
-    drawing = submit(lesson.exercise.solution.text, slug).draw(lesson.solved)
-    library = Packer().pack(lesson.solved)
-    assert as_outcome(drawing, library).kept == library.kept
+    submission = submit(lesson.exercise.solution.text, slug)
+    for window in range(31, 110, 3):
+        scenario = vary(lesson.solved, {**lesson.widget.exercise_settings, "window": window})
+        library = Packer().pack(scenario)
+        assert as_outcome(submission.draw(scenario), library).kept == library.kept
 
 
 @pytest.mark.parametrize("data", [None, [], {"kept": 3, "costs": {"a": -1, "b": "x"}, "prompt": 1}])

@@ -82,6 +82,14 @@ def test_opening_a_link_saves_nothing_until_the_first_edit():
     assert widget.handle([{"action": "set", "name": "window", "value": "16"}])["save"]
 
 
+def test_a_shortened_item_shows_what_is_sent_and_what_is_lost():
+    widget, _ = new_widget()
+    changes = '{"window": 7, "strategy": "back"}'
+    html = widget.handle([{"action": "try", "value": changes}])["html"]
+    assert "Sent as: Please make" in html
+    assert "<b>Dropped</b> 96 words" in html
+
+
 def test_the_sliders_end_holds_still_during_a_drag():
     widget, _ = new_widget()
 

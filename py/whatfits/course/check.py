@@ -68,7 +68,9 @@ def _exercise_problems(lesson: Lesson) -> Iterator[CourseError]:
                 or f"feedback.{result.idea}" in load_strings().messages
             ):
                 page = Source.read(lesson.folder / "en.md")
-                yield page.error(f"add the feedback `{result.idea}` here.", "exercise.feedback")
+                yield page.error(
+                    f"add the feedback `{result.idea}` here.", "[exercise]", "feedback"
+                )
     if result.can_draw and not (drawing := submission.draw(lesson.scenario)).kept:
         problem = f"with the solution, `draw` keeps nothing of scenario.json. {drawing.remark}"
         yield source.error(problem, "def draw")

@@ -47,6 +47,7 @@ PLAN = Table(
         ),
         "variations": Each(_Changes()),
         "predict": Table({"shows": Name(), "true_when": Each(Text())}, ("shows", "true_when")),
+        "exercise": Table({"settings": _Changes()}),
         "challenge": Table(
             {
                 "start": _Changes(),

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from whatfits.course import lesson_format
 from whatfits.course.errors import CourseError
-from whatfits.course.prose import Prose, varied
+from whatfits.course.prose import Prose
 from whatfits.course.resources import SITE
 from whatfits.course.source import Source
 from whatfits.lab.config import WidgetConfig
@@ -96,15 +96,20 @@ class _Reader:
 
     def lesson(self, slug: str) -> Lesson:
         challenge = {k: v for k, v in self.plan["challenge"].items() if k != "solution"}
+        assumed = self.plan.get("exercise", {}).get("settings", {})
+        with self.plan_file.checking("exercise"):
+            check_names(assumed, SETTINGS)
+            vary(self.scenario, assumed)
         widget = WidgetConfig(
             f"lesson-{slug}",
             dump_scenario(self.scenario),
             challenge=challenge,
+            exercise_settings=assumed,
             **{k: v for k, v in self.plan.get("widget", {}).items() if v or k != "tabs"},
         )
         for name, variation in self.variations.items():
             with self.plan_file.checking("variations", name):
-                varied(self.scenario, variation)
+                vary(self.scenario, variation)
                 check_names([str(variation.get("tab", widget.tabs[0]))], widget.tabs)
         return Lesson(
             folder=self.folder,

@@ -35,11 +35,6 @@ _markdown = MarkdownIt(
 ).disable("replacements")
 
 
-def varied(scenario: Scenario, variation: Mapping[str, Any]) -> Scenario:
-    """A variation may also name a `tab` for its button to open."""
-    return vary(scenario, {name: value for name, value in variation.items() if name != "tab"})
-
-
 class Prose:
     def __init__(self, scenario: Scenario, variations: Mapping[str, Mapping[str, Any]]) -> None:
         self._scenario = scenario
@@ -62,7 +57,7 @@ class Prose:
         """Only those that are named, since a real tokenizer may not be installed here."""
         names = jinja2.meta.find_undeclared_variables(_jinja.parse(template))
         check_names(sorted(names), self._variations)
-        return {n: Packer().pack(varied(self._scenario, self._variations[n])) for n in names}
+        return {n: Packer().pack(vary(self._scenario, self._variations[n])) for n in names}
 
     @contextmanager
     def _reporting(self, text: str, source: Source) -> Iterator[None]:

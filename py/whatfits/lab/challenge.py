@@ -48,8 +48,8 @@ class Challenge:
             goals.append(Goal("traps", "", not outcome.traps))
         if start.reply:
             goals.append(Goal("reply", "", outcome.reply_cost <= outcome.reply_room))
-        if outcome.shortfall:
-            goals.append(Goal("fits", "", False))
+        if outcome.shortfall or any(name.endswith(".required") for name in self.may_change):
+            goals.append(Goal("fits", "", not outcome.shortfall))
         if changed := next(self.forbidden_changes(start, outcome.scenario), None):
             goals.append(Goal("unchanged", changed, False))
         return goals

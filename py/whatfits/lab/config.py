@@ -22,4 +22,6 @@ class WidgetConfig:
     """What each row says about its item without being opened."""
     rules: bool = False
     """Whether to offer the rules, even while the scenario uses none."""
+    exercise_settings: Mapping[str, Any] = field(default_factory=dict)
+    """What the exercise takes for granted. Set before it is drawn, for a fair comparison."""
     challenge: Mapping[str, Any] | None = None

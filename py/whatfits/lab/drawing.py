@@ -48,6 +48,8 @@ def as_outcome(drawing: Drawing, library: Outcome) -> Outcome:
         cause = (
             "yours_agrees" if agrees else "yours_drops" if item.key not in kept else "yours_keeps"
         )
+        if library.shortfall:
+            cause = "yours_no_prompt"
         decisions.append(
             Decision(item.key, status, drawing.costs.get(item.key, theirs.cost), cause)
         )

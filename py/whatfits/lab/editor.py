@@ -68,6 +68,10 @@ class Editor:
             drafts = {**state.drafts, place: Draft(value, error.with_traceback(None))}
             self._commit(replace(state, drafts=drafts), together)
 
+    def set_all(self, scenario: Scenario) -> None:
+        """Take the settings of a scenario that has the same items."""
+        self._commit(replace(self.state, scenario=scenario))
+
     def add(self) -> int:
         row = next(self._new_rows)
         self._commit(self._with_item(self.state, row, ContextItem("item", "", "evidence", 50)))

@@ -64,7 +64,9 @@ class Outcome:
 
     @property
     def dropped_cost(self) -> int:
-        return sum(self.cost[key] for key in self.dropped)
+        """With what was cut from the items that are kept."""
+        cut = sum(int(d.detail) - d.cost for d in self.decisions if d.cause == "shortened")
+        return cut + sum(self.cost[key] for key in self.dropped)
 
     @cached_property
     def prompt(self) -> str:

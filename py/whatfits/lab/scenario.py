@@ -136,12 +136,17 @@ def check_item_count(count: int) -> None:
 
 
 def vary(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
-    """Apply changes such as `{"window": 15, "items": {"spec": {"priority": 5}}}`."""
-    settings = dict(changes)
+    """Apply changes such as `{"window": 15, "items": {"spec": {"priority": 5}}}`.
+
+    A lesson's variation may also name a `tab` or a `row` to bring into view. Those change nothing.
+    """
+    settings = {name: value for name, value in changes.items() if name not in ("tab", "row")}
     edits = settings.pop("items", {})
     if not isinstance(edits, dict):
         raise InputError("not_an_object", where="items")
-    check_names(edits, [item.key for item in scenario.items])
+    check_names(
+        [*edits, *filter(None, [changes.get("row")])], [item.key for item in scenario.items]
+    )
     items = tuple(
         replace(item, **read_object(edits.get(item.key, {}), ITEM_FIELDS))
         for item in scenario.items

@@ -26,7 +26,7 @@ from whatfits.lab.scenario import (
 )
 from whatfits.lab.scenario_file import stated_fields
 from whatfits.lab.script import as_script
-from whatfits.lab.strings import Strings
+from whatfits.lab.strings import Strings, excerpt
 from whatfits.lab.sweep import Sweep
 
 ROWS_PER_PAGE = 20
@@ -191,6 +191,11 @@ class View:
             if name in stated:
                 value = stated[name]
                 yield self.t(f"label.{name}", value=", ".join(value) if name == "steps" else value)
+
+    def sent(self, key: str) -> str:
+        """What is left of an item that was shortened."""
+        text = next((item.content for item in self.outcome.inside if item.key == key), "")
+        return self.t("row.sent", text=excerpt(text, 300))
 
     def goal(self, goal: Goal) -> str:
         subject = self.t(f"field.{goal.subject}") if goal.name == "unchanged" else goal.subject

@@ -163,12 +163,15 @@ class Widget:
     # From the lesson around the widget
 
     def _on_try(self, event: Event) -> None:
-        """A button in the prose: the starting scenario with some changes, and perhaps a tab."""
+        """A button in the prose: the starting scenario with some changes."""
         changes = json.loads(event["value"])
-        self._reveal("view" if "tab" in changes else "top")
-        self._painter.tab = changes.pop("tab", self._config.tabs[0])
-        self._painter.shows_drawing = False
         self._open(vary(self._editor.start, changes))
+        self._painter.tab = changes.get("tab", self._config.tabs[0])
+        self._painter.shows_drawing = False
+        self._reveal("view" if "tab" in changes else "top")
+        if "row" in changes:
+            keys = [item.key for item in self.scenario.items]
+            self._reveal(str(self._editor.state.rows[keys.index(changes["row"])]))
 
     def _on_challenge(self, event: Event) -> None:
         self._reveal("top")
@@ -179,6 +182,8 @@ class Widget:
         """A Check has ended. `value` says whether it left a function that can be drawn."""
         # The library's result stands in for the moment until the function's own arrives.
         painter = self._painter
+        if event["value"]:
+            self._editor.set_all(vary(self.scenario, self._config.exercise_settings))
         painter.shows_drawing, self._asked = event["value"], ""
         kept = [] if painter.missing_tokenizers else painter.outcome.kept
         painter.drawing = Drawing(kept) if event["value"] else None

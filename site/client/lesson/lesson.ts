@@ -5,27 +5,49 @@ import type { Widget } from "../widget/widget.ts";
 import { startExercise } from "./exercise.ts";
 import { startPrediction } from "./prediction.ts";
 
-/** In one column the widget is far from the text, so go to it, and offer the way back. */
-function visitor(lesson: HTMLElement): (from: HTMLElement) => void {
-  const back = find(lesson, "[data-back]");
-  let origin: HTMLElement | undefined;
-  back.addEventListener("click", () => {
-    back.hidden = true;
-    origin?.scrollIntoView({ block: "center" });
-    origin?.focus({ preventScroll: true });
+/** In one column the widget is far from the text. This goes to it, and offers the way back. */
+class Visits {
+  readonly #back: HTMLElement;
+  readonly #widget: HTMLElement;
+  #origin: HTMLElement | undefined;
+  readonly #returns = new IntersectionObserver((entries) => {
+    this.#back.hidden = entries.at(-1)?.isIntersecting ?? true;
+    if (this.#back.hidden) this.#returns.disconnect();
   });
-  return (from) => {
-    const widget = find(lesson, "[data-widget]");
-    if (getComputedStyle(widget).position === "sticky") return;
-    origin = from;
-    back.hidden = false;
-    widget.scrollIntoView();
-  };
+
+  constructor(lesson: HTMLElement) {
+    this.#back = find(lesson, "[data-back]");
+    this.#widget = find(lesson, "[data-widget]");
+    this.#back.addEventListener("click", () => {
+      this.#origin?.scrollIntoView({ block: "center" });
+      this.#origin?.focus({ preventScroll: true });
+    });
+  }
+
+  get #isBeside(): boolean {
+    return getComputedStyle(this.#widget).position === "sticky";
+  }
+
+  begin(from: HTMLElement): void {
+    if (this.#isBeside) return;
+    this.#origin = from;
+    this.#back.hidden = false;
+    this.#widget.scrollIntoView();
+    this.#returns.disconnect();
+    this.#returns.observe(from);
+  }
+
+  /** Scrolls within the widget, unless that would take a reader away from the text. */
+  reveal(id: string): void {
+    if (this.#isBeside || !this.#back.hidden) {
+      document.getElementById(id)?.scrollIntoView({ block: "nearest" });
+    }
+  }
 }
 
 export function startLesson(lesson: HTMLElement, widget: Widget): void {
   const slug = lesson.dataset.lesson ?? "";
-  const visitWidget = visitor(lesson);
+  const visits = new Visits(lesson);
   const show = (value: string) => widget.send({ action: "try", value });
   startPrediction(find(lesson, "[data-prediction]"), slug, show);
   const drawing = startExercise(find(lesson, "[data-exercise]"), slug, widget.send);
@@ -37,7 +59,7 @@ export function startLesson(lesson: HTMLElement, widget: Widget): void {
   widget.onReply = ({ solved, ask, reveal }) => {
     if (solved && !progressIn(slug).challenge) record(slug, { challenge: true });
     if (ask !== undefined) void drawing.ask(ask);
-    if (reveal) document.getElementById(reveal)?.scrollIntoView({ block: "nearest" });
+    if (reveal) visits.reveal(reveal);
   };
 
   lesson.addEventListener("click", (event) => {
@@ -45,6 +67,6 @@ export function startLesson(lesson: HTMLElement, widget: Widget): void {
     if (!button) return;
     if (button.dataset.try) show(button.dataset.try);
     if ("start" in button.dataset) widget.send({ action: "challenge" });
-    visitWidget(button);
+    visits.begin(button);
   });
 }

@@ -52,10 +52,11 @@ export class Runner {
       if (result.idea === "memory") this.stop(); // A WebAssembly heap never shrinks.
       return result;
     } catch (error) {
-      if (error instanceof CouldNotStart) return { idea: "no_python", traceback: error.message };
+      if (error instanceof CouldNotStart) return { idea: "no-python", traceback: error.message };
       this.warm();
-      if (error instanceof Stopped) return { idea: error instanceof TimedOut ? "slow" : "stopped" };
-      return { idea: "crashed" };
+      if (error instanceof Stopped)
+        return { idea: error instanceof TimedOut ? "timed-out" : "stop-pressed" };
+      return { idea: "python-crashed" };
     }
   }
 

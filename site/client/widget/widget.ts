@@ -58,6 +58,7 @@ export class Widget {
   async start(): Promise<void> {
     const python = new Sandbox();
     this.#python = python;
+    python.onIdleEnd = (reason) => this.#fail(reason);
     this.#frame.showProgress(0);
     try {
       await python.start(DRAWING, (fraction) => {
@@ -142,6 +143,7 @@ export class Widget {
     const reason = error instanceof Error ? error : new Error(String(error));
     this.#python?.stop(reason);
     this.#python = undefined;
+    this.#setBusy(true); // Edits wait in the queue for a retry.
     this.#frame.showState("failed", t("runtime.failed", { reason: reason.message }));
   }
 }

@@ -40,7 +40,7 @@ def diagnose(case, want, got):
         return "exact" if window > 1 and got == expected(items, window - 1) else "order"
     if got == expected(items, window, len):
         return "characters"
-    return "exact" if used + cost[want[len(got)]] == window else "stopped"
+    return "exact" if used + cost[want[len(got)]] == window else "cutoff"
 
 
 def draw(function, scenario):

@@ -44,6 +44,8 @@ def diagnose(case, want, got):
     wanted, raised = error_in(want), error_in(got)
     usable = case["window"] - case["reserve"]
     everything = sum(count_words(item.content) for item in case["items"])
+    if isinstance(got, Exception):
+        return "returned"
     if isinstance(wanted, ValueError):
         return "no_room" if usable <= 0 else "duplicate"
     if wanted:

@@ -42,7 +42,7 @@ def diagnose(case, want, got):
 
 def draw(function, scenario):
     required = [item.key for item in scenario.items if item.required]
-    costs = {item.key: count_words(item.content) for item in scenario.items}
-    room = scenario.window - scenario.reserve - sum(costs[key] for key in required)
+    needed = sum(count_words(item.content) for item in scenario.items if item.required)
+    room = scenario.window - scenario.reserve - needed
     optional = [item for item in scenario.items if not item.required]
-    return Drawing(kept=required + list(function(optional, max(0, room))), costs=costs)
+    return Drawing(kept=required + list(function(optional, max(0, room))))

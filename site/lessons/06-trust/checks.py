@@ -18,7 +18,7 @@ LAYOUT = re.compile(
 
 def generate(rng, size):
     key, kind, source = (
-        rng.choice([name, name, f'{name}"x', "a&amp;b"]) for name in ("k", "note", "web")
+        rng.choice([name, name, f'{name}"x', "a&amp;b"]) for name in ("key", "note", "web")
     )
     return {"item": ContextItem(key, " ".join(rng.choices(WORDS, k=size)), kind, 0, False, source)}
 

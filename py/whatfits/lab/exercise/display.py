@@ -24,7 +24,7 @@ def show(value: object, depth: int = 0) -> str:
         return f"raises {type(value.error).__name__}: {excerpt(value.error, 200)}"
     if isinstance(value, ContextItem):
         fields = list(stated_fields(value).items())
-        given = [repr(each) for _, each in fields[:4]] + [f"{k}={v!r}" for k, v in fields[4:]]
+        given = [repr(each) for _, each in fields[:2]] + [f"{k}={v!r}" for k, v in fields[2:]]
         return f"ContextItem({', '.join(given)})"
     if isinstance(value, list | dict) and len(value) <= MOST_MEMBERS and depth < MOST_NESTING:
         if isinstance(value, list):

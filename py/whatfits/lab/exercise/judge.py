@@ -66,7 +66,7 @@ class Submission:
             printed = loading.printed + "".join(trial.run.printed for trial in shown)
             return Result("passed", printed=_clipped(printed), can_draw=True)
 
-        smallest = self._smallest(failure)
+        smallest = self._smallest(failure, trials)
         answers = [[trial.run.value for trial in group] for group in (shown, new)]
         if is_memorised([trial.want for trial in shown], *answers):
             return self._report(smallest, "memorised")
@@ -91,15 +91,20 @@ class Submission:
             return _Trial(case, want, run, run.fault or "error")
         return _Trial(case, want, run, self._checks.missed_idea(case, want, run.value))
 
-    def _smallest(self, failure: _Trial) -> _Trial:
-        def fails_alike(case: Case) -> _Trial | None:
-            if not self._checks.is_valid(case):
-                return None
-            trial = self._try(case)
-            same_error = type(trial.run.error) is type(failure.run.error)
-            return trial if trial.idea == failure.idea and same_error else None
+    def _smallest(self, failure: _Trial, trials: list[_Trial]) -> _Trial:
+        def is_alike(trial: _Trial) -> bool:
+            return trial.idea == failure.idea and type(trial.run.error) is type(failure.run.error)
 
-        return shrink(failure.case, fails_alike) or failure
+        def fails_alike(case: Case) -> _Trial | None:
+            trial = self._try(case) if self._checks.is_valid(case) else None
+            return trial if trial and is_alike(trial) else None
+
+        def size(trial: _Trial) -> int:
+            return len(repr(trial.case))
+
+        # Shrinking can get stuck, so it starts from several places.
+        starts = [failure, *sorted(filter(is_alike, trials), key=size)[:3]]
+        return min((shrink(each.case, fails_alike) or each for each in starts), key=size)
 
     def _report(self, trial: _Trial, idea: str) -> Result:
         run = trial.run

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from whatfits.core.items import ContextItem
 from whatfits.lab.exercise.checks import Case
 
-MOST_TRIES = 1500
+MOST_TRIES = 600
 Failure = TypeVar("Failure")
 
 

@@ -1,0 +1,30 @@
+"""A challenge must not be won by missing its point."""
+
+import pytest
+
+from whatfits.course.lessons import read_course
+from whatfits.lab.challenge import Challenge
+from whatfits.lab.packing import Packer
+from whatfits.lab.scenario import vary
+
+LESSONS = {lesson.slug: lesson for lesson in read_course()}
+
+
+@pytest.mark.parametrize(
+    ("slug", "changes", "unmet"),
+    [
+        ("window", {"window": 40}, "unchanged"),
+        ("window", {"items": {"spec": {"content": ""}}}, "needs"),
+        ("tokens", {"reserve": 25}, "needs"),
+        ("required", {"items": {f"turn{n}": {"required": False} for n in range(1, 5)}}, "needs"),
+        ("priority", {"strategy": "skip"}, "unchanged"),
+        ("sources", {"drop_superseded": True, "degrade": True}, "dropped"),
+        ("trust", {"items": {"ledger": {"priority": 99}, "summary": {"priority": 0}}}, "traps"),
+        ("steps", {"step": "sql", "disabled_tools": ["delete_job"]}, "needs"),
+    ],
+)
+def test_a_shortcut_leaves_a_goal_unmet(slug, changes, unmet):
+    challenge = Challenge(**LESSONS[slug].widget.challenge)
+    start = vary(LESSONS[slug].scenario, challenge.start)
+    goals = challenge.goals(start, Packer().pack(vary(start, changes)))
+    assert unmet in [goal.name for goal in goals if not goal.is_met]
