@@ -58,6 +58,10 @@ def test_a_file_saved_on_windows_is_the_same(encoding):
     assert load_scenario(dump_scenario(FROZEN).replace("\n", "\r\n").encode(encoding)) == FROZEN
 
 
+def test_a_choice_is_read_whatever_its_case_and_spacing():
+    assert load_scenario(file(counter=" Words ")).counter == "words"
+
+
 def test_half_an_emoji_becomes_a_replacement_character():
     scenario = load_scenario(file(items=[ITEM | {"content": "a\ud83d"}]))
     assert scenario.items[0].content == "a\ufffd"

@@ -50,9 +50,10 @@ class Choice:
     options: tuple[str, ...]
 
     def read(self, value: object) -> str:
-        if not isinstance(value, str) or value not in self.options:
+        choice = value.strip().lower() if isinstance(value, str) else None
+        if choice not in self.options:
             raise InputError("not_a_choice", value=excerpt(value), options=", ".join(self.options))
-        return value
+        return choice
 
 
 @dataclass(frozen=True)
