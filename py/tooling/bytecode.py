@@ -13,7 +13,7 @@ from pathlib import Path
 
 SCRATCH = Path("/scratch")
 SOURCE = SCRATCH / "source"
-LIBRARY = Path("/cache/library.zip")
+CACHE = Path("/cache")
 # The entry point, and what is imported only on first use, so that importing it does not reveal.
 NEEDED = {
     "whatfits.lab.worker",
@@ -28,10 +28,12 @@ NEEDED = {
 Entries = Iterable[tuple[str, bytes]]
 
 
-def _compiled(sources: Entries) -> Iterator[tuple[str, bytes]]:
+def _compiled(sources: Entries, *, lean: bool = False) -> Iterator[tuple[str, bytes]]:
     for name, source in sources:
         if name.endswith(".py"):
-            code = compile(source, name, "exec", dont_inherit=True)
+            # Lean code has no docstrings. Pyodide reads its own, so it keeps them.
+            level = 2 if lean and "pyodide/" not in name else 0
+            code = compile(source, name, "exec", dont_inherit=True, optimize=level)
             # The header's zeros mean "no source file to compare with".
             yield name + "c", importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
         elif not name.endswith("/"):
@@ -68,21 +70,26 @@ def _compile_templates() -> None:
     (SOURCE / templates.COMPILED / "__init__.py").touch()
 
 
-def compile_everything() -> None:
-    if not LIBRARY.exists():
+def _library(*, lean: bool) -> dict[str, bytes]:
+    cached = CACHE / ("lean.zip" if lean else "whole.zip")
+    if not cached.exists():
         stock = next(path for path in sys.path if path.endswith(".zip"))
-        _write(LIBRARY, _compiled(_read(stock).items()))
+        _write(cached, _compiled(_read(stock).items(), lean=lean))
+    return _read(cached)
+
+
+def compile_everything() -> None:
+    ours = (entry for entry in _python_files(SOURCE) if entry[0].startswith("whatfits/"))
+    _write(SCRATCH / "python-whole.zip", [*_library(lean=False).items(), *_compiled(ours)])
+
     _compile_templates()
-    everything = _read(LIBRARY) | dict(_compiled(_python_files(SOURCE)))
-    drawing_only = ("jinja2/", "markupsafe/", "whatfits_templates/")
-    whole = (entry for entry in everything.items() if not entry[0].startswith(drawing_only))
-    _write(SCRATCH / "python-whole.zip", whole)
-    trial = {name: data for name, data in everything.items() if not name.startswith("asyncio/")}
-    trial |= _compiled(_python_files(SCRATCH / "stand_ins"))
+    trial = {name: data for name, data in _library(lean=True).items() if "asyncio/" not in name}
+    for folder in (SOURCE, SCRATCH / "stand_ins"):
+        trial |= _compiled(_python_files(folder), lean=True)
     _write(SCRATCH / "trial.zip", trial.items())
 
 
-def prune(imported: Iterable[str]) -> None:
+def prune(imported: Iterable[str], dataclass_sources: Iterable[str]) -> None:
     """Keep the templates, and the modules that a Python started from trial.zip has `imported`."""
     wanted = set(imported)
 
@@ -91,4 +98,7 @@ def prune(imported: Iterable[str]) -> None:
         return module in wanted or module.startswith(("whatfits_templates", "_pyodide"))
 
     trial = _read(SCRATCH / "trial.zip")
+    methods = marshal.dumps({text: compile(text, "<string>", "exec") for text in dataclass_sources})
+    module = f"import marshal\nCOMPILED = marshal.loads({methods!r})"
+    trial |= _compiled([("dataclass_code.py", module.encode())])
     _write(SCRATCH / "python.zip", (entry for entry in trial.items() if is_wanted(entry[0])))

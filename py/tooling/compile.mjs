@@ -13,8 +13,9 @@ try {
 
   const trial = await loadPyodide({ stdLibURL: join(scratch, "trial.zip") });
   const needed = compiler.runPython("', '.join(NEEDED)");
-  const imported = trial.runPython(`import sys, ${needed}; repr(list(sys.modules))`);
-  compiler.runPython(`prune(${imported})`);
+  trial.runPython(`import sys, dataclass_code, ${needed}`);
+  const found = trial.runPython("repr([list(sys.modules), list(dataclass_code.COMPILED)])");
+  compiler.runPython(`prune(*${found})`);
 } catch (error) {
   // Left uncaught, Node would print a megabyte of Pyodide's minified source first.
   console.error(error.message);

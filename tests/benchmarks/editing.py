@@ -23,9 +23,10 @@ WATCH_NEXT_EDIT = """() => {
     addEventListener("keydown", ({ timeStamp }) => {
       new MutationObserver((_, observer) => {
         observer.disconnect();
+        const patched = performance.now() - timeStamp;
         requestAnimationFrame(() => {
           const { port1, port2 } = new MessageChannel();
-          port1.onmessage = () => resolve(performance.now() - timeStamp);
+          port1.onmessage = () => resolve([patched, performance.now() - timeStamp]);
           port2.postMessage(null);
         });
       }).observe(widget, { attributeFilter: ["data-redraws"] });
@@ -43,7 +44,7 @@ def latencies(page, selector, keys):
         page.wait_for_timeout(rng.uniform(50, 100))  # A typist's pace, out of step with the frames.
         page.keyboard.press(keys[number % len(keys)])
         times.append(page.evaluate("latency"))
-    return times
+    return zip(*times, strict=True)
 
 
 def renderer_megabytes(browser):
@@ -66,11 +67,12 @@ def run(browser, site):
             page.goto(f"{site}playground/{fragment}")
             page.wait_for_selector("[data-state=live]")
             frame = page.evaluate(FRAME_MS)
+            report("A display frame, in ms", frame)
             for edit, (selector, keys) in edits.items():
-                times = latencies(page, selector, keys)
+                patched, times = latencies(page, selector, keys)
                 for label, share, limit in (("median", 0.5, limits[0]), ("p95", 0.95, limits[1])):
                     value = percentile(times, share)
-                    detail = f"{value:.1f} ms; a frame is {frame:.1f} ms"
+                    detail = f"{value:.1f} ms, of which {percentile(patched, share):.1f} to patch"
                     report(
                         f"Frames to paint, {name}, {edit}, {label}", value / frame, limit, detail
                     )

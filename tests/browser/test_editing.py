@@ -98,6 +98,8 @@ def test_typing_keeps_its_text_caret_and_focus(widget):
     expect(widget.listing).to_contain_text("fox 超时]")
     expect(field).to_have_value(f"[{'the quick brown fox ' * 3}超时]")
     expect(field).to_be_focused()
+    widget.button("Reset").click()
+    expect(field).to_have_value("Why did job 17 fail?")
 
 
 def test_a_bad_value_gets_a_message_and_loses_nothing(widget):

@@ -12,6 +12,8 @@ from whatfits.lab.scenario import vary
 from whatfits.lab.scenario_file import dump_scenario
 from whatfits.lab.widget import Widget
 
+# The page holds this already, so it is not sent back.
+TYPED_TEXT = re.compile(r'(?<=placeholder="Type some text">)[^<]*')
 values = st.sampled_from(["", "0", "3", "15", "90", "obs", MARKUP])
 rows = st.integers(0, 8)
 
@@ -59,17 +61,25 @@ def part_in(html, part_id):
     raise AssertionError(f"{part_id} is never closed")
 
 
+def patched(shown, html):
+    """What site/client/widget/ makes of a reply."""
+    if isinstance(html, str):
+        return re.sub(r'<div id="([^"]+)" data-same></div>', lambda m: part_in(shown, m[1]), html)
+    for part_id, inside in html.items():
+        shown = shown.replace(
+            part_in(shown, part_id), f'<div id="{part_id}" class="part">{inside}</div>'
+        )
+    return shown
+
+
 @settings(max_examples=150)
 @given(st.lists(edits, max_size=10))
 def test_a_part_is_skipped_only_when_a_full_redraw_would_not_change_it(events):
     (widget, shown), (twin, _) = new_widget(), new_widget()
     for event in events:
-        shown = re.sub(
-            r'<div id="([^"]+)" data-same></div>',
-            lambda stand_in, before=shown: part_in(before, stand_in[1]),
-            widget.handle([event])["html"],
-        )
-        assert shown == twin.handle([event, {"action": "dismiss"}])["html"]
+        shown = patched(shown, widget.handle([event])["html"])
+        whole = twin.handle([event, {"action": "dismiss"}])["html"]
+        assert TYPED_TEXT.sub("", shown) == TYPED_TEXT.sub("", whole)
         assert "<img" not in shown
         ids = re.findall(r' id="([^"]+)"', shown)
         assert len(ids) == len(set(ids))
@@ -95,7 +105,7 @@ def test_the_sliders_end_holds_still_during_a_drag():
 
     def end_after(action, value):
         html = widget.handle([{"action": action, "name": "window", "value": value}])["html"]
-        return re.search(r'type="range".* max="(\d+)"', html)[1]
+        return re.search(r'type="range".* max="(\d+)"', str(html))[1]
 
     assert [end_after("set", "900"), end_after("slide", "1000"), end_after("slide", "5")] == [
         "1000"

@@ -16,3 +16,20 @@ def _read_once(importer: zipimport.zipimporter, name: str) -> object:
 
 
 zipimport._get_module_code = _read_once  # type: ignore[attr-defined]
+
+
+def _use_compiled_dataclasses() -> None:
+    """Compiling each dataclass's methods anew took two fifths of the time to import our code."""
+    import dataclasses
+
+    from dataclass_code import COMPILED  # type: ignore[import-not-found]
+
+    def execute(source: str, names: dict[str, object], results: dict[str, object]) -> None:
+        if source not in COMPILED:
+            COMPILED[source] = compile(source, "<string>", "exec")
+        exec(COMPILED[source], names, results)
+
+    dataclasses.exec = execute  # type: ignore[attr-defined]
+
+
+_use_compiled_dataclasses()

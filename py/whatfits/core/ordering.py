@@ -33,8 +33,8 @@ def selection_order(items: Sequence[ContextItem]) -> tuple[list[int], list[int]]
     required = [n for n, item in enumerate(items) if item.required]
     others = [n for n, item in enumerate(items) if not item.required]
     # A sort leaves ties as they were, so the tie-breaker goes first.
-    others.sort(key=lambda n: items[n].key)
-    others.sort(key=lambda n: -items[n].priority)
+    others.sort(key=[item.key for item in items].__getitem__)
+    others.sort(key=[-item.priority for item in items].__getitem__)
     return required, others
 
 

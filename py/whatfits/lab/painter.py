@@ -81,10 +81,10 @@ class Painter:
             has_drawing=self.drawing is not None,
         )
 
-    def render(self, view: View, actions: Collection[str]) -> str:
+    def render(self, view: View, actions: Collection[str]) -> str | dict[str, str]:
         # An action can put back a value that the page has typed over, so it redraws every field.
         self._parts.begin(afresh=not {"set", "slide", "drawn"}.issuperset(actions))
-        return self._template.render(view=view, t=self._t, part=self._parts)
+        return self._parts.finish(self._template.render(view=view, t=self._t, part=self._parts))
 
     def _goals(self) -> list[Goal]:
         if not (self._challenge and self.is_challenged):

@@ -1,10 +1,11 @@
-"""Skip the parts of a drawing that the page already shows.
+"""Send only the parts of a drawing that the page does not already show.
 
 Rendering and patching a row takes longer than packing a whole lesson, and most edits change
-few rows. A template wraps a part in `{% call part(id, *inputs) %}`. While the inputs stay equal,
-an empty stand-in is sent, and the page leaves that element alone.
+little. A template wraps a part in `{% call part(id, *inputs) %}`, and it is rendered again only
+when the inputs differ. What lies around the parts, the outline, is rendered every time.
 """
 
+import re
 from collections.abc import Callable
 
 from markupsafe import Markup
@@ -14,13 +15,36 @@ class Parts:
     def __init__(self) -> None:
         self._shown: dict[str, object] = {}
         self._drawing: dict[str, object] = {}
+        self._changed: dict[str, str] = {}
+        self._outline = ""
 
     def begin(self, *, afresh: bool) -> None:
-        self._shown, self._drawing = {} if afresh else self._drawing, {}
+        self._shown, self._drawing, self._changed = {} if afresh else self._drawing, {}, {}
+        if afresh:
+            self._outline = ""
 
     def __call__(self, id: str, *inputs: object, caller: Callable[[], str]) -> Markup:
         """`inputs` must hold everything that the part shows. Parts do not nest."""
         self._drawing[id] = inputs
-        if self._shown.get(id) == inputs:
-            return Markup(f'<div id="{id}" data-same></div>')
-        return Markup(f'<div id="{id}" class="part">{caller()}</div>')
+        if self._shown.get(id) != inputs:
+            self._changed[id] = caller()
+        return Markup(f'<div id="{id}" data-same></div>')
+
+    def finish(self, outline: str) -> str | dict[str, str]:
+        """The inside of each changed part by its id; or, if the outline changed, one whole HTML.
+
+        In that, a part that is unchanged is an empty stand-in, which the page leaves alone.
+        """
+        if outline == self._outline:
+            return self._changed
+        self._outline = outline
+
+        def fill(stand_in: re.Match[str]) -> str:
+            inside = self._changed.get(stand_in[1])
+            return (
+                stand_in[0]
+                if inside is None
+                else f'<div id="{stand_in[1]}" class="part">{inside}</div>'
+            )
+
+        return re.sub(r'<div id="([^"]+)" data-same></div>', fill, outline)

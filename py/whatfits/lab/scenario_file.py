@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import MISSING, fields
+from functools import lru_cache
 from typing import Any
 
 from whatfits.core.items import ContextItem
@@ -53,13 +54,17 @@ def _lines(members: Iterable[str], indent: str) -> str:
     return ",".join(f"\n{indent}{member}" for member in members)
 
 
+@lru_cache(maxsize=1)  # A slider changes the scenario many times a second, but not its items.
+def _item_lines(items: tuple[ContextItem, ...]) -> str:
+    return _lines((_encode(stated_fields(item)) for item in items), "    ")
+
+
 def dump_scenario(scenario: Scenario) -> str:
     """One item to a line. Refuses a scenario too big to be loaded again."""
     head = {"format": FORMAT, "version": VERSION, **stated_fields(scenario)}
     del head["items"]
     members = [f'"{name}": {_encode(value)}' for name, value in head.items()]
-    items = _lines((_encode(stated_fields(item)) for item in scenario.items), "    ")
-    members.append(f'"items": [{items}\n  ]')
+    members.append(f'"items": [{_item_lines(scenario.items)}\n  ]')
     text = f"{{{_lines(members, '  ')}\n}}\n"
     check_size(len(text) if text.isascii() else len(text.encode()))
     return text

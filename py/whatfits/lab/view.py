@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from whatfits.core.items import ContextItem
@@ -33,6 +34,7 @@ ROWS_PER_PAGE = 20
 # A browser lays out all the text that it is given, so the longest texts are shown in part.
 LONGEST_EDITABLE = 100_000
 LONGEST_SHOWN = 20_000
+_all_but_content = attrgetter(*(name for name in ITEM_FIELDS if name != "content"))
 
 
 class Notice(NamedTuple):
@@ -182,6 +184,12 @@ class View:
             number = self.editor.state.rows[index]
             item, decision = self.outcome.scenario.items[index], self.outcome.decisions[index]
             yield Row(f"{self.id}-{number}", number, item, decision, self.drafts(number))
+
+    def field_inputs(self, row: Row) -> object:
+        """What a row's fields show, but for the text: between actions, only typing changes that."""
+        is_too_long = len(row.item.content) > LONGEST_EDITABLE
+        shared = self.outcome.scenario.now, self.has_rules
+        return _all_but_content(row.item), is_too_long, row.drafts, shared
 
     def labels(self, item: ContextItem) -> Iterator[str]:
         stated = stated_fields(item) | {"provenance": item.provenance}

@@ -29,7 +29,8 @@ class Event(TypedDict):
 
 
 class Reply(TypedDict, total=False):
-    html: str
+    html: str | dict[str, str]
+    """All of the drawing, or some of its parts."""
     announce: str
     state: dict[str, Any]
     """The scenario's `text` and its `rows`, when they change: enough to resume after a crash."""

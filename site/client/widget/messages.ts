@@ -9,7 +9,7 @@ export interface WidgetEvent {
 }
 
 export interface Reply {
-  html?: string;
+  html?: string | Record<string, string>;
   announce?: string;
   state?: { text: string; rows: number[] };
   save?: boolean;

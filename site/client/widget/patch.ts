@@ -1,17 +1,21 @@
 import { Idiomorph } from "idiomorph";
 
 const FIELD_STATE = ["aria-invalid", "aria-describedby", "readonly", "max"];
+// Given a string, Idiomorph would make a whole new document to parse each one in.
+const parser = document.createElement("template");
 
 /** Makes `target` match `html`, except for what a person has put into the `held` fields. */
 export function patch(target: Element, html: string, held: Set<Element>): void {
   const focused = document.activeElement;
-  Idiomorph.morph(target, html, {
+  parser.innerHTML = html;
+  Idiomorph.morph(target, [...parser.content.childNodes], {
     morphStyle: "innerHTML",
     restoreFocus: true,
     callbacks: {
       beforeNodeMorphed(current, wanted) {
         if (!(current instanceof Element && wanted instanceof Element)) return true;
         if (wanted.hasAttribute("data-same")) return false; // See lab/parts.py.
+        if (current.matches(".block")) return !current.isEqualNode(wanted); // Most stand still.
         if (!held.has(current)) return true;
         // Touching the value, even to write the same text, would end an IME's composition.
         for (const name of FIELD_STATE) {

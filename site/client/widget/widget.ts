@@ -111,11 +111,16 @@ export class Widget {
     this.#root.toggleAttribute("data-busy", isBusy);
   }
 
-  #redraw(html: string): void {
+  #redraw(html: string | Record<string, string>): void {
     const held = new Set(this.#queue.flatMap(({ field }) => field ?? []));
     if (this.#lastTypedIn === document.activeElement) held.add(this.#lastTypedIn);
     const hadNotice = this.#form.querySelector("[data-notice]")?.textContent;
-    patch(this.#form, html, held);
+    if (typeof html === "string") patch(this.#form, html, held);
+    else {
+      for (const [id, inside] of Object.entries(html)) {
+        patch(find(this.#form, `[id="${id}"]`), inside, held);
+      }
+    }
     this.#root.dataset.redraws = String(++this.#redraws);
     const notice = this.#form.querySelector("[data-notice]");
     if (notice && notice.textContent !== hadNotice) notice.scrollIntoView({ block: "nearest" });
