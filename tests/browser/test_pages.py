@@ -1,3 +1,5 @@
+import json
+
 from playwright.sync_api import expect
 
 from browser.driver import Widget
@@ -20,9 +22,13 @@ def test_every_button_in_the_prose_works(page, site):
         buttons = page.locator("[data-try]:visible").all()
         assert buttons
         for button in buttons:
+            changes = json.loads(button.get_attribute("data-try"))
             before = widget.root.locator("[data-drawing]").inner_html()
             button.click()
-            assert widget.live().root.locator("[data-drawing]").inner_html() != before, button
+            after = widget.live().root.locator("[data-drawing]").inner_html()
+            assert after != before or set(changes) == {"row"}, button
+            if "row" in changes:
+                expect(widget.row(changes["row"])).to_be_in_viewport(ratio=0.95)
             expect(widget.notice).to_have_count(0)
 
 

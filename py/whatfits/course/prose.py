@@ -15,7 +15,8 @@ from markupsafe import Markup
 from whatfits.course.highlight import highlighted
 from whatfits.course.source import Source
 from whatfits.lab.fields import check_names
-from whatfits.lab.packing import Outcome, Packer
+from whatfits.lab.outcome import Outcome
+from whatfits.lab.packing import Packer
 from whatfits.lab.scenario import Scenario, vary
 
 _jinja = jinja2.Environment(undefined=jinja2.StrictUndefined)

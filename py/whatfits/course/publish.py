@@ -14,6 +14,7 @@ from whatfits.course.reading import packer_source
 from whatfits.course.resources import ASSETS, SITE, asset_manifest, load_strings, site_templates
 from whatfits.lab import json_input, links, progress
 from whatfits.lab.config import TABS, WidgetConfig
+from whatfits.lab.scenario import MAX_ITEMS
 from whatfits.lab.scenario_file import dump_scenario
 from whatfits.lab.widget import Widget
 
@@ -55,7 +56,8 @@ def site_files(course: Path | None = None) -> dict[str, bytes]:
         files[f"{address}index.html"] = html.encode()
 
     page("", "home", widget=_drawn(WidgetConfig("home", dump_scenario(lessons[0].scenario))))
-    page("playground/", "playground", widget=_drawn(_playground(lessons[0])))
+    limits = {"items": MAX_ITEMS, "megabytes": json_input.MAX_MEGABYTES}
+    page("playground/", "playground", widget=_drawn(_playground(lessons[0])), limits=limits)
     page("lessons/", "index")
     for number, lesson in enumerate(lessons, start=1):
         widget = _drawn(lesson.widget)

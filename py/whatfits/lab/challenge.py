@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from whatfits.lab.packing import Outcome
+from whatfits.lab.outcome import Outcome
 from whatfits.lab.scenario import ITEM_FIELDS, SETTINGS, Scenario
 
 

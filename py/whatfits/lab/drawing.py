@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from whatfits.core.selection import Decision, Status
-from whatfits.lab.packing import Outcome
+from whatfits.lab.outcome import Outcome
 
 
 @dataclass(frozen=True)

@@ -1,123 +1,19 @@
 """Run the packer on a scenario. Here an overflow is a result to draw, not an error."""
 
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, cast, get_args
 
 from whatfits.core.builder import ContextBuilder, Strategy
 from whatfits.core.counters import Counter
-from whatfits.core.facts import items_with_fact
-from whatfits.core.items import ContextBudget, ContextItem
+from whatfits.core.items import ContextBudget
 from whatfits.core.pressure import Degrade, Section
 from whatfits.core.pruning import Deduplicate, DropExpired, DropSuperseded
 from whatfits.core.ranking import TopK
-from whatfits.core.render import render_items, to_messages
 from whatfits.core.rules import Rule
-from whatfits.core.selection import ContextOverflowError, Decision
-from whatfits.core.shorten import longest_part
+from whatfits.core.selection import ContextOverflowError
 from whatfits.core.truncation import Truncation, truncate
 from whatfits.lab.counting import counter_named
+from whatfits.lab.outcome import Outcome
 from whatfits.lab.scenario import Scenario
-
-
-@dataclass(frozen=True)
-class Fact:
-    text: str
-    is_trap: bool
-    present: bool
-
-    @property
-    def is_good(self) -> bool:
-        return self.present != self.is_trap
-
-
-@dataclass(frozen=True)
-class Outcome:
-    scenario: Scenario
-    decisions: tuple[Decision, ...]
-    inside: tuple[ContextItem, ...]
-    """In selection order. On overflow, the required items that were meant to go in."""
-    prompt_items: tuple[ContextItem, ...]
-    used: int
-    own_prompt: str | None = None
-    """The prompt, where a learner's function wrote it."""
-
-    @property
-    def usable(self) -> int:
-        return self.scenario.window - self.scenario.reserve
-
-    @property
-    def shortfall(self) -> int:
-        return max(0, self.used - self.usable)
-
-    @cached_property
-    def cost(self) -> dict[str, int]:
-        return {decision.key: decision.cost for decision in self.decisions}
-
-    @cached_property
-    def total(self) -> int:
-        return sum(self.cost.values())
-
-    @cached_property
-    def dropped(self) -> list[str]:
-        return [decision.key for decision in self.decisions if decision.status == "dropped"]
-
-    @property
-    def dropped_cost(self) -> int:
-        """With what was cut from the items that are kept."""
-        cut = sum(int(d.detail) - d.cost for d in self.decisions if d.cause == "shortened")
-        return cut + sum(self.cost[key] for key in self.dropped)
-
-    @cached_property
-    def prompt(self) -> str:
-        return render_items(self.prompt_items) if self.own_prompt is None else self.own_prompt
-
-    @cached_property
-    def kept(self) -> list[str]:
-        return [item.key for item in self.prompt_items]
-
-    @property
-    def role(self) -> dict[str, str]:
-        """For each item in the prompt, the chat message that it goes into."""
-        return {item.key: to_messages([item])[0]["role"] for item in self.prompt_items}
-
-    @cached_property
-    def lost(self) -> list[str]:
-        return [fact.text for fact in self.facts if not (fact.present or fact.is_trap)]
-
-    @cached_property
-    def traps(self) -> list[str]:
-        """The misleading facts that are in the prompt."""
-        return [fact.text for fact in self.facts if fact.present and fact.is_trap]
-
-    @cached_property
-    def rendered_cost(self) -> int:
-        return counter_named(self.scenario.counter)(self.prompt) if self.prompt else 0
-
-    @property
-    def reply_room(self) -> int:
-        """What the prompt, as the packer counted it, leaves of the whole window."""
-        return max(0, self.scenario.window - self.used)
-
-    @cached_property
-    def reply_cost(self) -> int:
-        return counter_named(self.scenario.counter)(self.scenario.reply)
-
-    @cached_property
-    def reply_part(self) -> str:
-        """As much of the scenario's reply as there is room for."""
-        if self.reply_cost <= self.reply_room:
-            return self.scenario.reply
-        count = counter_named(self.scenario.counter)
-        return longest_part(self.scenario.reply, lambda text: count(text) <= self.reply_room)
-
-    @cached_property
-    def facts(self) -> list[Fact]:
-        return [
-            Fact(text, is_trap, bool(items_with_fact(text, self.prompt_items)))
-            for texts, is_trap in ((self.scenario.needs, False), (self.scenario.traps, True))
-            for text in texts
-        ]
 
 
 def _rules(scenario: Scenario) -> list[Rule]:

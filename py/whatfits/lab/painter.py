@@ -9,7 +9,8 @@ from whatfits.lab.config import WidgetConfig
 from whatfits.lab.counting import ENCODINGS, still_to_load
 from whatfits.lab.drawing import Drawing, as_outcome
 from whatfits.lab.editor import Editor
-from whatfits.lab.packing import Outcome, Packer
+from whatfits.lab.outcome import Outcome
+from whatfits.lab.packing import Packer
 from whatfits.lab.parts import Parts
 from whatfits.lab.picture import round_up
 from whatfits.lab.scenario import MAX_WINDOW, vary

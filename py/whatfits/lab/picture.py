@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from whatfits.core.selection import Status
-from whatfits.lab.packing import Outcome
+from whatfits.lab.outcome import Outcome
 
 MOST_SEPARATE_BLOCKS = 60
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from whatfits.lab.packing import Outcome, Packer, truncation_of
+from whatfits.lab.outcome import Outcome
+from whatfits.lab.packing import Packer, truncation_of
 from whatfits.lab.scenario import Scenario
 
 DECISIONS_PER_SLICE = 400

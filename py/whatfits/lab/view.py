@@ -16,7 +16,7 @@ from whatfits.lab.config import WidgetConfig
 from whatfits.lab.drawing import Drawing
 from whatfits.lab.editor import Draft, Editor, Place
 from whatfits.lab.fields import as_typed
-from whatfits.lab.packing import Outcome
+from whatfits.lab.outcome import Outcome
 from whatfits.lab.picture import Picture, lay_out
 from whatfits.lab.scenario import (
     BASIC_SETTINGS,

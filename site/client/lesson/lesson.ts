@@ -10,15 +10,15 @@ class Visits {
   readonly #back: HTMLElement;
   readonly #widget: HTMLElement;
   #origin: HTMLElement | undefined;
-  readonly #returns = new IntersectionObserver((entries) => {
-    this.#back.hidden = entries.at(-1)?.isIntersecting ?? true;
-    if (this.#back.hidden) this.#returns.disconnect();
-  });
 
   constructor(lesson: HTMLElement) {
     this.#back = find(lesson, "[data-back]");
     this.#widget = find(lesson, "[data-widget]");
+    new IntersectionObserver((entries) => {
+      if (!entries.at(-1)?.isIntersecting) this.#back.hidden = true;
+    }).observe(this.#widget);
     this.#back.addEventListener("click", () => {
+      this.#back.hidden = true;
       this.#origin?.scrollIntoView({ block: "center" });
       this.#origin?.focus({ preventScroll: true });
     });
@@ -33,8 +33,6 @@ class Visits {
     this.#origin = from;
     this.#back.hidden = false;
     this.#widget.scrollIntoView();
-    this.#returns.disconnect();
-    this.#returns.observe(from);
   }
 
   /** Scrolls within the widget, unless that would take a reader away from the text. */

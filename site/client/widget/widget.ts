@@ -15,6 +15,9 @@ interface Queued {
   field?: Element;
 }
 
+// These come from the exercise when it is ready, perhaps in the middle of a person's typing.
+const UNPROMPTED = ["checked", "drawn", "undrawable"];
+
 function linkInAddress(): WidgetEvent[] {
   const { hash } = location;
   return hash.startsWith(settings.linkPrefix) ? [{ action: "link", value: hash }] : [];
@@ -51,7 +54,7 @@ export class Widget {
     const last = this.#queue.at(-1);
     if (field && last?.field === field && last.event.gesture === event.gesture) this.#queue.pop();
     this.#queue.push({ event, field });
-    if (event.action !== "drawn") this.#lastTypedIn = field; // That one is nobody's doing.
+    if (!UNPROMPTED.includes(event.action)) this.#lastTypedIn = field;
     if (!this.#isBusy) void this.#exchange();
   };
 
@@ -78,21 +81,23 @@ export class Widget {
   }
 
   async #exchange(opening?: object): Promise<void> {
-    if (!this.#python) return;
+    const python = this.#python;
+    if (!python) return;
     const sent = this.#queue.splice(0);
     this.#setBusy(true);
     let reply: Reply;
     try {
       const events = sent.map(({ event }) => event);
-      reply = await this.#python.call({ id: this.#config.id, events, ...opening });
+      reply = await python.call({ id: this.#config.id, events, ...opening });
     } catch (error) {
       // Typing is sent again after a retry. An action is not, in case it was the cause.
       this.#queue.unshift(...sent.filter(({ field }) => field));
       return this.#fail(error);
     }
     this.#apply(reply);
-    if (reply.load) await this.#loadTokenizers(this.#python, reply.load);
+    if (reply.load) await this.#loadTokenizers(python, reply.load);
     else this.#frame.showState("live", t("runtime.live"));
+    if (python.hasEnded) return;
     if (reply.announce && !opening) this.#frame.announce(reply.announce);
     if (this.#queue.length || reply.again || reply.load) void this.#exchange();
     else this.#setBusy(false);

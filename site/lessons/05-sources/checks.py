@@ -9,7 +9,6 @@ from whatfits import (
     DropSuperseded,
 )
 from whatfits.lab.exercise import Drawing, Packer
-from whatfits.lab.scenario import Scenario
 
 FUNCTION = "prune"
 LIBRARY = [Deduplicate.__call__, DropExpired.__call__, DropSuperseded.__call__]
@@ -71,5 +70,6 @@ def diagnose(case, want, got):
 def draw(function, scenario):
     keys = set(function(list(scenario.items), scenario.now))
     survivors = [item for item in scenario.items if item.key in keys]
-    plain = Scenario(scenario.window, tuple(survivors), scenario.reserve, scenario.counter)
-    return Drawing(kept=[item.key for item in Packer().pack(plain).inside])
+    rules_off = {"drop_superseded": False, "drop_expired": False, "deduplicate": False}
+    outcome = Packer().pack(replace(scenario, items=tuple(survivors), **rules_off))
+    return Drawing(kept=[item.key for item in outcome.inside])
