@@ -25,7 +25,7 @@ def seconds_to_pack(items):
 
 def run():
     sizes = make_items(10_000), make_items(100_000)
-    rounds = [[seconds_to_pack(items) for items in sizes] for _ in range(9)]
+    rounds = [[seconds_to_pack(items) for items in sizes] for _ in range(21)]
     small, large = map(median, zip(*rounds, strict=True))
     detail = f"{large * 1000:.0f} ms against {small * 1000:.0f} ms"
     report("Packing 100,000 items / 10,000", large / small, 15, detail)
