@@ -4,7 +4,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from whatfits import ContextItem
+from whatfits import ContextItem, ContextOverflowError
 from whatfits.lab.scenario import Scenario
 from whatfits.lab.scenario_file import load_scenario
 
@@ -20,6 +20,14 @@ def item(key, words=1, priority=0, kind="evidence", **more):
 
 def keys(items):
     return [each.key for each in items]
+
+
+def attempt(builder, items, budget):
+    """The selection, or the overflow in its place."""
+    try:
+        return builder.build(items, budget)
+    except ContextOverflowError as error:
+        return error
 
 
 def stage_one():

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import item_lists, keys
+from support import attempt, item_lists, keys
 from whatfits import (
     ContextBudget,
     ContextBuilder,
@@ -29,13 +29,6 @@ builders = st.builds(
     order=st.sampled_from(["input", "selection", "kind"]),
 )
 budgets = st.builds(ContextBudget, st.integers(6, 200), st.integers(0, 5))
-
-
-def attempt(builder, items, budget):
-    try:
-        return builder.build(items, budget)
-    except ContextOverflowError as error:
-        return error
 
 
 @given(builders, item_lists, budgets)

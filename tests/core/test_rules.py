@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support import item, keys, texts
+from support import attempt, item, keys, texts
 from whatfits import (
     Clearance,
     ContextBudget,
@@ -263,13 +263,6 @@ builders = st.builds(
     rules=st.lists(rules, min_size=1, max_size=4),
 )
 budgets = st.builds(ContextBudget, st.integers(3, 100), st.integers(0, 2))
-
-
-def attempt(builder, items, budget):
-    try:
-        return builder.build(items, budget)
-    except ContextOverflowError as error:
-        return error
 
 
 @settings(max_examples=200)
