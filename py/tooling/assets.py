@@ -4,7 +4,6 @@ This is the only step that needs Node. It writes py/whatfits/_assets/, where eac
 holds a hash of its content and manifest.json lists them.
 """
 
-import gzip
 import hashlib
 import json
 import shutil
@@ -12,6 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import deflate
 import jinja2
 import markupsafe
 
@@ -57,7 +57,7 @@ def _page_script(scratch: Path) -> bytes:
 
 
 def _compile_python(scratch: Path) -> dict[str, bytes]:
-    """Zips of bytecode. Pyodide compiles it, since bytecode belongs to one Python version."""
+    """Bytecode and a snapshot. Pyodide makes them, since they belong to one build of Python."""
     source = scratch / "source"
     host_only = shutil.ignore_patterns("__pycache__", "_assets", "course", "cli", "__main__.py")
     for package in (PACKAGE, Path(jinja2.__file__).parent, Path(markupsafe.__file__).parent):
@@ -69,7 +69,8 @@ def _compile_python(scratch: Path) -> dict[str, bytes]:
     cache = NODE_MODULES / ".cache" / f"whatfits-{fingerprint([TOOLING / 'bytecode.py'])[:10]}"
     cache.mkdir(parents=True, exist_ok=True)
     run(node_program("node"), TOOLING / "compile.mjs", scratch, cache)
-    return {name: (scratch / name).read_bytes() for name in ("python.zip", "python-whole.zip")}
+    names = ("python.memory", "python.zip", "python-whole.zip")
+    return {name: (scratch / name).read_bytes() for name in names}
 
 
 def _build() -> None:
@@ -97,7 +98,8 @@ def _build() -> None:
         }
     # The page inflates these itself, so they are small on a host that does not compress.
     # They end in .bin because some hosts inflate a .gz on the way, or refuse to serve it.
-    files |= {name: gzip.compress(data, 7, mtime=0) for name, data in runtime.items()}
+    # libdeflate's gzip is 4% smaller than zlib's.
+    files |= {name: bytes(deflate.gzip_compress(data, 10)) for name, data in runtime.items()}
 
     shutil.rmtree(ASSETS, ignore_errors=True)
     ASSETS.mkdir()

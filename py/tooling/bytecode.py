@@ -14,10 +14,10 @@ from pathlib import Path
 SCRATCH = Path("/scratch")
 SOURCE = SCRATCH / "source"
 CACHE = Path("/cache")
-# The entry point, and what is imported only on first use, so that importing it does not reveal.
+# A module takes twice the bytes here that it does in the zip, so this is only what stage 1 runs.
+IN_SNAPSHOT = ("whatfits.lab.worker", "whatfits.lab.packer.widget")
+# What is imported only on first use, so that starting does not reveal it.
 NEEDED = {
-    "whatfits.lab.worker",
-    "whatfits.lab.packer.widget",
     "whatfits.lab.replay.widget",
     "whatfits.lab.transcript.worker",
     "jinja2.debug",
@@ -92,16 +92,12 @@ def compile_everything() -> None:
     _write(SCRATCH / "trial.zip", trial.items())
 
 
-def prune(imported: Iterable[str], dataclass_sources: Iterable[str]) -> None:
-    """Keep the templates, and the modules that a Python started from trial.zip has `imported`."""
-    wanted = set(imported)
+def prune(wanted: set[str]) -> None:
+    """Of trial.zip, keep the templates and the `wanted` modules."""
 
     def is_wanted(name: str) -> bool:
         module = name.removesuffix(".pyc").removesuffix("/__init__").replace("/", ".")
-        return module in wanted or module.startswith(("whatfits_templates", "_pyodide"))
+        return module in wanted or module.startswith("whatfits_templates")
 
     trial = _read(SCRATCH / "trial.zip")
-    methods = marshal.dumps({text: compile(text, "<string>", "exec") for text in dataclass_sources})
-    module = f"import marshal\nCOMPILED = marshal.loads({methods!r})"
-    trial |= _compiled([("dataclass_code.py", module.encode())])
     _write(SCRATCH / "python.zip", (entry for entry in trial.items() if is_wanted(entry[0])))

@@ -1,7 +1,8 @@
 // Runs the steps of bytecode.py inside Pyodide. Arguments: a scratch folder and a cache folder.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadPyodide } from "pyodide";
+import { startForSnapshot } from "./snapshot.mjs";
 
 const [scratch, cache] = process.argv.slice(2);
 try {
@@ -11,11 +12,14 @@ try {
   compiler.runPython(readFileSync(new URL("bytecode.py", import.meta.url), "utf8"));
   compiler.runPython("compile_everything()");
 
-  const trial = await loadPyodide({ stdLibURL: join(scratch, "trial.zip") });
-  const needed = compiler.runPython("', '.join(NEEDED)");
-  trial.runPython(`import sys, dataclass_code, ${needed}`);
-  const found = trial.runPython("repr([list(sys.modules), list(dataclass_code.COMPILED)])");
-  compiler.runPython(`prune(*${found})`);
+  const { python, takeSnapshot } = await startForSnapshot(join(scratch, "trial.zip"));
+  const importing = (names) => {
+    python.runPython(`import sys, ${compiler.runPython(`", ".join(${names})`)}`);
+    return python.runPython("repr(list(sys.modules))");
+  };
+  const started = importing("IN_SNAPSHOT");
+  writeFileSync(join(scratch, "python.memory"), takeSnapshot());
+  compiler.runPython(`prune(set(${importing("NEEDED")}) - set(${started}))`);
 } catch (error) {
   // Left uncaught, Node would print a megabyte of Pyodide's minified source first.
   console.error(error.message);

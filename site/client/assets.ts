@@ -23,7 +23,7 @@ export function assetUrl(name: string): string {
 async function fetchWhole(name: string): Promise<ArrayBuffer> {
   const { bytes } = entry(name);
   const stall = new AbortController();
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  const whole = new Uint8Array(bytes);
   let timer = setTimeout(() => stall.abort(), STALL_MS);
   let size = 0;
   let response: Response | undefined;
@@ -33,7 +33,7 @@ async function fetchWhole(name: string): Promise<ArrayBuffer> {
     for (let part = await reader?.read(); part?.value; part = await reader?.read()) {
       clearTimeout(timer);
       timer = setTimeout(() => stall.abort(), STALL_MS);
-      chunks.push(part.value);
+      if (size + part.value.length <= bytes) whole.set(part.value, size);
       size += part.value.length;
       received.set(name, size);
       for (const watcher of watchers) watcher();
@@ -46,7 +46,7 @@ async function fetchWhole(name: string): Promise<ArrayBuffer> {
   }
   if (!response.ok) throw new Error(t("runtime.status", { file: name, status: response.status }));
   if (size !== bytes) throw new Error(t("runtime.cut_off", { file: name }));
-  return new Blob(chunks).arrayBuffer();
+  return whole.buffer;
 }
 
 function fetchOnce(name: string): Promise<ArrayBuffer> {

@@ -1,8 +1,12 @@
 // What the page and a worker say to each other.
 
-/** A Python to start: its library's zip, the module that answers calls, and its most memory. */
+/** A Python to start. */
 export interface Runtime {
+  /** The zip that it imports from. */
   library: string;
+  /** The file that holds its memory, if it was started at build time. */
+  snapshot?: string;
+  /** What answers calls. */
   module: string;
   memoryLimit?: number;
 }

@@ -6,7 +6,11 @@ import { distrustDownloads, download, type Progress } from "./assets.ts";
 import { type Answer, type Delivery, type Request, type Runtime, scriptUrl } from "./protocol.ts";
 import { t } from "./settings.ts";
 
-export const DRAWING: Runtime = { library: "python.zip", module: "whatfits.lab.worker" };
+export const DRAWING: Runtime = {
+  library: "python.zip",
+  snapshot: "python.memory",
+  module: "whatfits.lab.worker",
+};
 export const EXERCISES: Runtime = {
   library: "python-whole.zip",
   module: "whatfits.lab.exercise.worker",
@@ -57,7 +61,8 @@ export class Sandbox {
     // The port holds these until the worker exists, and the worker starts on the first to come.
     const booted = this.#ask({ type: "boot", ...runtime });
     let limit: ReturnType<typeof setTimeout> | undefined;
-    const delivered = this.#deliver([...PYODIDE, runtime.library], onProgress).then(() => {
+    const files = [...PYODIDE, runtime.library].concat(runtime.snapshot ?? []);
+    const delivered = this.#deliver(files, onProgress).then(() => {
       limit = setTimeout(() => this.stop(new Error(t("runtime.no_answer"))), BOOT_LIMIT_MS);
     });
     try {

@@ -17,9 +17,10 @@ new Worker("worker.js", { type: "module" }).onmessage = () => document.body.data
 </script>"""
 STOCK_WORKER = """import { loadPyodide } from "./pyodide.mjs";
 postMessage((await loadPyodide()).runPython("1 + 1"));"""
-NOTE_THE_TIME = """window.liveAt = new Promise((resolve) => {
+NOTE_THE_TIME = """window.liveAt = new Promise((resolve, reject) => {
   new MutationObserver(() => {
     if (document.querySelector("[data-state=live]")) resolve(performance.now());
+    if (document.querySelector("[data-state=failed]")) reject(new Error("Python did not start"));
   }).observe(document, { subtree: true, attributeFilter: ["data-state"] });
 });"""
 

@@ -1,8 +1,9 @@
 // Starts Pyodide, answering its fetches from the files that the page delivers.
-import type { loadPyodide, PyodideAPI, PyodideConfig } from "pyodide";
+import type { loadPyodide, PyodideAPI } from "pyodide";
 import { info } from "../../../node_modules/pyodide/pyodide-lock.json";
 import type { Runtime } from "../protocol.ts";
 import { importScript, take } from "./files.ts";
+import { type CreateModule, restoring } from "./snapshot.ts";
 
 // Only a label: no request for it is ever made.
 const HOME = "https://runtime.invalid/";
@@ -18,12 +19,13 @@ function limitMemory(bytes: number): void {
 
 export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
   if (runtime.memoryLimit) limitMemory(runtime.memoryLimit);
-  // All four are inflated and compiled side by side. Pyodide would take them one by one.
+  // All the files are inflated and compiled side by side. Pyodide would take them one by one.
   const compiled = WebAssembly.compileStreaming(take("pyodide.asm.wasm", "application/wasm"));
   const library = take(runtime.library).then((file) => file.arrayBuffer());
-  const scripts = Promise.all([
+  const parts = Promise.all([
     importScript<{ loadPyodide: typeof loadPyodide }>("pyodide.mjs"),
-    importScript<{ default: PyodideConfig["createPyodideModule"] }>("pyodide.asm.mjs"),
+    importScript<{ default: CreateModule }>("pyodide.asm.mjs"),
+    runtime.snapshot ? take(runtime.snapshot).then((file) => file.arrayBuffer()) : undefined,
   ]);
 
   const { fetch } = globalThis;
@@ -40,7 +42,7 @@ export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
     };
   });
   try {
-    const started = scripts.then(([loader, emscripten]) =>
+    const started = parts.then(([loader, emscripten, snapshot]) =>
       loader.loadPyodide({
         indexURL: HOME,
         packageBaseUrl: HOME, // Otherwise it falls back on a CDN.
@@ -48,6 +50,7 @@ export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
         stderr: runtime.memoryLimit ? () => {} : undefined,
         createPyodideModule: emscripten.default,
         lockFileContents: JSON.stringify({ info, packages: {} }),
+        ...(snapshot && restoring(snapshot, emscripten.default)),
       }),
     );
     const [pyodide] = await Promise.all([started, compiled, library, instantiated]);

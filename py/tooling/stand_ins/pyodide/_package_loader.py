@@ -2,6 +2,8 @@
 
 from collections import UserString
 
+from pyodide_js import loadedPackages  # noqa: F401 (see webloop.py)
+
 # It calls their __str__ from JavaScript, where a plain str would have none.
 SITE_PACKAGES = UserString("/lib/site-packages")
 DSO_DIR = UserString("/usr/lib")
