@@ -17,3 +17,16 @@ export function setText(element: Element, text: string): void {
   // Writing the same text again would make a screen reader repeat it.
   if (element.textContent !== text) element.textContent = text;
 }
+
+/** Calls `start` once, when `element` first comes within `rootMargin` of the view. */
+export function whenInView(element: Element, start: () => void, rootMargin = "0px"): void {
+  const observer = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+      observer.disconnect();
+      start();
+    },
+    { rootMargin },
+  );
+  observer.observe(element);
+}

@@ -1,5 +1,6 @@
+import { whenInView } from "./dom.ts";
 import { startEmbedDialog } from "./embed/dialog.ts";
-import { embedding, reportToParent, whenInView } from "./embed/inside.ts";
+import { embedding, reportToParent } from "./embed/inside.ts";
 import { startLanguageLink } from "./language.ts";
 import { startExercise } from "./lesson/exercise.ts";
 import { startLesson } from "./lesson/lesson.ts";
@@ -16,6 +17,7 @@ function each<T extends HTMLElement>(selector: string, start: (element: T) => vo
 const { embed } = document.body.dataset;
 each("[data-widget]:not([data-transcript])", (root) => {
   const widget = new Widget(root, embed ? embedding() : undefined);
+  // A page can hold many embeds, and each Python takes seconds and hundreds of megabytes.
   if (embed) whenInView(document.body, () => widget.start());
   else void widget.start();
   each("[data-lesson]", (lesson) => startLesson(lesson, widget));

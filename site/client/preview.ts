@@ -1,4 +1,6 @@
 // Only `whatfits serve COURSE` adds this to a page. It reloads after a rebuild, and shows errors.
+import { namespace, scenarioName } from "./namespace.ts";
+
 const POLL_MS = 700;
 const shown = Number(new URL(import.meta.url).search.slice(1));
 const banner = document.createElement("pre");
@@ -27,7 +29,7 @@ function reload(): void {
   // A scenario saved from trying the last version would hide the change to scenario.json.
   const widget = document.querySelector<HTMLElement>("[data-widget]")?.dataset.widget;
   try {
-    localStorage.removeItem(`whatfits:/:scenario:${widget}`);
+    localStorage.removeItem(namespace(location.origin) + scenarioName(widget ?? ""));
   } finally {
     location.reload();
   }

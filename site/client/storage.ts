@@ -1,10 +1,10 @@
+import { namespace } from "./namespace.ts";
 import { learnerScope } from "./scorm/link.ts";
 import { siteRoot } from "./settings.ts";
 
 export type Saved = "saved" | "blocked" | "full";
 
-// Several courses can share an origin, so each keeps its work under its own path.
-const prefix = `whatfits:${siteRoot.pathname}:${learnerScope}`;
+const prefix = namespace(siteRoot.href) + learnerScope;
 
 /** Storage is optional: in an embed, even looking at `localStorage` can throw. */
 export function load(name: string): string | null {

@@ -51,11 +51,14 @@ def known_answers(lesson: Lesson) -> list[Answer]:
     ]
 
 
-def _exercise_problems(lesson: Lesson) -> Iterator[CourseError]:
+def _exercise_problems(lesson: Lesson, translations: list[Lesson]) -> Iterator[CourseError]:
     source, answers = lesson.exercise.checks, known_answers(lesson)
     if len(answers) - 2 < LEAST_WRONG_ANSWERS:
         problem = f"add {LEAST_WRONG_ANSWERS} wrong answers here, each named after its feedback."
         yield CourseError(problem, lesson.folder / "wrong")
+    # A translation may bring a starter and a solution of its own.
+    translated = [each for other in translations for each in known_answers(other)]
+    answers = [*(each for each in translated if each not in answers), *answers]
     with source.running():
         checks = Checks(source.text, str(source.path))
         for answer in answers:
@@ -96,13 +99,13 @@ def check_course(course: Path | None) -> Iterator[tuple[str, list[CourseError]]]
             yield f"the interface in {language}", problems
     for slug, folder in manifest.folders.items():
         try:
-            first, *_ = versions = [read_lesson(slug, folder, each) for each in manifest.languages]
-            by_code = {(v.exercise.starter, v.exercise.solution): v for v in reversed(versions)}
+            versions = [read_lesson(slug, folder, each) for each in manifest.languages]
+            first, *translations = versions
             problems = [
-                each for version in by_code.values() for each in _exercise_problems(version)
+                *_exercise_problems(first, translations),
+                *_challenge_problems(first),
+                *lesson_problems(versions),
             ]
-            problems += [*_challenge_problems(first), *lesson_problems(versions)]
-            problems = list({str(each): each for each in problems}.values())
         except CourseError as error:
             problems = [error]
         except ImportError as error:

@@ -100,6 +100,8 @@ class View(ABC):
 
     def why(self, decision: Decision) -> str:
         values = {"cost": decision.cost, "left": decision.left, "detail": decision.detail}
+        if decision.cause == "not_cleared":
+            values["detail"] = self.t.messages.get(f"option.{decision.detail}", decision.detail)
         return self.t(f"why.{decision.cause}", **values)
 
     def _control(self, place: Place, owner: object) -> Control:

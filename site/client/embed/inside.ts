@@ -25,16 +25,6 @@ export function embedding(): Embedding {
   return { locked, fragment, suffix: setup && `:${checksum(setup)}` };
 }
 
-/** A page can hold many embeds, and each Python takes seconds and hundreds of megabytes. */
-export function whenInView(element: Element, start: () => void): void {
-  const observer = new IntersectionObserver((entries) => {
-    if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
-    observer.disconnect();
-    start();
-  });
-  observer.observe(element);
-}
-
 function onAttribute(element: HTMLElement, name: string, listener: (value: string) => void): void {
   new MutationObserver(([first]) => {
     const value = element.getAttribute(name) ?? "";

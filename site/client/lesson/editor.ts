@@ -1,6 +1,6 @@
 // A plain text area that works at once, and gives way to CodeMirror when that has loaded.
 import { assetUrl } from "../assets.ts";
-import { find } from "../dom.ts";
+import { find, whenInView } from "../dom.ts";
 import type { CodeView, replaceTextArea } from "./codemirror.ts";
 
 export class Editor {
@@ -15,19 +15,14 @@ export class Editor {
         area.value = code;
       },
     };
-    const observer = new IntersectionObserver(
-      async (entries) => {
-        if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
-        observer.disconnect();
-        // If it does not load, the text area goes on doing the job.
-        const loaded: { replaceTextArea: typeof replaceTextArea } | undefined = await import(
-          assetUrl("editor.js")
-        ).catch(() => undefined);
-        if (loaded) this.#view = loaded.replaceTextArea(area, onEdit);
-      },
-      { rootMargin: "900px" },
-    );
-    observer.observe(root);
+    const upgrade = async () => {
+      // If it does not load, the text area goes on doing the job.
+      const loaded: { replaceTextArea: typeof replaceTextArea } | undefined = await import(
+        assetUrl("editor.js")
+      ).catch(() => undefined);
+      if (loaded) this.#view = loaded.replaceTextArea(area, onEdit);
+    };
+    whenInView(root, upgrade, "900px");
   }
 
   get code(): string {

@@ -1,7 +1,8 @@
 // "Save for offline". Nothing is registered or stored until it is pressed.
 import { find, setText } from "../dom.ts";
+import { namespace } from "../namespace.ts";
 import { settings, siteRoot, t } from "../settings.ts";
-import { namespace, type Report } from "./messages.ts";
+import type { Report } from "./messages.ts";
 
 type State = "unsaved" | "saving" | "saved" | "failed";
 const prefix = namespace(siteRoot.href);

@@ -1,5 +1,6 @@
 // The service worker. A release is saved whole or not at all, and pages come from one release only.
-import { namespace, type Report } from "./messages.ts";
+import { namespace } from "../namespace.ts";
+import type { Report } from "./messages.ts";
 
 interface File {
   address: string;

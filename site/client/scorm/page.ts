@@ -6,7 +6,7 @@ import { launcher } from "./link.ts";
 
 const REVISION = "scorm.1:revision";
 
-/** Takes nothing away. Code of this browser's that is replaced stays, as the other version. */
+/** The rule of `merge` in lab/progress.py. It must apply before Python is live, or without it. */
 function merged(ours: LessonProgress, theirs: LessonProgress, isNewer: boolean): LessonProgress {
   const [older, newer] = isNewer ? [ours, theirs] : [theirs, ours];
   const lesson = { ...older, ...newer };

@@ -1,6 +1,7 @@
 // Carries a widget's events to Python, and applies each reply.
 import { find, readJson } from "../dom.ts";
 import { saveFile } from "../files.ts";
+import { scenarioName } from "../namespace.ts";
 import { DRAWING, type Sandbox } from "../sandbox.ts";
 import { settings, t } from "../settings.ts";
 import { load, save } from "../storage.ts";
@@ -46,7 +47,7 @@ export class Widget extends LiveForm {
       locked: embedding?.locked,
     };
     this.#embedding = embedding;
-    this.#savedAs = `scenario:${this.#config.id}${embedding?.suffix ?? ""}`;
+    this.#savedAs = scenarioName(this.#config.id) + (embedding?.suffix ?? "");
     // What the build drew is not what this embed will show, so it must not be edited.
     this.form.inert = Boolean(embedding?.suffix);
     listenToControls(root, this.form, this.send);

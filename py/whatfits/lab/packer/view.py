@@ -149,10 +149,13 @@ class PackerView(View):
         stated = stated_fields(item) | {"provenance": item.provenance}
         if item.created_at:
             stated["age"] = self.outcome.scenario.now - item.created_at
+        if "steps" in stated:
+            stated["steps"] = self.t("list.comma").join(item.steps)
+        if "sensitivity" in stated:
+            stated["sensitivity"] = self.t(f"option.{item.sensitivity}")
         for name in self.config.labels:
             if name in stated:
-                value = stated[name]
-                yield self.t(f"label.{name}", value=", ".join(value) if name == "steps" else value)
+                yield self.t(f"label.{name}", value=stated[name])
 
     def sent(self, key: str) -> str:
         """What is left of an item that was shortened."""

@@ -28,6 +28,13 @@ class Row(NamedTuple):
     item: ContextItem
     decision: Decision
 
+    @property
+    def shown(self) -> object:
+        """What the row shows. The room left changes with every WINDOW, and only a drop tells it."""
+        item, each = self
+        left = each.left if each.status == "dropped" else None
+        return item.key, item.content, each.status, each.cost, each.cause, each.detail, left
+
 
 @dataclass
 class ReplayView(View):
@@ -114,19 +121,7 @@ class ReplayView(View):
         """Everything that the open tab shows. Most edits leave the rows of a call as they were."""
         if self.tab != "call":
             return self.tab, self.run_inputs, self.scenario, self.number
-        rows = [
-            (
-                i.key,
-                i.content,
-                d.status,
-                d.cost,
-                d.cause,
-                d.detail,
-                d.status == "dropped" and d.left,
-            )
-            for i, d in self.rows()
-        ]
-        return rows, self.outcome.terms
+        return [row.shown for row in self.rows], self.outcome.terms
 
     @property
     def python(self) -> str:
@@ -151,6 +146,7 @@ class ReplayView(View):
             return len(self.scenario.story.scripts[self.outcome.task].steps)
         return super().when_blank(name)
 
+    @cached_property
     def rows(self) -> list[Row]:
         """The window in prompt order, then what was left out of it."""
         decided = {each.key: each for each in self.call.decisions}
@@ -195,7 +191,8 @@ class ReplayView(View):
         return call_of(self.outcome, loss.lost_at, loss.cause)
 
     def verdict(self, result: TaskResult) -> str:
-        return ", ".join(self.t(f"fault.{each}") for each in result.faults) or self.t("fault.none")
+        faults = [self.t(f"fault.{each}") for each in result.faults]
+        return self.t("list.comma").join(faults) or self.t("fault.none")
 
     def clock(self, seconds: float) -> str:
         return "{}:{:02}".format(*divmod(int(seconds), 60))
