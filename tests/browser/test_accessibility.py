@@ -14,6 +14,15 @@ FINDINGS = """async (options) => {
   return violations.flatMap(({ id, nodes }) =>
     nodes.slice(0, 3).map(({ target, failureSummary }) => [id, target, failureSummary]));
 }"""
+# A Chinese label has no spaces, so a narrow column can stand it on end.
+STACKED_LABELS = """() => [...document.querySelectorAll("label > span, button, th")]
+  .filter((each) => /^\\S{2,4}$/.test(each.textContent))
+  .filter((each) => {
+    const text = document.createRange();
+    text.selectNodeContents(each);
+    return new Set([...text.getClientRects()].map(({ top }) => top)).size > 1;
+  })
+  .map((each) => each.textContent)"""
 COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 PAGES = [
     *("", "playground/", "transcript/", "lessons/", "glossary/", "source/", "report/", "project/"),
@@ -46,6 +55,7 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(page, site, language):
             page.set_viewport_size({"width": width, "height": 720})
             if page.evaluate("document.documentElement.scrollWidth") > width:
                 found.append([page.url, f"scrolls sideways at {width} px"])
+            found += [[page.url, width, label] for label in page.evaluate(STACKED_LABELS)]
     assert found == []
 
 

@@ -20,7 +20,7 @@ from whatfits.lab.fields import check_names
 from whatfits.lab.kinds import Kind
 from whatfits.lab.strings import Strings
 
-_BUTTON_AND_STOP = re.compile(r"<button (?:(?!</button>).)*</button>[.,:;。，：；、]", re.DOTALL)
+_BOX_AND_STOP = re.compile(r"<(button|code)\b(?:(?!</\1>).)*</\1>[.,:;。，：；、]", re.DOTALL)
 # Markdown makes a space of a line's end, and Chinese has none between its characters.
 _BREAK_IN_CHINESE = re.compile(
     r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])"
@@ -71,7 +71,7 @@ class Prose:
         for token in tokens:
             self._turn_links_into_buttons(token.children or [], source)
         html = _markdown.renderer.render(tokens, _markdown.options, {})
-        return Markup(_BUTTON_AND_STOP.sub(r'<span class="with-stop">\g<0></span>', html))
+        return Markup(_BOX_AND_STOP.sub(r'<span class="with-stop">\g<0></span>', html))
 
     def is_true(self, expression: str, source: Source) -> bool:
         with self._reporting(expression, source):

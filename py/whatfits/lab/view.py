@@ -1,7 +1,7 @@
 """What any widget's templates see: its settings, its goals and its messages."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -53,6 +53,17 @@ class View(ABC):
     @abstractmethod
     def summary(self) -> str:
         """The picture in a sentence, for a screen reader."""
+
+    @property
+    @abstractmethod
+    def groups(self) -> Mapping[str, Iterable[str]]:
+        """The names of the settings on offer, under each heading."""
+
+    @property
+    def folded_settings(self) -> dict[str, list[str]]:
+        in_view = {"window", *self.config.settings}
+        groups = self.groups.items()
+        return {title: [each for each in names if each not in in_view] for title, names in groups}
 
     @property
     def id(self) -> str:

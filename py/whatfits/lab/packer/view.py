@@ -1,7 +1,7 @@
 """What the packer's templates see: the scenario and its outcome, ready to be written out."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -58,10 +58,8 @@ class PackerView(View):
         )
 
     @property
-    def folded_settings(self) -> list[list[str]]:
-        groups = (BASIC_SETTINGS, RULE_SETTINGS) if self.has_rules else (BASIC_SETTINGS,)
-        in_view = {"window", *self.config.settings}
-        return [[name for name in group if name not in in_view] for group in groups]
+    def groups(self) -> Mapping[str, Iterable[str]]:
+        return {"packing": BASIC_SETTINGS, "rules": RULE_SETTINGS if self.has_rules else ()}
 
     @cached_property
     def named_in_items(self) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 """What the replay's templates see: two policies' runs, and the one call that is in view."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -102,8 +102,8 @@ class ReplayView(View):
         return list({kind: None for *_, each in self.contest for kind in each.evaluation.sections})
 
     @property
-    def folded_settings(self) -> list[list[str]]:
-        return [[n for n in group if n not in self.config.settings] for group in GROUPS.values()]
+    def groups(self) -> Mapping[str, Iterable[str]]:
+        return GROUPS
 
     @property
     def other_settings(self) -> list[object]:
@@ -144,6 +144,9 @@ class ReplayView(View):
             return getattr(CACHE_PRESETS[self.scenario.cache], CACHE_TERMS[name])
         if name == "step_count":
             return len(self.scenario.story.scripts[self.outcome.task].steps)
+        if name == "seconds":
+            times = {step.seconds for step in self.scenario.story.scripts[self.outcome.task].steps}
+            return f"{min(times):g}" if len(times) == 1 else self.t("settings.varies")
         return super().when_blank(name)
 
     @cached_property
