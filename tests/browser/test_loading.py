@@ -1,11 +1,13 @@
+import gzip
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from browser.driver import Widget, hold
+from support import ROOT
 
-WASM = "**/pyodide-asm-wasm-*"
+WASM, SNAPSHOT = "**/pyodide-asm-wasm-*", "**/python-memory-*"
 
 
 @pytest.mark.parametrize("address", ["", "playground/", "lessons/window/"])
@@ -37,6 +39,17 @@ def test_nothing_leaves_the_origin_and_editing_asks_for_nothing(page, site):
     assert asked == []
 
 
+def test_a_first_visit_is_within_its_size_and_tells_nothing_of_the_builder(page, site, built):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url.removeprefix(site)))
+    page.goto(site + "lessons/window/index.html")
+    Widget(page).live()
+    files = [built / name for name in asked if not name.startswith(("blob:", "data:"))]
+    assert 5e6 < sum(file.stat().st_size for file in files) <= 6.5e6
+    for file in built.glob("assets/python-*"):
+        assert bytes(ROOT) + b"/py" not in gzip.decompress(file.read_bytes())
+
+
 def test_edits_made_while_python_loads_are_applied(page, site):
     release = hold(page, WASM)
     page.goto(site)
@@ -60,24 +73,29 @@ def test_an_edit_made_before_the_script_arrives_is_applied(page, site):
     assert Widget(page).live().inside() == "goal spec obs"
 
 
+def garble(route):
+    route.fulfill(body=route.fetch().body()[::-1])
+
+
 @pytest.mark.parametrize(
-    ("fault", "says"),
+    ("file", "fault", "says"),
     [
-        (lambda route: route.abort(), "could not be downloaded"),
-        (lambda route: route.fulfill(status=404), "answered 404"),
-        (lambda route: route.fulfill(body=route.fetch().body()[:9999]), "incomplete"),
-        (lambda route: route.fulfill(body=route.fetch().body()[::-1]), "stopped with"),
+        (WASM, lambda route: route.abort(), "could not be downloaded"),
+        (WASM, lambda route: route.fulfill(status=404), "answered 404"),
+        (WASM, lambda route: route.fulfill(body=route.fetch().body()[:9999]), "incomplete"),
+        (WASM, garble, "stopped with"),
+        (SNAPSHOT, garble, "stopped with"),
     ],
-    ids=["offline", "missing", "cut off", "garbled"],
+    ids=["offline", "missing", "cut off", "garbled", "garbled snapshot"],
 )
-def test_a_failure_says_why_and_a_retry_keeps_the_edits(page, site, fault, says):
-    page.route(WASM, fault)
+def test_a_failure_says_why_and_a_retry_keeps_the_edits(page, site, file, fault, says):
+    page.route(file, fault)
     page.goto(site)
     widget = Widget(page)
     expect(widget.root).to_have_attribute("data-state", "failed")
     expect(widget.root).to_contain_text(says)
     widget.window.fill("15")
-    page.unroute(WASM)
+    page.unroute(file)
     widget.button("Retry").click()
     assert widget.live().inside() == "goal spec obs"
 
