@@ -16,10 +16,10 @@ FINDINGS = """async (options) => {
 }"""
 # A Chinese label has no spaces, so a narrow column can stand it on end.
 STACKED_LABELS = """() => [...document.querySelectorAll("label > span, button, th")]
-  .filter((each) => /^\\S{2,4}$/.test(each.textContent))
+  .filter((each) => each.checkVisibility() && /^\\S{2,4}$/.test(each.textContent))
   .filter((each) => {
     const text = document.createRange();
-    text.selectNodeContents(each);
+    text.selectNodeContents(each.lastChild);
     return new Set([...text.getClientRects()].map(({ top }) => top)).size > 1;
   })
   .map((each) => each.textContent)"""
@@ -51,6 +51,7 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(page, site, language):
     for address in PAGES:
         page.goto(site + language + address)
         found += findings(page)
+        page.locator("details").evaluate_all("all => all.forEach((each) => each.open = true)")
         for width in (360, 640, 1280):  # 640 is a laptop at 200% zoom.
             page.set_viewport_size({"width": width, "height": 720})
             if page.evaluate("document.documentElement.scrollWidth") > width:

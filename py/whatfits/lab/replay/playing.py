@@ -38,46 +38,55 @@ _SUMMARISERS: dict[str, Summariser] = {
 }
 
 
-def _history(s: RunScenario) -> HistoryPolicy | None:
-    thresholds = s.trigger / 100, s.target / 100
+def _history(scenario: RunScenario) -> HistoryPolicy | None:
+    thresholds = scenario.trigger / 100, scenario.target / 100
     policies: dict[str, HistoryPolicy] = {
         "oldest": DropOldest(),
         "chunks": DropOldest(*thresholds),
         "clear": ClearResults(*thresholds),
-        "summary": Compactor(*thresholds, s.primers, s.recents, _SUMMARISERS[s.summariser]),
+        "summary": Compactor(
+            *thresholds, scenario.primers, scenario.recents, _SUMMARISERS[scenario.summariser]
+        ),
     }
-    return policies.get(s.history)
+    return policies.get(scenario.history)
 
 
-def _cache(s: RunScenario) -> CacheTerms | None:
-    if s.cache not in CACHE_PRESETS:
+def _cache(scenario: RunScenario) -> CacheTerms | None:
+    if scenario.cache not in CACHE_PRESETS:
         return None
-    edited = {term: v for name, term in CACHE_TERMS.items() if (v := getattr(s, name)) is not None}
+    edited = {
+        term: v for name, term in CACHE_TERMS.items() if (v := getattr(scenario, name)) is not None
+    }
     if edited:  # They are no longer the vendor's.
         edited |= {"checked": "", "source": ""}
-    return replace(CACHE_PRESETS[s.cache], **edited)
+    return replace(CACHE_PRESETS[scenario.cache], **edited)
 
 
-def policy_of(s: RunScenario) -> Policy:
+def policy_of(scenario: RunScenario) -> Policy:
     return Policy(
-        ContextBudget(s.window),
-        history=_history(s),
-        documents=s.documents,
-        top_k=s.top_k,
-        drop_superseded=s.drop_superseded,
-        scratchpad=s.scratchpad,
-        restate_goal=s.restate_goal,
-        timestamp=s.timestamp,
-        tool_order=s.tool_order,
-        disabled_tools=s.when_disabled,
-        cache=_cache(s),
-        isolate=s.isolate,
-        report_tokens=s.report_tokens,
+        ContextBudget(scenario.window),
+        history=_history(scenario),
+        documents=scenario.documents,
+        top_k=scenario.top_k,
+        drop_superseded=scenario.drop_superseded,
+        scratchpad=scenario.scratchpad,
+        restate_goal=scenario.restate_goal,
+        timestamp=scenario.timestamp,
+        tool_order=scenario.tool_order,
+        disabled_tools=scenario.when_disabled,
+        cache=_cache(scenario),
+        isolate=scenario.isolate,
+        report_tokens=scenario.report_tokens,
         limits=Limits(
-            s.session_limit, s.task_limit, s.agent_limit, s.mode, s.already_spent, s.approvals
+            scenario.session_limit,
+            scenario.task_limit,
+            scenario.agent_limit,
+            scenario.mode,
+            scenario.already_spent,
+            scenario.approvals,
         ),
-        max_steps=s.max_steps,
-        resume=s.resume,
+        max_steps=scenario.max_steps,
+        resume=scenario.resume,
     )
 
 
