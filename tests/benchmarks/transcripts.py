@@ -14,6 +14,7 @@ from statistics import median
 
 from tests.benchmarks import surviving_ids
 from tests.benchmarks.report import report
+from tests.support import exact_counter
 from tests.transcripts.vendors import chat_faults, faults, messages_of
 from tests.transcripts.writers import chat, shop
 
@@ -24,7 +25,6 @@ from whatfits import (
     count_chars,
     fit_transcript,
     load_transcript,
-    tiktoken_counter,
 )
 
 SAMPLES = Path(__file__).parents[2] / "site" / "presets" / "transcripts"
@@ -149,10 +149,7 @@ def _translations(language):
 
 
 def estimate_error(transcripts):
-    try:
-        exact = tiktoken_counter()
-    except (ImportError, OSError) as error:
-        return print(f"The estimate's error is not measured: {error}")
+    exact = exact_counter()
     corpora = {"these transcripts": [data for data, _ in transcripts]}
     corpora |= {each: [*_translations(each)] for each in ("zh_CN", "zh_TW", "ja", "ko", "ru")}
     for name, requests in corpora.items():
@@ -164,7 +161,6 @@ def estimate_error(transcripts):
             detail = f"{script[0]:+.0f} to {script[-1]:+.0f} over {len(script)}"
             detail += f"; characters / 4: {median(chars):+.0f}"
             report(f"Estimate's median error, %: {name}", median(script), detail=detail)
-    return None
 
 
 def run(folder=SAMPLES):
