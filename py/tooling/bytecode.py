@@ -16,6 +16,7 @@ SOURCE = SCRATCH / "source"
 CACHE = Path("/cache")
 # A module takes twice the bytes here that it does in the zip, so this is only what stage 1 runs.
 IN_SNAPSHOT = ("whatfits.lab.worker", "whatfits.lab.packer.widget")
+TEMPLATES_IN_SNAPSHOT = ("widget", "packer")
 # What is imported only on first use, so that starting does not reveal it.
 NEEDED = {
     "whatfits.lab.replay.widget",
@@ -90,6 +91,13 @@ def compile_everything() -> None:
     for folder in (SOURCE, SCRATCH / "stand_ins"):
         trial |= _compiled(_python_files(folder), lean=True)
     _write(SCRATCH / "trial.zip", trial.items())
+
+
+def loading_templates() -> str:
+    """Code for the Python whose memory is saved. After it, stage 1 need not open the zip at all."""
+    files = [f for each in TEMPLATES_IN_SNAPSHOT for f in (SCRATCH / "templates" / each).iterdir()]
+    names = sorted(f"{file.parent.name}/{file.name}" for file in files)
+    return f"for name in {names}: whatfits.lab.worker.environment.get_template(name)"
 
 
 def prune(wanted: set[str]) -> None:

@@ -18,6 +18,7 @@ try {
     return python.runPython("repr(list(sys.modules))");
   };
   const started = importing("IN_SNAPSHOT");
+  python.runPython(compiler.runPython("loading_templates()"));
   writeFileSync(join(scratch, "python.memory"), takeSnapshot());
   compiler.runPython(`prune(set(${importing("NEEDED")}) - set(${started}))`);
 } catch (error) {

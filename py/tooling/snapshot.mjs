@@ -24,7 +24,9 @@ function asFile(header, before, after) {
     numbers.push(start / PAGE_BYTES);
     pages.push(page);
   }
-  const index = Uint32Array.of(numbers.length, ...numbers);
+  const filledEnd = before.findLastIndex(Boolean);
+  const xored = numbers.filter((number) => number * PAGE_BYTES <= filledEnd).length;
+  const index = Uint32Array.of(numbers.length, xored, ...numbers);
   return Buffer.concat([new Uint8Array(index.buffer), ...pages, header]);
 }
 

@@ -1,4 +1,5 @@
 // Downloads the runtime's gzipped files, once for the whole page.
+import { inflated } from "./protocol.ts";
 import { settings, siteRoot, t } from "./settings.ts";
 
 export type Progress = (fraction: number) => void;
@@ -58,6 +59,14 @@ function fetchOnce(name: string): Promise<ArrayBuffer> {
   return download;
 }
 
+export async function inflate(name: string, packed: ArrayBuffer): Promise<ArrayBuffer> {
+  try {
+    return await inflated(packed).arrayBuffer();
+  } catch {
+    throw new Error(t("runtime.cut_off", { file: name }));
+  }
+}
+
 /** After a failure there is no telling which file was bad, so the next try fetches them anew. */
 export function distrustDownloads(): void {
   downloads.clear();
@@ -68,7 +77,7 @@ export function distrustDownloads(): void {
 /** Hands over each file as soon as it is whole. */
 export async function download(
   names: string[],
-  onFile: (name: string, bytes: ArrayBuffer) => void,
+  onFile: (name: string, bytes: ArrayBuffer) => Promise<void>,
   onProgress: Progress = () => {},
 ): Promise<void> {
   const sum = (size: (name: string) => number) => names.reduce((all, name) => all + size(name), 0);

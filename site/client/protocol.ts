@@ -16,11 +16,16 @@ export type Request =
   | { type: "call"; message: string }
   | { type: "tokenizer"; name: string };
 
-/** One of the runtime's gzipped files. It gets no answer. */
+/** One of the runtime's files, gzipped unless it is the snapshot. It gets no answer. */
 export type Delivery = { type: "file"; name: string; bytes: ArrayBuffer };
 
 export type Answer = { result: string } | { error: string };
 
 export function scriptUrl(source: string): string {
   return `data:text/javascript,${encodeURIComponent(source)}`;
+}
+
+export function inflated(bytes: ArrayBuffer, type = ""): Response {
+  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream, { headers: { "Content-Type": type } });
 }

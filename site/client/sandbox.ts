@@ -2,7 +2,7 @@
 // A <meta> policy does not bind a worker that is loaded by URL, but a data: worker
 // inherits the policy of the sandboxed frame that starts it.
 import workerSource from "worker-source";
-import { distrustDownloads, download, type Progress } from "./assets.ts";
+import { distrustDownloads, download, inflate, type Progress } from "./assets.ts";
 import { type Answer, type Delivery, type Request, type Runtime, scriptUrl } from "./protocol.ts";
 import { t } from "./settings.ts";
 
@@ -62,7 +62,7 @@ export class Sandbox {
     const booted = this.#ask({ type: "boot", ...runtime });
     let limit: ReturnType<typeof setTimeout> | undefined;
     const files = [...PYODIDE, runtime.library].concat(runtime.snapshot ?? []);
-    const delivered = this.#deliver(files, onProgress).then(() => {
+    const delivered = this.#deliver(files, onProgress, runtime.snapshot).then(() => {
       limit = setTimeout(() => this.stop(new Error(t("runtime.no_answer"))), BOOT_LIMIT_MS);
     });
     try {
@@ -88,9 +88,13 @@ export class Sandbox {
     for (const name of names) await this.#ask({ type: "tokenizer", name });
   }
 
-  #deliver(names: string[], onProgress?: Progress): Promise<void> {
-    const post = (name: string, bytes: ArrayBuffer) =>
-      this.#requests.port1.postMessage({ type: "file", name, bytes } satisfies Delivery);
+  #deliver(names: string[], onProgress?: Progress, snapshot?: string): Promise<void> {
+    const post = async (name: string, packed: ArrayBuffer) => {
+      // Starting is bound by the worker's one thread, so this one takes a share of the inflating.
+      const bytes = name === snapshot ? await inflate(name, packed) : packed;
+      const delivery: Delivery = { type: "file", name, bytes };
+      this.#requests.port1.postMessage(delivery, bytes === packed ? [] : [bytes]);
+    };
     return download(names, post, onProgress);
   }
 

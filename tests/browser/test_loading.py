@@ -84,7 +84,7 @@ def garble(route):
         (WASM, lambda route: route.fulfill(status=404), "answered 404"),
         (WASM, lambda route: route.fulfill(body=route.fetch().body()[:9999]), "incomplete"),
         (WASM, garble, "stopped with"),
-        (SNAPSHOT, garble, "stopped with"),
+        (SNAPSHOT, garble, "python.memory arrived damaged"),
     ],
     ids=["offline", "missing", "cut off", "garbled", "garbled snapshot"],
 )

@@ -16,7 +16,7 @@ from whatfits.lab.widget import Widget, open_widget
 
 __all__ = ["add_tokenizer", "handle"]
 
-_environment = make_environment(jinja2.ModuleLoader(import_module(COMPILED).__path__))
+environment = make_environment(jinja2.ModuleLoader(import_module(COMPILED).__path__))
 _widgets: dict[str, Widget[Any]] = {}
 
 # What start-up made is here for good, so collections during an edit need not walk through it.
@@ -30,7 +30,7 @@ def _answer(request: dict[str, Any]) -> object:
     # A widget's first request brings its config.
     if "config" in request:
         config = WidgetConfig(**request["config"])
-        _widgets[config.id] = open_widget(config, Strings(request["strings"]), _environment)
+        _widgets[config.id] = open_widget(config, Strings(request["strings"]), environment)
     return _widgets[request["id"]].handle(request["events"])
 
 

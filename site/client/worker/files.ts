@@ -1,5 +1,5 @@
 // The files that the page delivers, since nothing in here can fetch.
-import { scriptUrl } from "../protocol.ts";
+import { inflated, scriptUrl } from "../protocol.ts";
 
 const slots = new Map<string, { bytes: Promise<ArrayBuffer>; fill(bytes: ArrayBuffer): void }>();
 
@@ -20,16 +20,19 @@ export function receive(name: string, bytes: ArrayBuffer): void {
 }
 
 /** Waits for a file, and gives it once: its bytes are not kept. */
-export async function take(name: string, type = ""): Promise<Response> {
+export async function take(name: string): Promise<ArrayBuffer> {
   const bytes = await slot(name).bytes;
   slots.delete(name);
-  const stream = new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream, { headers: { "Content-Type": type } });
+  return bytes;
+}
+
+export async function takeInflated(name: string): Promise<ArrayBuffer> {
+  return inflated(await take(name)).arrayBuffer();
 }
 
 export async function importScript<T>(name: string): Promise<T> {
   // As bytes: in a worker with no origin, WebKit can neither read a Blob nor import one.
-  const source = await (await take(name)).arrayBuffer();
+  const source = await takeInflated(name);
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   return import(url)
     .catch(() => import(scriptUrl(new TextDecoder().decode(source))))

@@ -1,8 +1,8 @@
 // Starts Pyodide, answering its fetches from the files that the page delivers.
 import type { loadPyodide, PyodideAPI } from "pyodide";
 import { info } from "../../../node_modules/pyodide/pyodide-lock.json";
-import type { Runtime } from "../protocol.ts";
-import { importScript, take } from "./files.ts";
+import { inflated, type Runtime } from "../protocol.ts";
+import { importScript, take, takeInflated } from "./files.ts";
 import { type CreateModule, restoring } from "./snapshot.ts";
 
 // Only a label: no request for it is ever made.
@@ -20,12 +20,13 @@ function limitMemory(bytes: number): void {
 export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
   if (runtime.memoryLimit) limitMemory(runtime.memoryLimit);
   // All the files are inflated and compiled side by side. Pyodide would take them one by one.
-  const compiled = WebAssembly.compileStreaming(take("pyodide.asm.wasm", "application/wasm"));
-  const library = take(runtime.library).then((file) => file.arrayBuffer());
+  const wasm = take("pyodide.asm.wasm").then((bytes) => inflated(bytes, "application/wasm"));
+  const compiled = WebAssembly.compileStreaming(wasm);
+  const library = takeInflated(runtime.library);
   const parts = Promise.all([
     importScript<{ loadPyodide: typeof loadPyodide }>("pyodide.mjs"),
     importScript<{ default: CreateModule }>("pyodide.asm.mjs"),
-    runtime.snapshot ? take(runtime.snapshot).then((file) => file.arrayBuffer()) : undefined,
+    runtime.snapshot ? take(runtime.snapshot) : undefined,
   ]);
 
   const { fetch } = globalThis;

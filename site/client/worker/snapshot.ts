@@ -1,8 +1,9 @@
 // Restores the memory of a Python that was started at build time, by py/tooling/snapshot.mjs.
 //
-// The file is a count and that many page numbers, all 32-bit; those pages; and the header of
-// Pyodide's own snapshot. Each page is XORed with what the .wasm file puts there. That saves
-// sending those bytes twice, and keeps the few that Pyodide sets to suit each browser.
+// The file is two counts and the pages' numbers, all 32-bit; the pages; and the header of Pyodide's
+// own snapshot. The first count is of all pages. The second is of the first few, which are XORed
+// with what the .wasm file puts there. That saves sending those bytes twice, and keeps the few that
+// Pyodide sets to suit each browser.
 import type { PyodideConfig } from "pyodide";
 
 export type CreateModule = NonNullable<PyodideConfig["createPyodideModule"]>;
@@ -11,15 +12,15 @@ const PAGE_WORDS = 16_384;
 
 export function restoring(file: ArrayBuffer, createModule: CreateModule): PyodideConfig {
   const words = new Uint32Array(file, 0, file.byteLength >> 2);
-  const count = words[0] ?? 0;
-  const startOf = (position: number) => 1 + count + position * PAGE_WORDS;
-  const pages = Array.from(words.subarray(1, 1 + count), (number, position) => ({
+  const [count = 0, xored = 0] = words;
+  const startOf = (position: number) => 2 + count + position * PAGE_WORDS;
+  const pages = Array.from(words.subarray(2, 2 + count), (number, position) => ({
     address: number * PAGE_WORDS,
     content: words.subarray(startOf(position), startOf(position + 1)),
   }));
 
   function undoXor({ HEAPU32: memory }: { HEAPU32: Uint32Array }): void {
-    for (const { address, content } of pages) {
+    for (const { address, content } of pages.slice(0, xored)) {
       for (let at = 0; at < PAGE_WORDS; at++) {
         content[at] = (content[at] ?? 0) ^ (memory[address + at] ?? 0);
       }
