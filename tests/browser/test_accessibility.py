@@ -135,3 +135,14 @@ def test_a_moving_slider_is_announced_once_when_it_rests(page, site):
         expect(announcer).to_be_empty()
     page.clock.run_for(1000)
     expect(announcer).to_contain_text("Kept: goal, spec, obs.")
+
+
+@pytest.mark.parametrize("width", [360, 1440])
+def test_the_box_that_stays_in_view_never_hides_the_focus(page, site, width):
+    page.set_viewport_size({"width": width, "height": 640})
+    page.goto(f"{site}lessons/sources/")  # Its box is the tallest.
+    Widget(page).live().button("Add item").focus()
+    for _ in range(30):
+        page.keyboard.press("Shift+Tab")
+        box, focus = (page.locator(each).bounding_box() for each in (".stage", ":focus"))
+        assert focus["y"] + focus["height"] / 2 > box["y"] + box["height"]
