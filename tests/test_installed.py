@@ -20,6 +20,12 @@ def installed(tmp_path_factory):
     return [folder / "lib" / "bin" / "whatfits"], {"cwd": folder, "env": environment}
 
 
+def test_the_version_is_the_one_that_pip_installed(installed):
+    command, place = installed
+    name, version = subprocess.check_output([*command, "--version"], text=True, **place).split()
+    assert (place["cwd"] / "lib" / f"{name}-{version}.dist-info").is_dir()
+
+
 def test_build(installed):
     command, place = installed
     subprocess.run([*command, "build", "--out", "site"], check=True, **place)

@@ -45,6 +45,7 @@ from whatfits.transcripts.files import load_transcript
 from whatfits.transcripts.fit import fit_transcript
 from whatfits.transcripts.results import FittedTranscript
 
+__version__ = "0.1.0"
 __all__ = [
     "CACHE_PRESETS",
     "AgentState",

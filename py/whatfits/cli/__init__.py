@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from whatfits import __version__
 from whatfits.cli import grade, pack
 from whatfits.course.check import check_course
 from whatfits.course.errors import CourseError
@@ -75,6 +76,7 @@ def _check(options: argparse.Namespace) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="whatfits", description="Learn context engineering.")
+    parser.add_argument("--version", action="version", version=f"whatfits {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def add(name: str, run: Callable[..., int], about: str) -> argparse.ArgumentParser:
