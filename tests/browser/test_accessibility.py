@@ -140,9 +140,23 @@ def test_a_moving_slider_is_announced_once_when_it_rests(page, site):
 @pytest.mark.parametrize("width", [360, 1440])
 def test_the_box_that_stays_in_view_never_hides_the_focus(page, site, width):
     page.set_viewport_size({"width": width, "height": 640})
-    page.goto(f"{site}lessons/sources/")  # Its box is the tallest.
-    Widget(page).live().button("Add item").focus()
-    for _ in range(30):
+    page.goto(f"{site}lessons/position/")
+    widget = Widget(page).live()
+    page.click("[data-start]")  # The challenge's goals make the box taller.
+    widget.settled().button("Share").focus()
+    for _ in range(20):
         page.keyboard.press("Shift+Tab")
         box, focus = (page.locator(each).bounding_box() for each in (".stage", ":focus"))
         assert focus["y"] + focus["height"] / 2 > box["y"] + box["height"]
+
+
+def test_the_floating_way_back_never_hides_the_focus(page, site):
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(f"{site}lessons/window/")
+    widget = Widget(page).live()
+    page.click("[data-start]")
+    widget.settled().window.focus()
+    for _ in range(20):
+        page.keyboard.press("Tab")
+        button, focus = (page.locator(each).bounding_box() for each in (".back", ":focus"))
+        assert focus["y"] < button["y"]

@@ -34,6 +34,11 @@ export abstract class LiveForm {
     this.form = find(root, "[data-drawing]");
     this.status = new Status(root);
     find(root, "[data-retry]").addEventListener("click", () => this.start());
+    // The styles keep the focus clear of the sticky box, whose height they cannot know.
+    new ResizeObserver(() => {
+      const height = this.form.querySelector<HTMLElement>(".stage")?.offsetHeight;
+      if (height) root.style.setProperty("--stage-height", `${height}px`);
+    }).observe(this.form);
   }
 
   /** What a new Python is given with its first request. */
