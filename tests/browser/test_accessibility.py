@@ -10,6 +10,8 @@ FINDINGS = """async (options) => {
   for (const listing of [...document.querySelectorAll(".module > pre")].slice(4)) {
     listing.textContent = "More of the same markup, which would take a minute to check.";
   }
+  // A field that has scrolled partly under the sticky box would be measured as too small.
+  for (const each of [window, ...document.querySelectorAll(".widget")]) each.scrollTo(0, 0);
   const { violations } = await axe.run({ exclude: ["iframe"] }, options);
   return violations.flatMap(({ id, nodes }) =>
     nodes.slice(0, 3).map(({ target, failureSummary }) => [id, target, failureSummary]));
@@ -85,6 +87,13 @@ def test_axe_finds_nothing_in_an_open_transcript(page, site):
     assert findings(widget.settled().page) == []
 
 
+def test_axe_finds_nothing_in_an_editor_that_scrolls(page, site):
+    page.goto(site + "embed/window/exercise/")
+    Exercise(page).upgraded().editor.fill("pass\n" * 100)
+    assert page.locator(".cm-scroller").evaluate("box => box.scrollHeight > box.clientHeight")
+    assert findings(page) == []
+
+
 def tab_to(page, target, key="Tab"):
     for _ in range(200):
         if target.evaluate("element => element === document.activeElement"):
@@ -114,7 +123,6 @@ def test_a_stage_can_be_completed_by_keyboard_alone(page, site):
     tab_to(page, exercise.upgraded().editor)
     keys.press("ControlOrMeta+Enter")
     expect(exercise.root.get_by_role("status")).to_contain_text("Not yet.", timeout=60_000)
-    widget.root.evaluate("card => card.scrollTo(0, 0)")  # axe finds a half-hidden field too small.
     assert findings(page) == []
     keys.press("ControlOrMeta+a")
     keys.insert_text((lesson_folders()["window"] / "solution.py").read_text())

@@ -46,6 +46,7 @@ export function replaceTextArea(area: HTMLTextAreaElement, onEdit: (code: string
       EditorView.contentAttributes.of({
         "aria-label": area.getAttribute("aria-label") ?? "",
         "aria-describedby": area.getAttribute("aria-describedby") ?? "",
+        tabindex: "0", // Editable text is a tab stop already, but axe looks for the attribute.
       }),
       EditorView.updateListener.of(({ docChanged, state, transactions }) => {
         const isWritten = transactions.some((each) => each.annotation(Transaction.remote));
