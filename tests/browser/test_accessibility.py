@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -91,6 +93,18 @@ def test_axe_finds_nothing_in_an_editor_that_scrolls(page, site):
     page.goto(site + "embed/window/exercise/")
     Exercise(page).upgraded().editor.fill("pass\n" * 100)
     assert page.locator(".cm-scroller").evaluate("box => box.scrollHeight > box.clientHeight")
+    assert findings(page) == []
+
+
+def test_axe_finds_nothing_when_the_facts_and_the_reply_scroll(page, site):
+    page.goto(site + "playground/")
+    widget, facts = Widget(page).live(), [f"order {number}" for number in range(20)]
+    scenario = json.loads(widget.download("Export").read_text(encoding="utf-8"))
+    widget.import_file(json.dumps(scenario | {"needs": facts, "reply": "word " * 200}).encode())
+    expect(widget.fact(facts[-1])).to_be_attached()
+    page.set_viewport_size({"width": 360, "height": 720})
+    scrolls = "all => all.map((box) => box.scrollHeight > box.clientHeight)"
+    assert widget.settled().root.locator(".facts").evaluate_all(scrolls) == [True, True]
     assert findings(page) == []
 
 
