@@ -172,6 +172,22 @@ def test_the_box_that_stays_in_view_never_hides_the_focus(page, site, width):
         assert focus["y"] + focus["height"] / 2 > box["y"] + box["height"]
 
 
+def test_the_box_that_stays_in_view_never_hides_a_message_with_the_focus(page, site):
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(f"{site}playground/")
+    widget = Widget(page).live()
+    widget.root.get_by_role("tab", name="As messages").click()
+    messages = widget.settled().root.locator(".message pre")
+    widget.button("Copy").focus()
+    widget.button("Copy").evaluate("button => button.scrollIntoView()")
+    for message in reversed(messages.all()):
+        page.keyboard.press("Shift+Tab")
+        expect(message).to_be_focused()
+        box, focus = page.locator(".stage").bounding_box(), message.bounding_box()
+        assert focus["y"] + focus["height"] > box["y"] + box["height"]
+    assert messages.count() > 1
+
+
 def test_the_floating_way_back_never_hides_the_focus(page, site):
     page.set_viewport_size({"width": 360, "height": 640})
     page.goto(f"{site}lessons/window/")
