@@ -108,6 +108,20 @@ def test_axe_finds_nothing_when_the_facts_and_the_reply_scroll(page, site):
     assert findings(page) == []
 
 
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_block_can_be_read_as_it_starts_to_glide(new_page, site, theme):
+    page = new_page(color_scheme=theme)
+    page.goto(site + "playground/")
+    widget = Widget(page).live()
+    page.evaluate(AXE)
+    page.add_style_tag(content=":root { --glide: 1000s step-end; }")  # Holds the first frame.
+    for window in ("15", "100"):  # Out of the box, and back in.
+        page.evaluate("document.getAnimations().forEach((each) => each.finish())")
+        widget.window.fill(window)
+        assert widget.settled().page.evaluate("document.getAnimations().length") > 0
+        assert page.evaluate(FINDINGS, {"runOnly": COLOUR_RULES}) == []
+
+
 def tab_to(page, target, key="Tab"):
     for _ in range(200):
         if target.evaluate("element => element === document.activeElement"):
@@ -137,7 +151,8 @@ def test_a_stage_can_be_completed_by_keyboard_alone(page, site):
     tab_to(page, exercise.upgraded().editor)
     keys.press("ControlOrMeta+Enter")
     expect(exercise.root.get_by_role("status")).to_contain_text("Not yet.", timeout=60_000)
-    assert findings(page) == []
+    expect(widget.root.locator("[data-packer=yours]")).to_be_visible()  # It follows the verdict.
+    assert findings(widget.settled().page) == []
     keys.press("ControlOrMeta+a")
     keys.insert_text((lesson_folders()["window"] / "solution.py").read_text())
     for key in ("Escape", "Tab", "Enter"):
