@@ -1,0 +1,30 @@
+from browser.axe import findings
+from browser.driver import hold
+from whatfits.course.lessons import lesson_folders
+
+# A Chinese label has no spaces, so a narrow column can stand it on end.
+STACKED_LABELS = """() => [...document.querySelectorAll("label > span, button, th")]
+  .filter((each) => each.checkVisibility() && /^\\S{2,4}$/.test(each.textContent))
+  .filter((each) => {
+    const text = document.createRange();
+    text.selectNodeContents(each.lastChild);
+    return new Set([...text.getClientRects()].map(({ top }) => top)).size > 1;
+  })
+  .map((each) => each.textContent)"""
+
+
+def test_axe_finds_nothing_and_nothing_scrolls_sideways(page, site, built):
+    addresses = sorted(file.relative_to(built).as_posix() for file in built.rglob("*.html"))
+    assert {f"zh/embed/{slug}/index.html" for slug in lesson_folders()} < set(addresses)
+    hold(page, "**/*.bin")  # A page arrives drawn, so this need not wait for Python.
+    found = []
+    for address in addresses:
+        page.goto(site + address.removesuffix("index.html"))
+        found += findings(page)
+        page.locator("details").evaluate_all("all => all.forEach((each) => each.open = true)")
+        for width in (360, 640, 1280):  # 640 is a laptop at 200% zoom.
+            page.set_viewport_size({"width": width, "height": 720})
+            if page.evaluate("document.documentElement.scrollWidth") > width:
+                found.append([page.url, f"scrolls sideways at {width} px"])
+            found += [[page.url, width, label] for label in page.evaluate(STACKED_LABELS)]
+    assert found == []
