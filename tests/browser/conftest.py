@@ -1,8 +1,10 @@
+import re
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from browser.driver import Widget
-from whatfits.course.chromium import launch_chromium
+from whatfits.course.chromium import launch_chromium, launch_options
 from whatfits.course.publish import publish
 from whatfits.course.serve import serving
 
@@ -30,7 +32,14 @@ def playwright():
 
 @pytest.fixture(scope="session")
 def browser(playwright):
-    return launch_chromium(playwright)
+    """Without the address bar's popups, which take seconds of a core in every new context."""
+    # Chromium reads only the last such flag, so ours has to repeat Playwright's.
+    with launch_chromium(playwright) as plain:
+        command = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    flag = re.findall(r"--disable-features=[\w,]+", command)[-1]
+    options = launch_options(playwright)
+    options["args"].append(f"{flag},WebUIOmniboxPopup,WebUIOmniboxAimPopup")
+    return playwright.chromium.launch(**options)
 
 
 @pytest.fixture
