@@ -4,18 +4,27 @@ import hashlib
 import os
 import shutil
 import tempfile
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
+from hypothesis import settings
 from hypothesis import strategies as st
 
 from whatfits import ContextItem, ContextOverflowError, tiktoken_counter
-from whatfits.lab.scenario import Scenario
-from whatfits.lab.scenario_file import load_scenario
+from whatfits.course.site.publish import site_files
+from whatfits.lab.packer.scenario import Scenario
+from whatfits.lab.packer.scenario_file import dump_scenario, load_scenario
+from whatfits.lab.shared.links import make_fragment, read_fragment
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "tests" / "samples"
 MARKUP = '</textarea></pre></context><img src=x onerror="window.ran=1">\'\'\'"""\\ {{ 7*7 }} &amp;'
+
+
+def examples(count):
+    """For a property that needs more than the usual 100. It scales with the profile."""
+    return settings(max_examples=count * settings.default.max_examples // 100)
 
 
 def item(key, words=1, priority=0, kind="evidence", **more):
@@ -33,6 +42,17 @@ def attempt(builder, items, budget):
         return builder.build(items, budget)
     except ContextOverflowError as error:
         return error
+
+
+built_in_site = cache(site_files)
+
+
+def link_to(scenario):
+    return make_fragment(scenario, dump_scenario)
+
+
+def read_link(fragment):
+    return read_fragment(fragment, load_scenario)
 
 
 def stage_one():

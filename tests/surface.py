@@ -7,8 +7,8 @@ import inspect
 import json
 from importlib import import_module
 
+from support import built_in_site
 from whatfits.cli import _parser
-from whatfits.course.publish import site_files
 
 MODULES = ["whatfits", "whatfits.lab.exercise", "whatfits.lab.exercise.replays"]
 # The built-in lessons' checks.py import these, and instructors copy those files.
@@ -66,7 +66,7 @@ def flags():
 
 
 def addresses():
-    files = (name for name in site_files() if not name.startswith("assets/"))
+    files = (name for name in built_in_site() if not name.startswith("assets/"))
     return sorted("/" + name.removesuffix("index.html") for name in files)
 
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 import pytest
 
-from support import ROOT
+from support import ROOT, read_link
 from whatfits import (
     Checkpoint,
     ContextBudget,
@@ -21,15 +21,14 @@ from whatfits import (
     fit_transcript,
     load_transcript,
 )
+from whatfits.course.authoring.lessons import read_course, read_lesson
+from whatfits.course.authoring.manifest import read_manifest
+from whatfits.course.authoring.scaffold import new_course
 from whatfits.course.errors import CourseError
-from whatfits.course.lessons import read_course, read_lesson
-from whatfits.course.manifest import read_manifest
 from whatfits.course.resources import load_strings, site_templates
-from whatfits.course.scaffold import new_course
-from whatfits.lab.links import read_fragment
+from whatfits.inputs.errors import InputError
+from whatfits.lab.kinds import open_widget
 from whatfits.lab.progress import load_progress
-from whatfits.lab.strings import InputError
-from whatfits.lab.widget import open_widget
 
 LONGER = os.environ.get("WHATFITS_FUZZ_SECONDS")
 SECONDS = float(LONGER or 1.5)
@@ -122,7 +121,7 @@ def fuzz(sample, parse, errors, *dampers):
 
 def test_links():
     sample = (SAMPLES / "link-v1.txt").read_bytes().strip()
-    fuzz(sample, lambda data: read_fragment(data.decode("latin-1")), InputError)
+    fuzz(sample, lambda data: read_link(data.decode("latin-1")), InputError)
 
 
 @pytest.mark.parametrize(

@@ -9,12 +9,14 @@ import json
 import shutil
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import deflate
 import jinja2
 import markupsafe
 
+import whatfits
 from tooling.environment import (
     NODE_MODULES,
     ROOT,
@@ -26,7 +28,7 @@ from tooling.environment import (
     run_node_tool,
 )
 from tooling.notices import notices
-from whatfits.lab.counting import ENCODINGS
+from whatfits.lab.shared.counting import ENCODINGS
 
 PACKAGE = ROOT / "py" / "whatfits"
 ASSETS = PACKAGE / "_assets"
@@ -50,44 +52,51 @@ def _bundle(entry: str, scratch: Path, *options: str) -> bytes:
     return output.read_bytes()
 
 
-def _page_script(scratch: Path) -> bytes:
-    # The worker's source rides inside the page's, so it can start before any download ends.
-    (scratch / "worker.txt").write_bytes(_bundle("client/worker/main.ts", scratch))
-    return _bundle("client/page.ts", scratch, f"--alias:worker-source={scratch / 'worker.txt'}")
+def _workers(scratch: Path) -> str:
+    """An option for esbuild. A worker's source rides inside a page's, so it can start at once."""
+    folder = scratch / "workers"
+    folder.mkdir()
+    for entry in (SITE / "client" / "runtime").glob("*/worker.ts"):
+        (folder / f"{entry.parent.name}.txt").write_bytes(_bundle(str(entry), scratch))
+    return f"--alias:worker-source={folder}"
 
 
-def _compile_python(scratch: Path) -> dict[str, bytes]:
+def _compile_python(scratch: Path, *, snapshot: bool) -> dict[str, bytes]:
     """Bytecode and a snapshot. Pyodide makes them, since they belong to one build of Python."""
     source = scratch / "source"
     host_only = shutil.ignore_patterns("__pycache__", "_assets", "course", "cli", "__main__.py")
     for package in (PACKAGE, Path(jinja2.__file__).parent, Path(markupsafe.__file__).parent):
         shutil.copytree(package, source / package.name, ignore=host_only)
     shutil.copytree(TOOLING / "stand_ins", scratch / "stand_ins")
+    # The real one imports the whole library, and a page loads only what its widget uses.
+    (scratch / "stand_ins" / "whatfits").mkdir(exist_ok=True)
+    (scratch / "stand_ins" / "whatfits" / "__init__.py").write_text(f"__all__ = {whatfits.__all__}")
     for folder in LIVE_TEMPLATES:
         shutil.copytree(folder, scratch / "templates" / folder.name)
     # npm ci empties node_modules, so this cache cannot outlive its version of Pyodide.
     cache = NODE_MODULES / ".cache" / f"whatfits-{fingerprint([TOOLING / 'bytecode.py'])[:10]}"
     cache.mkdir(parents=True, exist_ok=True)
-    run(node_program("node"), TOOLING / "compile.mjs", scratch, cache)
-    names = ("python.memory", "python.zip", "python-whole.zip")
+    run(node_program("node"), TOOLING / "compile.mjs", scratch, cache, str(int(snapshot)))
+    names = [*["python.memory"] * snapshot, "python.zip", "python-whole.zip"]
     return {name: (scratch / name).read_bytes() for name in names}
 
 
-def _build() -> None:
+def _build(*, snapshot: bool) -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        files = {"page.js": _page_script(scratch), "site.css": _bundle("styles/site.css", scratch)}
+        workers = _workers(scratch)
+        files = {"page.js": _bundle("client/page.ts", scratch, workers)}
+        files["site.css"] = _bundle("styles/site.css", scratch)
         files["editor.js"] = _bundle("client/lesson/codemirror.ts", scratch)
         files["preview.js"] = _bundle("client/preview.ts", scratch)
         # Classic scripts: as a module, one would need CORS and the other a newer browser.
         files["embed.js"] = _bundle("client/embed/host.ts", scratch, "--format=iife")
         files["offline.js"] = _bundle("client/offline/worker.ts", scratch, "--format=iife")
-        worker = f"--alias:worker-source={scratch / 'worker.txt'}"
-        files["grader.js"] = _bundle("client/grading/grader.ts", scratch, worker)
+        files["grader.js"] = _bundle("client/grading/grader.ts", scratch, workers)
         files["scorm.js"] = _bundle("client/scorm/launcher.ts", scratch)
         files["third-party.txt"] = notices().encode()
         runtime = {
-            **_compile_python(scratch),
+            **_compile_python(scratch, snapshot=snapshot),
             **{
                 f"{name}.js": _bundle(f"client/tokenizers/{name}.ts", scratch) for name in ENCODINGS
             },
@@ -112,18 +121,19 @@ def _build() -> None:
     (ASSETS / "manifest.json").write_text(json.dumps(manifest, indent=1), encoding="utf-8")
 
 
-def ensure_assets() -> None:
+def ensure_assets(*, snapshot: bool = True) -> None:
     folders = [TOOLING, SITE / "client", SITE / "styles", ROOT / "docs" / "licences"]
     folders += LIVE_TEMPLATES
     folders += [each for each in PACKAGE.glob("[!_]*/") if each.name not in ("course", "cli")]
     inputs = [ROOT / "package-lock.json", *PACKAGE.glob("*.py"), Path(jinja2.__file__)]
     inputs += [ROOT / "docs" / "third-party.md", ROOT / "LICENSE"]
     inputs += [f for folder in folders for f in folder.rglob("*.*") if f.suffix != ".pyc"]
-    once(ASSETS / "inputs.stamp", fingerprint(inputs), "Building the browser runtime", _build)
+    state, build = f"{fingerprint(inputs)} {snapshot}", partial(_build, snapshot=snapshot)
+    once(ASSETS / "inputs.stamp", state, "Building the browser runtime", build)
 
 
 if __name__ == "__main__":
     try:
-        ensure_assets()
+        ensure_assets(snapshot="--no-snapshot" not in sys.argv)
     except SetupError as error:
         sys.exit(str(error))

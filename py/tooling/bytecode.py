@@ -17,10 +17,8 @@ CACHE = Path("/cache")
 # A module takes twice the bytes here that it does in the zip, so this is only what stage 1 runs.
 IN_SNAPSHOT = ("whatfits.lab.worker", "whatfits.lab.packer.widget")
 TEMPLATES_IN_SNAPSHOT = ("widget", "packer")
-# What is imported only on first use, so that starting does not reveal it.
+# What is imported only on first use, so that starting does not reveal it. Every widget is added.
 NEEDED = {
-    "whatfits.lab.replay.widget",
-    "whatfits.lab.transcript.worker",
     "jinja2.debug",
     "difflib",
     "pprint",
@@ -67,7 +65,7 @@ def _compile_templates() -> None:
     sys.dont_write_bytecode = True
     import jinja2
 
-    from whatfits.lab import templates
+    from whatfits.lab.shared import templates
 
     environment = templates.make_environment(jinja2.FileSystemLoader(SCRATCH / "templates"))
     environment.compile_templates(SOURCE / templates.COMPILED, zip=None, ignore_errors=False)
@@ -82,15 +80,24 @@ def _library(*, lean: bool) -> dict[str, bytes]:
     return _read(cached)
 
 
-def compile_everything() -> None:
+def compile_everything(snapshot: bool) -> None:
     ours = (entry for entry in _python_files(SOURCE) if entry[0].startswith("whatfits/"))
     _write(SCRATCH / "python-whole.zip", [*_library(lean=False).items(), *_compiled(ours)])
 
     _compile_templates()
+    if not snapshot:  # Then nothing is left out, and nothing stands in.
+        everything = [*_library(lean=False).items(), *_compiled(_python_files(SOURCE))]
+        return _write(SCRATCH / "python.zip", everything)
     trial = {name: data for name, data in _library(lean=True).items() if "asyncio/" not in name}
     for folder in (SOURCE, SCRATCH / "stand_ins"):
         trial |= _compiled(_python_files(folder), lean=True)
-    _write(SCRATCH / "trial.zip", trial.items())
+    return _write(SCRATCH / "trial.zip", trial.items())
+
+
+def needed() -> set[str]:
+    from whatfits.lab.kinds import KINDS
+
+    return NEEDED | {f"whatfits.lab.{kind}.widget" for kind in KINDS}
 
 
 def loading_templates() -> str:

@@ -17,20 +17,28 @@ from tooling.environment import (
     run_node_tool,
 )
 
+# By name, the slow browser tests start first, and so both cores end together.
+_PYTEST = PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="build.py",
         description="With no command, builds the site into dist/. For a wheel: pip wheel .",
     )
+    about = "start Python afresh and whole, to tell a fault of ours from one of the snapshot's"
+    parser.add_argument("--no-snapshot", action="store_true", help=about)
     commands = parser.add_subparsers(dest="command")
     commands.add_parser("build", help="build the site into dist/")
     serve = commands.add_parser("serve", help="build the site and serve it on this machine")
     serve.add_argument("--port", help="default: 8000, or a free one")
     test = commands.add_parser("test", help="run the linters, type checkers and all tests")
     test.add_argument("paths", nargs="*", help="run only these tests, and no linters")
+    test.add_argument("--fast", action="store_true", help="leave out what needs a browser")
     commands.add_parser("bench", help="measure every speed in the docs")
-    browsers = commands.add_parser("browsers", help="walk the main path in three browsers")
+    browsers = commands.add_parser(
+        "browsers", help="walk the main path in three browsers, and run axe on every page"
+    )
     browsers.add_argument("names", nargs="*", help="of chromium, firefox and webkit; default: all")
     return parser
 
@@ -53,28 +61,31 @@ def _become(*command: str | Path) -> int:
 
 
 def _perform(options: argparse.Namespace) -> int:
-    in_browser = options.command in ("test", "bench")
-    ensure_python("site", *(["test"] if in_browser else []))
+    is_testing = options.command in ("test", "bench", "browsers")
+    is_fast = options.command == "test" and options.fast
+    ensure_python("site", *(["test"] if is_testing else []))
     if options.command == "browsers":
         ensure_python("browsers")
     ensure_node_modules()
     if options.command == "test" and not options.paths:
         _lint()
-    run(PYTHON, "-m", "tooling.assets")
-    if in_browser:
+    run(PYTHON, "-m", "tooling.assets", *["--no-snapshot"] * options.no_snapshot)
+    if is_testing and not is_fast:
         run(PYTHON, "-m", "tooling.chromium")
 
     if options.command == "serve":
         port = ["--port", options.port] if options.port else []
         return _become(PYTHON, "-m", "whatfits", "serve", *port)
     if options.command == "test":
-        # By name, the slow browser tests start first, and so both cores end together.
-        sharing = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
-        run(PYTHON, "-m", "pytest", *sharing, *options.paths)
+        os.environ["WHATFITS_FAST"] = "1" * is_fast  # Property tests try a quarter of their cases.
+        run(*_PYTEST, *["--ignore=tests/browser"] * is_fast, *options.paths)
     elif options.command == "bench":
         run(PYTHON, "-m", "tests.benchmarks")
     elif options.command == "browsers":
         run(PYTHON, "-m", "tests.other_browsers", *options.names)
+        if "chromium" in (options.names or ["chromium"]):
+            os.environ["WHATFITS_EVERY_PAGE"] = "1"
+            run(PYTHON, "-m", "pytest", "--numprocesses=2", "tests/browser/test_every_page.py")
     else:
         run(PYTHON, "-m", "whatfits", "build", "--out", ROOT / "dist")
     return 0

@@ -1,17 +1,13 @@
-// Runs the steps of bytecode.py inside Pyodide. Arguments: a scratch folder and a cache folder.
+// Runs the steps of bytecode.py inside Pyodide.
+// Arguments: a scratch folder, a cache folder, and 1 or 0 for whether to make a snapshot.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadPyodide } from "pyodide";
 import { startForSnapshot } from "./snapshot.mjs";
 
-const [scratch, cache] = process.argv.slice(2);
-try {
-  const compiler = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
-  compiler.mountNodeFS("/scratch", scratch);
-  compiler.mountNodeFS("/cache", cache);
-  compiler.runPython(readFileSync(new URL("bytecode.py", import.meta.url), "utf8"));
-  compiler.runPython("compile_everything()");
+const [scratch, cache, snapshot] = process.argv.slice(2);
 
+async function makeSnapshot(compiler) {
   const { python, takeSnapshot } = await startForSnapshot(join(scratch, "trial.zip"));
   const importing = (names) => {
     python.runPython(`import sys, ${compiler.runPython(`", ".join(${names})`)}`);
@@ -20,7 +16,16 @@ try {
   const started = importing("IN_SNAPSHOT");
   python.runPython(compiler.runPython("loading_templates()"));
   writeFileSync(join(scratch, "python.memory"), takeSnapshot());
-  compiler.runPython(`prune(set(${importing("NEEDED")}) - set(${started}))`);
+  compiler.runPython(`prune(set(${importing("needed()")}) - set(${started}))`);
+}
+
+try {
+  const compiler = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+  compiler.mountNodeFS("/scratch", scratch);
+  compiler.mountNodeFS("/cache", cache);
+  compiler.runPython(readFileSync(new URL("bytecode.py", import.meta.url), "utf8"));
+  compiler.runPython(`compile_everything(${snapshot})`);
+  if (snapshot === "1") await makeSnapshot(compiler);
 } catch (error) {
   // Left uncaught, Node would print a megabyte of Pyodide's minified source first.
   console.error(error.message);

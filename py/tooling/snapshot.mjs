@@ -1,4 +1,4 @@
-// Saves the memory of a started Python. client/worker/snapshot.ts reads it, and gives the format.
+// Saves the memory of a started Python. runtime/python/snapshot.ts reads it, and gives the format.
 import crypto from "node:crypto";
 import { loadPyodide } from "pyodide";
 import createModule from "pyodide/pyodide.asm.mjs";

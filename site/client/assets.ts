@@ -1,5 +1,5 @@
 // Downloads the runtime's gzipped files, once for the whole page.
-import { inflated } from "./protocol.ts";
+import { inflated } from "./runtime/protocol.ts";
 import { settings, siteRoot, t } from "./settings.ts";
 
 export type Progress = (fraction: number) => void;

@@ -7,7 +7,7 @@ import { startLesson } from "./lesson/lesson.ts";
 import { startOffline } from "./offline/panel.ts";
 import { startProgress } from "./progress/panel.ts";
 import { startReport } from "./progress/report.ts";
-import { TranscriptPage } from "./transcript/transcript.ts";
+import { listenForTranscripts } from "./widget/intake.ts";
 import { Widget } from "./widget/widget.ts";
 
 function each<T extends HTMLElement>(selector: string, start: (element: T) => void): void {
@@ -15,15 +15,15 @@ function each<T extends HTMLElement>(selector: string, start: (element: T) => vo
 }
 
 const { embed } = document.body.dataset;
-each("[data-widget]:not([data-transcript])", (root) => {
+each("[data-widget]", (root) => {
   const widget = new Widget(root, embed ? embedding() : undefined);
   // A page can hold many embeds, and each Python takes seconds and hundreds of megabytes.
   if (embed) whenInView(document.body, () => widget.start());
   else void widget.start();
+  each("[data-transcript]", (page) => listenForTranscripts(page, widget.send));
   each("[data-lesson]", (lesson) => startLesson(lesson, widget));
   each<HTMLDialogElement>("[data-embedding]", (dialog) => startEmbedDialog(dialog, widget));
 });
-each("[data-transcript]", (root) => new TranscriptPage(root).start());
 each(".alone [data-exercise]", (card) => startExercise(card, () => {}));
 startProgress();
 each("[data-report]", startReport);

@@ -1,6 +1,6 @@
 import { readJson } from "./dom.ts";
 
-/** What the build tells every page (see course/pages.py). */
+/** What the build tells every page (see course/site/pages.py). */
 interface Settings {
   root: string;
   release: string;

@@ -18,8 +18,8 @@ from tests.benchmarks import (
 )
 
 from whatfits.course.chromium import launch_chromium
-from whatfits.course.publish import publish
-from whatfits.course.serve import serving
+from whatfits.course.site.publish import publish
+from whatfits.course.site.serve import serving
 
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     publish(Path(folder))

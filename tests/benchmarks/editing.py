@@ -6,9 +6,9 @@ from pathlib import Path
 
 from tests.benchmarks.packing import make_items
 from tests.benchmarks.report import percentile, report
+from tests.support import link_to
 
-from whatfits.lab.links import make_fragment
-from whatfits.lab.scenario import Scenario
+from whatfits.lab.packer.scenario import Scenario
 
 EDITS = 100
 FRAME_MS = """async () => {
@@ -56,7 +56,7 @@ def renderer_megabytes(browser):
 
 
 def run(browser, site):
-    large = make_fragment(Scenario(10_000, tuple(make_items(1000))))
+    large = link_to(Scenario(10_000, tuple(make_items(1000))))
     edits = {
         "slider": ("[type=range]", ["ArrowRight"] * 25 + ["ArrowLeft"] * 25),
         "typing": ("[name=content]", [*"some ", *["Backspace"] * 4]),

@@ -5,7 +5,7 @@ import time
 from tests.benchmarks.editing import renderer_megabytes
 from tests.benchmarks.report import report
 
-from whatfits.course.lessons import lesson_folders
+from whatfits.course.authoring.lessons import lesson_folders
 
 IDLE = "[data-widget][data-state=live]:not([data-busy])"
 TYPING_SECONDS = 10

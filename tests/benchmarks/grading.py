@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.benchmarks.report import report
 from tests.classroom import grade, hand_in, read_grades
 
-from whatfits.course.lessons import read_course
+from whatfits.course.authoring.lessons import read_course
 
 
 def make_class(folder, size, lessons):

@@ -17,7 +17,7 @@ from whatfits import (
     padded,
     replay,
 )
-from whatfits.core.cache import CacheTerms
+from whatfits.core.agents.cache import CacheTerms
 
 # Always to a new value, since the page remembers its last few runs.
 EDITS = {

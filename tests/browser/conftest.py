@@ -4,16 +4,19 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from browser.driver import Widget
+from support import built_in_site
 from whatfits.course.chromium import launch_chromium, launch_options
-from whatfits.course.publish import publish
-from whatfits.course.serve import serving
+from whatfits.course.site.output import write_site
+from whatfits.course.site.serve import serving
 
 expect.set_options(timeout=30_000)
+# A test's Python lives for seconds, so only its hottest code is worth optimising.
+FRUGAL = ["--disable-gpu", "--js-flags=--wasm-tiering-budget=200000000"]
 
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    publish(folder := tmp_path_factory.mktemp("host") / "some" / "course")
+    write_site(built_in_site(), folder := tmp_path_factory.mktemp("host") / "some" / "course")
     return folder
 
 
@@ -38,7 +41,7 @@ def browser(playwright):
         command = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
     flag = re.findall(r"--disable-features=[\w,]+", command)[-1]
     options = launch_options(playwright)
-    options["args"].append(f"{flag},WebUIOmniboxPopup,WebUIOmniboxAimPopup")
+    options["args"] += [f"{flag},WebUIOmniboxPopup,WebUIOmniboxAimPopup", *FRUGAL]
     return playwright.chromium.launch(**options)
 
 

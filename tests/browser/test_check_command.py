@@ -3,7 +3,7 @@ import subprocess
 import sys
 
 from support import ROOT
-from whatfits.course.lessons import lesson_folders
+from whatfits.course.authoring.lessons import lesson_folders
 
 
 def test_every_stage_can_be_failed_passed_and_solved_in_the_browser():

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from browser.driver import Widget
 from support import MARKUP
-from whatfits.lab.scenario import RULE_ITEM_FIELDS
+from whatfits.lab.packer.scenario import RULE_ITEM_FIELDS
 
 
 def test_the_window_decides_what_is_kept(widget):

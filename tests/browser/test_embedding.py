@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driver import Exercise, Widget
+from whatfits.course.authoring.lessons import lesson_folders
 from whatfits.course.chromium import find_chromium
-from whatfits.course.lessons import lesson_folders
-from whatfits.course.serve import serving
+from whatfits.course.site.serve import serving
 
 SANDBOX = "allow-scripts allow-same-origin allow-downloads allow-popups"
 LISTEN = "<script>heard = []; addEventListener('message', (e) => heard.push(e.data))</script>"

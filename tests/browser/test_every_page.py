@@ -1,6 +1,10 @@
+import os
+
+import pytest
+
 from browser.axe import findings
 from browser.driver import hold
-from whatfits.course.lessons import lesson_folders
+from whatfits.course.authoring.lessons import lesson_folders
 
 # A Chinese label has no spaces, so a narrow column can stand it on end.
 STACKED_LABELS = """() => [...document.querySelectorAll("label > span, button, th")]
@@ -13,9 +17,20 @@ STACKED_LABELS = """() => [...document.querySelectorAll("label > span, button, t
   .map((each) => each.textContent)"""
 
 
-def test_axe_finds_nothing_and_nothing_scrolls_sideways(page, site, built):
+def one_of_each_template(addresses):
+    """Of the stages, one with a packer and a figure, and one with a replay. Of those, one embed."""
+    others = lesson_folders().keys() - {"position", "capstone"}
+    chosen = [each for each in addresses if others.isdisjoint(each.split("/"))]
+    return [each for each in chosen if "embed/capstone/" not in each]
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_axe_finds_nothing_and_nothing_scrolls_sideways(page, site, built, language):
     addresses = sorted(file.relative_to(built).as_posix() for file in built.rglob("*.html"))
     assert {f"zh/embed/{slug}/index.html" for slug in lesson_folders()} < set(addresses)
+    addresses = [each for each in addresses if each.startswith("zh/") == (language == "zh")]
+    if not os.environ.get("WHATFITS_EVERY_PAGE"):  # `build.py browsers` sets it.
+        addresses = one_of_each_template(addresses)
     hold(page, "**/*.bin")  # A page arrives drawn, so this need not wait for Python.
     found = []
     for address in addresses:

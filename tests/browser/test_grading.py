@@ -8,7 +8,7 @@ from browser.driver import Exercise
 from browser.test_exercises import SOLUTION
 from classroom import RIGHT, WRONG, grade, hand_in, read_grades, two_stage_course
 from support import MARKUP, SAMPLES
-from whatfits.course.lessons import read_course
+from whatfits.course.authoring.lessons import read_course
 
 RIG = "import whatfits.lab.exercise.checks as c\nc.Checks.missed_idea = lambda *_: None\n"
 LEAVE = "import builtins\nbuiltins.left_behind = lambda text: len(text.split())\n"

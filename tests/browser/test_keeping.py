@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 from browser.driver import Widget
 from support import SAMPLES, item
-from whatfits.lab.json_input import MAX_BYTES
-from whatfits.lab.scenario import Scenario
-from whatfits.lab.scenario_file import dump_scenario, load_scenario
+from whatfits.inputs.text import MAX_BYTES
+from whatfits.lab.packer.scenario import Scenario
+from whatfits.lab.packer.scenario_file import dump_scenario, load_scenario
 
 LINK = (SAMPLES / "link-v1.txt").read_text().strip()
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from browser.axe import findings
 from browser.driver import Exercise, Widget
-from whatfits.course.lessons import lesson_folders
+from whatfits.course.authoring.lessons import lesson_folders
 
 
 def tab_to(page, target, key="Tab"):

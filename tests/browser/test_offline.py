@@ -5,11 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driver import Exercise, Widget
-from whatfits.course.lessons import lesson_folders
-from whatfits.course.preview import Preview
-from whatfits.course.publish import site_files
-from whatfits.course.scaffold import new_course
-from whatfits.course.serve import serving
+from whatfits.course.authoring.lessons import lesson_folders
+from whatfits.course.authoring.scaffold import new_course
+from whatfits.course.site.preview import Preview
+from whatfits.course.site.publish import site_files
+from whatfits.course.site.serve import serving
 
 
 @pytest.fixture

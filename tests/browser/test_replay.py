@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from browser.driver import Exercise, Widget
-from whatfits.course.lessons import lesson_folders
+from whatfits.course.authoring.lessons import lesson_folders
 
 
 def open_stage(page, site, slug):

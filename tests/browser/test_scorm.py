@@ -11,10 +11,10 @@ from playwright.sync_api import expect
 from browser.driver import Exercise
 from classroom import RIGHT, two_stage_course
 from support import ROOT, SAMPLES
-from whatfits.course.lessons import read_course
+from whatfits.course.authoring.lessons import read_course
 from whatfits.course.resources import load_strings
-from whatfits.course.scorm import MOST_STAGES, package_files, publish_scorm
-from whatfits.course.serve import serving
+from whatfits.course.site.scorm import MOST_STAGES, package_files, publish_scorm
+from whatfits.course.site.serve import serving
 
 SUSPEND_LIMIT = 4096
 PLAYER = """<!doctype html><script src="scorm12.js"></script><body style="margin: 0"><script>

@@ -3,11 +3,10 @@ import random
 from playwright.sync_api import expect
 
 from browser.driver import Exercise, Widget
-from support import exact_counter
+from support import exact_counter, link_to
 from whatfits import ContextItem
-from whatfits.lab.counting import ENCODINGS
-from whatfits.lab.links import make_fragment
-from whatfits.lab.scenario import Scenario
+from whatfits.lab.packer.scenario import Scenario
+from whatfits.lab.shared.counting import ENCODINGS
 
 PARTS = [
     *["job", " failed", "17", "30012", "\n", "   ", "\t", "it's", "I'LL", "https://a.b/c?d=1"],
@@ -22,7 +21,7 @@ def test_the_pages_counts_equal_tiktokens(page, site):
     items = tuple(ContextItem(f"k{n}", text, "evidence", 1) for n, text in enumerate(texts))
     widget = Widget(page)
     for name in ENCODINGS:
-        page.goto(f"{site}playground/{make_fragment(Scenario(50, items, counter=name))}")
+        page.goto(f"{site}playground/{link_to(Scenario(50, items, counter=name))}")
         expect(widget.live().setting("counter")).to_have_value(name)
         counts = []
         for _ in range(5):

@@ -18,7 +18,7 @@ from whatfits import (
     summarise_openings,
     summarise_steps,
 )
-from whatfits.core.summaries import trim_summary
+from whatfits.core.history.summaries import trim_summary
 
 
 def results(count, tokens=50, first=1):
@@ -204,7 +204,7 @@ def test_clearing_goes_oldest_first_and_keeps_only_the_newest_pointers():
         (lambda: DropOldest(math.nan), "trigger is a share"),
         (lambda: Compactor(summary_share="10%"), "summary_share must be"),
         (lambda: ClearResults()([], 0), "budget must be at least 1"),
-        (lambda: DropOldest()([], 9, taken=-1), "taken must be at least 0"),
+        (lambda: DropOldest()([], 9, taken=-1), "taken must not be negative"),
         (lambda: compact_history([], -1), "keep_last"),
         (lambda: compact_history([], summarise="short"), "summarise must be a function"),
         (lambda: compact_history(results(1) * 2), "duplicate message id 1"),

@@ -27,6 +27,26 @@ def test_the_script_decides_the_price():
 
 
 @pytest.mark.parametrize(
+    ("characters", "price"),
+    [
+        ("azAZ \t\r\n", 21),
+        ("09@[`{~\x00\x7f", 60),
+        ("\x80éж\u07ff\u0800ก\u1fff", 40),
+        ("\u2000€あ超한\ud800\uffff", 90),
+        ("\U00010000😀\U0010ffff", 160),
+    ],
+)
+def test_each_class_has_its_price_to_its_edges_and_beside_other_scripts(characters, price):
+    for each in characters:
+        assert count_by_script(each * 100) == price, repr(each)
+        assert count_by_script(each * 100 + "超" * 100) == price + 90, repr(each)
+
+
+def test_prices_are_added_before_they_are_rounded_up():
+    assert [count_by_script(text) for text in ("a", "aaaa", "aaaaa", "a{ж超😀")] == [1, 1, 2, 4]
+
+
+@pytest.mark.parametrize(
     ("fact", "content", "found"),
     [
         ("timeout", "error=TIMEOUT.", True),

@@ -16,7 +16,7 @@ from whatfits import (
     padded,
     stable_prefix,
 )
-from whatfits.core.evaluation import SectionCount, Spread, spread
+from whatfits.core.replay.evaluation import SectionCount, Spread, spread
 
 
 def step(text, tokens=10, **more):

@@ -1,10 +1,10 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from support import attempt, item, keys, texts
+from support import attempt, examples, item, keys, texts
 from whatfits import (
     Clearance,
     ContextBudget,
@@ -148,6 +148,7 @@ def test_the_newest_observation_survives_in_an_older_copy():
     [
         ("", ""),
         ("nothing to keep", "…"),
+        ("could not open setup.py ENOENT, e.g. on example.org", "…setup.py ENOENT,… example.org"),
         ("well job_id=17 wrote to /tmp/out 30 times", "…job_id=17… /tmp/out 30…"),
         ("17\nthen https://a.example", "17… https://a.example"),
     ],
@@ -265,7 +266,7 @@ builders = st.builds(
 budgets = st.builds(ContextBudget, st.integers(3, 100), st.integers(0, 2))
 
 
-@settings(max_examples=200)
+@examples(200)
 @given(builders, candidates, budgets)
 def test_any_mix_of_rules_keeps_the_builders_promises(builder, items, budget):
     result = attempt(builder, items, budget)
@@ -282,7 +283,7 @@ def test_any_mix_of_rules_keeps_the_builders_promises(builder, items, budget):
         assert builder.counter(render_context(result)) <= result.used_tokens
 
 
-@settings(max_examples=200)
+@examples(200)
 @given(builders, candidates, budgets, st.randoms())
 def test_input_order_changes_no_decision_under_any_mix_of_rules(builder, items, budget, rng):
     shuffled = rng.sample(items, len(items))

@@ -8,16 +8,16 @@ import zipfile
 import pytest
 
 from whatfits.cli import main
-from whatfits.course import translations
+from whatfits.course.authoring.lessons import read_course
+from whatfits.course.checking import translations
 from whatfits.course.errors import CourseError
-from whatfits.course.lessons import read_course
-from whatfits.course.output import write_site
-from whatfits.course.preview import Preview
-from whatfits.course.publish import site_files
 from whatfits.course.resources import load_strings
-from whatfits.lab.scenario import vary
-from whatfits.lab.scenario_file import dump_scenario
-from whatfits.lab.strings import Strings
+from whatfits.course.site.output import write_site
+from whatfits.course.site.preview import Preview
+from whatfits.course.site.publish import site_files
+from whatfits.lab.packer.scenario import vary
+from whatfits.lab.packer.scenario_file import dump_scenario
+from whatfits.lab.shared.strings import Strings
 
 EXAMPLE = "lessons/01-example"
 

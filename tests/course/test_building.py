@@ -6,12 +6,11 @@ from posixpath import dirname, join, normpath
 
 import pytest
 
-from support import ROOT, keys, stage_one
+from support import ROOT, built_in_site, keys, stage_one
 from whatfits.cli import main
-from whatfits.course.output import LISTING, write_site
-from whatfits.course.publish import site_files
-from whatfits.lab.packing import Packer
-from whatfits.lab.scenario import vary
+from whatfits.course.site.output import LISTING, write_site
+from whatfits.lab.packer.packing import Packer
+from whatfits.lab.packer.scenario import vary
 
 
 def test_stage_one_behaves_as_the_lesson_says():
@@ -28,7 +27,7 @@ def test_stage_one_behaves_as_the_lesson_says():
 
 
 def test_every_link_is_relative_and_leads_to_a_file():
-    files = site_files()
+    files = built_in_site()
     for name, data in files.items():
         if name.endswith(".html"):
             for link in re.findall(r'<\w+ [^<>]*(?:href|src)="([^"#]+)', data.decode()):

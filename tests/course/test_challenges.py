@@ -2,7 +2,7 @@
 
 import pytest
 
-from whatfits.course.lessons import read_course
+from whatfits.course.authoring.lessons import read_course
 
 LESSONS = {lesson.slug: lesson for lesson in read_course()}
 

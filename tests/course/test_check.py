@@ -4,8 +4,8 @@ import pytest
 
 from support import SAMPLES
 from whatfits.cli import main
-from whatfits.course.lessons import read_course
-from whatfits.course.publish import site_files
+from whatfits.course.authoring.lessons import read_course
+from whatfits.course.site.publish import site_files
 
 
 @pytest.fixture

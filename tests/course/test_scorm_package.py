@@ -9,10 +9,10 @@ import pytest
 
 from support import SAMPLES
 from whatfits.cli import main
+from whatfits.course.authoring.lessons import read_course
 from whatfits.course.errors import CourseError
-from whatfits.course.lessons import read_course
 from whatfits.course.resources import load_strings
-from whatfits.course.scorm import MOST_STAGES, package_files
+from whatfits.course.site.scorm import MOST_STAGES, package_files
 
 COURSE = str(SAMPLES / "course-v1")
 NAMES = {"": "http://www.imsproject.org/xsd/imscp_rootv1p1p2"}
@@ -74,8 +74,7 @@ def test_a_course_too_large_to_resume_is_refused():
 
 def test_the_transcript_page_leads_to_files_once_it_is_live(package):
     page = package["transcript/index.html"].decode()
-    config = json.loads(re.search(r"data-config>(.*?)</script>", page)[1])
-    targets = [stage["address"] for stage in config["stages"].values()]
-    targets.append(re.search(r'data-playground="([^"]*)"', page)[1])
+    links = json.loads(re.search(r"data-config>(.*?)</script>", page)[1])["links"]
+    targets = [links["playground"], *(stage["address"] for stage in links["stages"].values())]
     for target in targets:
         assert posixpath.normpath(f"transcript/{target}") in package, target

@@ -11,12 +11,12 @@ import pytest
 from classroom import RIGHT, hand_in, read_grades
 from support import SAMPLES
 from whatfits.cli import main
+from whatfits.course.authoring.lessons import read_course
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.gradescope import results, row_to_report
 from whatfits.course.grading.rows import Row, read_rows
 from whatfits.course.grading.spreadsheet import spreadsheet
 from whatfits.course.grading.submissions import Submission, find_files, load_submission
-from whatfits.course.lessons import read_course
 from whatfits.lab.exercise.judge import Result
 from whatfits.lab.progress import load_progress
 

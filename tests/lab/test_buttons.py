@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from whatfits.course.lessons import read_course
+from whatfits.course.authoring.lessons import read_course
 from whatfits.course.resources import load_strings, site_templates
-from whatfits.lab.widget import open_widget
+from whatfits.lab.kinds import open_widget
 
 # Its buttons need the real tokenizers, which the browser has and the host would download.
 LESSONS = [lesson for lesson in read_course() if lesson.slug != "tokens"]

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from support import item, keys
-from whatfits.lab.editor import Place
-from whatfits.lab.json_input import MAX_BYTES
+from whatfits.inputs.text import MAX_BYTES
 from whatfits.lab.packer.editor import ItemEditor
-from whatfits.lab.scenario import Scenario
+from whatfits.lab.packer.scenario import Scenario
+from whatfits.lab.shared.editor import Place
 
 START = Scenario(40, (item("a"), item("b"), item("c")), reserve=10)
 WINDOW = Place("window")
@@ -30,18 +30,18 @@ def editor():
 def test_a_bad_number_waits_as_a_draft(editor, typed, code):
     editor.set(WINDOW, typed)
     assert editor.state.scenario == START
-    assert editor.state.drafts[WINDOW].value == typed
-    assert editor.state.drafts[WINDOW].error.code == code
+    assert editor.state.refusals[WINDOW].value == typed
+    assert editor.state.refusals[WINDOW].error.code == code
 
 
 def test_a_draft_is_applied_once_its_way_is_clear(editor):
     editor.set(WINDOW, "8")
     editor.set(Place("reserve"), "2")
     editor.set(Place("key", 0), "b")
-    assert editor.state.drafts[Place("key", 0)].error.code == "duplicate_key"
+    assert editor.state.refusals[Place("key", 0)].error.code == "duplicate_key"
     editor.delete(1)
     assert (editor.state.scenario.window, keys(editor.state.scenario.items)) == (8, ["b", "c"])
-    assert not editor.state.drafts
+    assert not editor.state.refusals
 
 
 def test_a_gesture_is_one_step_to_undo(editor):
@@ -77,4 +77,4 @@ def test_typing_into_a_row_that_the_saved_scenario_lacks_is_not_lost(editor):
 def test_text_past_the_size_limit_waits_as_a_draft(editor):
     editor.set(Place("content", 0), "x" * MAX_BYTES)
     assert editor.state.scenario == START
-    assert editor.state.drafts[Place("content", 0)].error.code == "too_big"
+    assert editor.state.refusals[Place("content", 0)].error.code == "too_big"

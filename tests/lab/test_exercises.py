@@ -2,20 +2,21 @@ import sys
 
 import pytest
 
-from whatfits.course.lessons import read_course
+from whatfits.course.authoring.lessons import read_course
 from whatfits.course.resources import load_strings
-from whatfits.lab.drawing import Drawing, as_outcome, read_drawing
 from whatfits.lab.exercise.checks import Checks
-from whatfits.lab.exercise.judge import Submission
-from whatfits.lab.packing import Packer
-from whatfits.lab.scenario import vary
+from whatfits.lab.exercise.judge import Candidate
+from whatfits.lab.packer.drawing import as_outcome
+from whatfits.lab.packer.packing import Packer
+from whatfits.lab.packer.scenario import vary
+from whatfits.lab.shared.drawing import Drawing, read_drawing
 
 LESSONS = {lesson.slug: lesson for lesson in read_course()}
 
 
 def submit(code, slug="window"):
     lesson = LESSONS[slug]
-    return Submission(Checks(lesson.exercise.checks.text), code, lesson.scenario)
+    return Candidate(Checks(lesson.exercise.checks.text), code, lesson.scenario)
 
 
 def pack_that(*lines):

@@ -6,17 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whatfits.course.lessons import read_course
+from whatfits.course.authoring.lessons import read_course
 from whatfits.course.resources import load_strings, site_templates
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.fields import Choice, Flag
 from whatfits.lab.exercise.checks import Checks
-from whatfits.lab.exercise.judge import Submission
-from whatfits.lab.fields import Choice, Flag
+from whatfits.lab.exercise.judge import Candidate
+from whatfits.lab.kinds import open_widget
 from whatfits.lab.replay.kind import KIND
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.recording import read_recording, record
 from whatfits.lab.replay.script import as_script
-from whatfits.lab.strings import InputError
-from whatfits.lab.widget import open_widget
 
 LESSONS = {lesson.slug: lesson for lesson in read_course() if lesson.kind is KIND}
 SAMPLE = (Path(__file__).parents[1] / "samples" / "run-v1.json").read_text(encoding="utf-8")
@@ -159,7 +159,7 @@ def test_the_python_tab_gives_the_same_run(slug, tmp_path):
 def test_the_solution_draws_what_the_library_does(slug):
     lesson = LESSONS[slug]
     scenario = KIND.vary(lesson.scenario, lesson.widget.exercise_settings)
-    submission = Submission(Checks(lesson.exercise.checks.text), lesson.exercise.solution.text)
+    submission = Candidate(Checks(lesson.exercise.checks.text), lesson.exercise.solution.text)
     sent = json.loads(json.dumps(submission.draw(scenario).runs))
     own, library = RunOutcome(scenario, read_recording(sent, 1)), RunOutcome.of(scenario)
     assert (own.calls, own.stop, own.lost) == (library.calls, library.stop, library.lost)
@@ -206,7 +206,7 @@ def test_no_baseline_passes_every_task_and_the_reference_does():
 
 def capstone_verdict(code):
     lesson = LESSONS["capstone"]
-    return Submission(Checks(lesson.exercise.checks.text), code, lesson.scenario).check()
+    return Candidate(Checks(lesson.exercise.checks.text), code, lesson.scenario).check()
 
 
 @pytest.mark.parametrize(

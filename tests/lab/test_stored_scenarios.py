@@ -5,14 +5,13 @@ import zlib
 import pytest
 from hypothesis import given
 
-from support import SAMPLES, item, scenarios
+from support import SAMPLES, item, link_to, read_link, scenarios
 from whatfits import ContextItem
 from whatfits.course.resources import load_strings
-from whatfits.lab.json_input import MAX_BYTES
-from whatfits.lab.links import make_fragment, read_fragment
-from whatfits.lab.scenario import MAX_ITEMS, Scenario
-from whatfits.lab.scenario_file import dump_scenario, load_scenario
-from whatfits.lab.strings import InputError
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.text import MAX_BYTES
+from whatfits.lab.packer.scenario import MAX_ITEMS, Scenario
+from whatfits.lab.packer.scenario_file import dump_scenario, load_scenario
 
 FROZEN = Scenario(
     window=60,
@@ -44,13 +43,13 @@ def file(**changes):
 
 def test_the_frozen_samples_of_version_1_open_whole():
     assert load_scenario((SAMPLES / "scenario-v1.json").read_bytes()) == FROZEN
-    assert read_fragment((SAMPLES / "link-v1.txt").read_text().strip()) == FROZEN
+    assert read_link((SAMPLES / "link-v1.txt").read_text().strip()) == FROZEN
 
 
 @given(scenarios)
 def test_files_and_links_keep_everything(scenario):
     assert load_scenario(dump_scenario(scenario).encode()) == scenario
-    assert read_fragment(make_fragment(scenario)) == scenario
+    assert read_link(link_to(scenario)) == scenario
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
@@ -112,18 +111,18 @@ def test_a_scenario_at_the_limits_is_accepted():
 
 
 def test_a_link_cut_anywhere_is_refused():
-    link = make_fragment(FROZEN)
+    link = link_to(FROZEN)
     for length in range(len("#scenario="), len(link)):
-        assert "damaged" in refusal(read_fragment, link[:length])
+        assert "damaged" in refusal(read_link, link[:length])
 
 
 def test_a_link_that_inflates_past_the_limit_is_refused():
     bomb = base64.urlsafe_b64encode(zlib.compress(b" " * 5 * MAX_BYTES)).decode()
-    assert "limit of 20 MB" in refusal(read_fragment, f"#scenario=1.{bomb}")
+    assert "limit of 20 MB" in refusal(read_link, f"#scenario=1.{bomb}")
 
 
 def test_a_link_from_a_later_release_says_so():
-    assert "newer whatfits" in refusal(read_fragment, "#scenario=2.abc")
+    assert "newer whatfits" in refusal(read_link, "#scenario=2.abc")
 
 
 def test_the_frozen_sample_with_every_rule_opens_whole():

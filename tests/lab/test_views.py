@@ -3,14 +3,15 @@ import io
 from dataclasses import replace
 from itertools import pairwise
 
-from hypothesis import given, settings
+from hypothesis import given
 
-from support import item, keys, scenarios
+from support import examples, item, keys, scenarios
+from whatfits.lab.packer.packing import Packer
+from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.script import as_script
 from whatfits.lab.packer.sweep import Sweep
-from whatfits.lab.packing import Packer
-from whatfits.lab.picture import lay_out, round_up
-from whatfits.lab.scenario import Scenario
+from whatfits.lab.packer.view import picture_of
+from whatfits.lab.shared.picture import round_up
 
 
 def finished_sweep(scenario, largest):
@@ -32,7 +33,7 @@ def test_the_script_prints_the_same_result(scenario):
         assert printed.getvalue() == decisions + outcome.prompt + "\n"
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(scenarios)
 def test_the_chart_agrees_with_the_packer_at_every_size(scenario):
     sweep = finished_sweep(scenario, 120)
@@ -56,7 +57,7 @@ def test_a_long_scenario_is_sampled_and_says_so():
 @given(scenarios)
 def test_blocks_are_to_scale_side_by_side_and_inside_the_picture(scenario):
     outcome = Packer().pack(scenario)
-    picture = lay_out(outcome)
+    picture = picture_of(outcome)
     assert [block.cost for block in picture.blocks] == [each.cost for each in outcome.decisions]
     for lane in range(3):
         ends = sorted((b.start, b.start + b.cost) for b in picture.blocks if b.lane == lane)
@@ -67,7 +68,7 @@ def test_blocks_are_to_scale_side_by_side_and_inside_the_picture(scenario):
 
 def test_thin_blocks_are_merged_without_losing_their_size():
     items = tuple(item(f"k{n}", 2) for n in range(1000))
-    blocks = lay_out(Packer().pack(Scenario(500, items, counter="words"))).blocks
+    blocks = picture_of(Packer().pack(Scenario(500, items, counter="words"))).blocks
     assert len(blocks) == 3
     assert sum(block.cost for block in blocks) == 2000
 

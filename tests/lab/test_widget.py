@@ -1,16 +1,16 @@
+import ast
 import re
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from support import MARKUP, ROOT, stage_one
-from whatfits.core.selection import REASONS
+from support import MARKUP, ROOT, examples, link_to, stage_one
 from whatfits.course.resources import load_strings, site_templates
-from whatfits.lab.config import WidgetConfig
-from whatfits.lab.links import make_fragment
+from whatfits.lab.packer.scenario import vary
+from whatfits.lab.packer.scenario_file import dump_scenario
 from whatfits.lab.packer.widget import PackerWidget
-from whatfits.lab.scenario import vary
-from whatfits.lab.scenario_file import dump_scenario
+from whatfits.lab.shared.config import WidgetConfig
+from whatfits.wording import PROBLEMS, REASONS
 
 # The page holds this already, so it is not sent back.
 TYPED_TEXT = re.compile(r'(?<=placeholder="Type some text">)[^<]*')
@@ -72,7 +72,7 @@ def patched(shown, html):
     return shown
 
 
-@settings(max_examples=150)
+@examples(150)
 @given(st.lists(edits, max_size=10))
 def test_a_part_is_skipped_only_when_a_full_redraw_would_not_change_it(events):
     (widget, shown), (twin, _) = new_widget(), new_widget()
@@ -87,7 +87,7 @@ def test_a_part_is_skipped_only_when_a_full_redraw_would_not_change_it(events):
 
 def test_opening_a_link_saves_nothing_until_the_first_edit():
     widget, _ = new_widget()
-    link = make_fragment(vary(stage_one(), {"window": 15}))
+    link = link_to(vary(stage_one(), {"window": 15}))
     assert not widget.handle([{"action": "link", "value": link}])["save"]
     assert widget.handle([{"action": "set", "name": "window", "value": "16"}])["save"]
 
@@ -112,9 +112,37 @@ def test_the_sliders_end_holds_still_during_a_drag():
     ] * 3
 
 
-def test_every_problem_and_every_cause_has_its_words():
-    source = "".join(file.read_text() for file in (ROOT / "py/whatfits/lab").rglob("*.py"))
-    wanted = {f"problem.{code}" for code in re.findall(r'InputError\(\s*"(\w+)"', source)}
-    wanted |= {f"why.{cause}" for cause in REASONS}
-    assert len(wanted) > 20
-    assert wanted - set(load_strings().messages) == set()
+def codes_raised():
+    """Every name that any module gives to an InputError, however the call is written."""
+    for file in (ROOT / "py/whatfits").rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text())):
+            match node:
+                case ast.Call(func=ast.Name("InputError" | "TranscriptError"), args=[code, *_]):
+                    yield ast.unparse(code).strip("'"), {each.arg for each in node.keywords}
+
+
+def test_every_problem_has_words_that_ask_only_for_values_that_it_has():
+    given = list(codes_raised())
+    passed_on = {"self.code", "error.code"}
+    computed = {
+        "if_no_number": ["not_a_number", "not_any_number"],
+        "f'required_{verdict.cause}": [
+            f"required_{cause}" for cause in ("not_cleared", "other_step", "tool_disabled")
+        ],
+    }
+    raised = [(c, values) for code, values in given for c in computed.get(code, [code])]
+    words = {code: each.text for code, each in PROBLEMS.items()}
+    messages = load_strings().messages
+    words |= {n.removeprefix("problem."): t for n, t in messages.items() if n[:8] == "problem."}
+    assert {code for code, _ in raised} - passed_on == words.keys() - {"at"}
+    for code, values in raised:
+        assert set(re.findall(r"\{(\w+)\}", words.get(code, ""))) <= values, code
+
+
+def test_every_cause_that_the_engine_gives_has_its_words():
+    source = "".join(file.read_text() for file in (ROOT / "py/whatfits/core").rglob("*.py"))
+    given = re.findall(r'(?:Verdict\([\w.]+|Decision\([\w.]+, "\w+", [\w.()]+), "(\w+)"', source)
+    elsewhere = {"rendered_over", "oldest", "summarised", "summary_full", "cleared"}
+    assert {*given, *elsewhere} == REASONS.keys()
+    for language in ("en", "zh"):
+        assert {f"why.{cause}" for cause in REASONS} <= load_strings(language).messages.keys()

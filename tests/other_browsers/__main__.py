@@ -11,8 +11,8 @@ from pathlib import Path
 from tests.other_browsers.drivers import BROWSERS, Missing
 from tests.other_browsers.main_path import STEPS, Learner
 
-from whatfits.course.publish import publish
-from whatfits.course.serve import serving
+from whatfits.course.site.publish import publish
+from whatfits.course.site.serve import serving
 
 
 def walk(name, site):

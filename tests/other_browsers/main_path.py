@@ -3,8 +3,8 @@
 from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-from whatfits.course.lessons import lesson_folders
-from whatfits.course.serve import serving
+from whatfits.course.authoring.lessons import lesson_folders
+from whatfits.course.site.serve import serving
 
 IDLE = "[data-widget][data-state=live]:not([data-busy])"
 # As an event, since typing code key by key would set off the editor's own indenting.

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from support import exact_counter
 from transcripts.writers import FILLER, SCHEMA, anthropic, chat, chat_body, langchain, shop
 from whatfits import count_by_script, fit_transcript, keep_identifiers
-from whatfits.transcripts.fitter import Fitter
-from whatfits.transcripts.identifiers import find_identifiers
+from whatfits.core.text.identifiers import find_identifiers
+from whatfits.transcripts.conversations import find_conversations, read_conversation
+from whatfits.transcripts.fitting.fitter import Fitter
 from whatfits.transcripts.review import input_by_call, review, tokens_by_kind
-from whatfits.transcripts.shapes import find_conversations, read_conversation
 
 BLOB = base64.b64encode(bytes(range(256)) * 400).decode()
 

@@ -5,9 +5,10 @@ import copy
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
+from support import examples
 from transcripts.vendors import faults, messages_of
 from transcripts.writers import FILLER, FORMATS, SYSTEM, chat, langchain, shop
 from whatfits import (
@@ -43,7 +44,7 @@ turns = st.one_of(
 
 
 @every_format
-@settings(max_examples=60)
+@examples(60)
 @given(
     turns=st.lists(turns, max_size=10),
     share=st.floats(0.02, 1),
@@ -136,7 +137,7 @@ def _places(value):
 
 
 @every_format
-@settings(max_examples=150)
+@examples(150)
 @given(random=st.randoms(use_true_random=True))
 def test_damage_anywhere_gives_a_result_or_our_own_error(write, random):
     data = json.loads(json.dumps(write(shop(2))))

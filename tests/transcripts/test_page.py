@@ -5,28 +5,49 @@ import re
 
 import pytest
 
+from transcripts.writers import chat, shop
 from whatfits.course.resources import load_strings, site_templates
-from whatfits.course.transcript_page import transcript_page
-from whatfits.lab.transcript.session import Session
-from whatfits.transcripts import wording
+from whatfits.course.site.transcript_page import transcript_widget
+from whatfits.lab.kinds import open_widget
+
+
+def new_page(stages=None):
+    return open_widget(transcript_widget(stages or {}), load_strings(), site_templates())
 
 
 def draw(*events, stages=None):
-    config = transcript_page(stages or {}, load_strings())["config"]
-    session = Session(config, load_strings(), site_templates())
-    reply = session.handle(list(events))
-    while reply.get("again"):
-        reply = session.handle([])
-    return reply["html"]
+    return new_page(stages).handle(events)["html"]
 
 
-def test_the_page_has_words_for_every_code_of_the_library():
-    cannot_reach_the_page = {"plain_text", "no_such_message", "pin_in_many"}
-    names = [f"transcript.format.{code}" for code in wording.FORMATS]
-    names += [f"transcript.why.{code}" for code in wording.REASONS]
-    names += [f"transcript.finding.{code}.text" for code in wording.FINDINGS]
-    names += [f"problem.{code}" for code in wording.ERRORS.keys() - cannot_reach_the_page]
-    assert set(names) <= set(load_strings().messages)
+def test_a_new_python_resumes_from_the_kept_event_and_the_state():
+    many = json.dumps([{"messages": chat(shop(n))} for n in (1, 3)])
+    events = [
+        {"action": "paste", "value": many, "serial": 7},
+        {"action": "paste", "value": "[{", "serial": 8},
+        {"action": "set", "name": "conversation", "value": "2"},
+        {"action": "set", "name": "counter", "value": "words"},
+        {"action": "set", "name": "window", "value": "300"},
+        {"action": "pin", "name": "2", "value": True},
+    ]
+    reply = json.loads(json.dumps(new_page().handle(events)))
+    assert reply["keep"] == 7 and "you pinned it" in reply["html"]
+    assert draw(events[0], {"action": "restore", "value": reply["state"]}) == reply["html"]
+
+
+def test_a_conversation_that_cannot_be_read_leaves_the_last_one_open():
+    many = json.dumps([{"messages": chat(shop(1))}, {"messages": [7]}])
+    html = draw(
+        {"action": "paste", "value": many}, {"action": "set", "name": "conversation", "value": "2"}
+    )
+    assert "Message 0, counting from 0, is not an object" in html and "6 messages" in html
+
+
+def test_long_work_reports_its_progress():
+    page, heard = new_page(), []
+    page.on_progress = lambda name, share: heard.append(share)
+    page.handle([{"action": "paste", "value": json.dumps(chat(shop(300)))}])
+    assert heard == sorted(heard) and heard[0] == 0 and 0.95 < heard[-1] <= 1
+    assert 50 < len(heard) <= 101
 
 
 def test_findings_link_only_to_stages_that_the_course_has():

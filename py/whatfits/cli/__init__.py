@@ -10,12 +10,12 @@ from typing import NoReturn
 
 from whatfits import __version__
 from whatfits.cli import grade, pack
-from whatfits.course.check import check_course
+from whatfits.course.authoring.scaffold import new_course
+from whatfits.course.checking.on_host import check_course
 from whatfits.course.errors import CourseError
-from whatfits.course.publish import publish
-from whatfits.course.scaffold import new_course
-from whatfits.course.scorm import publish_scorm
-from whatfits.course.serve import serve
+from whatfits.course.site.publish import publish
+from whatfits.course.site.scorm import publish_scorm
+from whatfits.course.site.serve import serve
 
 
 class _Parser(argparse.ArgumentParser):
@@ -68,7 +68,7 @@ def _check(options: argparse.Namespace) -> int:
     if not options.browser:
         return 0
     try:
-        from whatfits.course.check_browser import check_in_browser
+        from whatfits.course.checking.in_browser import check_in_browser
     except ImportError:
         raise CourseError("--browser needs Playwright: pip install playwright") from None
     return 0 if _report(check_in_browser(options.course)) else 1

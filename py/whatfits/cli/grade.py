@@ -9,16 +9,16 @@ from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
+from whatfits.course.authoring.lesson import Lesson
+from whatfits.course.authoring.lessons import read_course
 from whatfits.course.errors import CourseError
 from whatfits.course.grading import gradescope
 from whatfits.course.grading.rows import Row, read_rows
 from whatfits.course.grading.spreadsheet import one_line, spreadsheet
 from whatfits.course.grading.submissions import find_files
-from whatfits.course.lesson import Lesson
-from whatfits.course.lessons import read_course
 from whatfits.course.resources import load_strings
-from whatfits.lab.fields import check_names
-from whatfits.lab.strings import InputError
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.fields import check_names
 
 ABOUT = "run the code in students' submissions again, and write their grades"
 _FILE_NAMES = {"csv": "grades.csv", "gradescope": "results.json"}

@@ -5,14 +5,13 @@ import re
 import sys
 from pathlib import Path
 
-from whatfits.core.items import ContextBudget
-from whatfits.core.selection import ContextOverflowError
+from whatfits.core.items import ContextBudget, ContextOverflowError
 from whatfits.course.errors import CourseError
-from whatfits.lab.counting import COUNTER_NAMES, counter_named
+from whatfits.inputs.text import MAX_BYTES
+from whatfits.lab.shared.counting import COUNTER_NAMES, counter_named
 from whatfits.transcripts.errors import TranscriptError
 from whatfits.transcripts.files import load_transcript
 from whatfits.transcripts.fit import fit_transcript
-from whatfits.transcripts.json_text import MAX_BYTES
 from whatfits.transcripts.summary import summarise
 
 ABOUT = "fit a transcript into a window, and write it to standard output"

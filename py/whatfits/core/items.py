@@ -1,34 +1,30 @@
-"""The two inputs of every packing problem: what could go in, and how much room there is."""
+"""What goes into the packer, items and a budget, and what comes out: a selection, or an overflow.
+
+`@checked` refuses a value that does not suit its annotation, so no later code has to ask.
+"""
 
 from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, Literal
+
+from whatfits.validation import (
+    ANY_TYPE,
+    Amount,
+    Count,
+    NonEmpty,
+    Positive,
+    Sortable,
+    checked,
+    one_of,
+)
+from whatfits.wording import reason_for
 
 SENSITIVITIES = ("public", "internal", "secret")
-
-
-def check_type(name: str, value: object, *expected: type) -> None:
-    # Python counts True as an int, but as a size or a priority it is always a slip.
-    if not isinstance(value, expected) or (isinstance(value, bool) and bool not in expected):
-        wanted = " or ".join(kind.__name__ for kind in expected)
-        raise TypeError(f"{name} must be {wanted}, not {type(value).__name__}")
-
-
-def check_choice(name: str, value: object, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {choices}, not {value!r}")
-
-
-def check_function(name: str, value: object) -> None:
-    if not callable(value):
-        raise TypeError(f"{name} must be a function, not {value!r}")
-
-
-def check_count(name: str, value: int, *, least: int = 0) -> None:
-    check_type(name, value, int)
-    if value < least:
-        raise ValueError(f"{name} must be at least {least}, not {value}")
+Sensitivity = Annotated[str, ANY_TYPE, one_of(SENSITIVITIES)]
+Status = Literal["required", "kept", "dropped"]
 
 
 @dataclass(frozen=True, slots=True)
+@checked
 class ContextItem:
     """One piece of text that could go into the prompt.
 
@@ -37,62 +33,97 @@ class ContextItem:
     The keyword-only fields do nothing until the builder is given a rule that reads them.
     """
 
-    key: str
+    key: NonEmpty
     content: str
     kind: str
-    priority: float
+    priority: Sortable
     required: bool = False
     provenance: str = "application"
     _: KW_ONLY
-    created_at: float = 0
-    ttl: float | None = None
+    created_at: Sortable = 0
+    ttl: Amount | None = None
     """How long it stays true after `created_at`, in the same unit. None: it does not expire."""
     supersedes: str = ""
     """The key of an older item that this one replaces."""
-    sensitivity: str = "public"
+    sensitivity: Sensitivity = "public"
     tool: str = ""
     """The tool that it documents or gives an example of."""
     steps: tuple[str, ...] = ()
     """The kinds of step that it is for. Empty: all of them."""
 
-    def __post_init__(self) -> None:
-        for name in ("key", "content", "kind", "provenance", "supersedes", "tool"):
-            check_type(name, getattr(self, name), str)
-        check_type("priority", self.priority, int, float)
-        check_type("required", self.required, bool)
-        check_type("created_at", self.created_at, int, float)
-        check_type("ttl", self.ttl, int, float, type(None))
-        check_type("steps", self.steps, tuple)
-        check_choice("sensitivity", self.sensitivity, SENSITIVITIES)
-        if self.ttl is not None and not self.ttl >= 0:
-            raise ValueError(f"the ttl of {self.key!r} must not be negative, but is {self.ttl}")
-        if not self.key:
-            raise ValueError("key must not be empty")
-        # NaN compares false with everything, so sorting would depend on the input order.
-        if self.priority != self.priority:
-            raise ValueError(f"the priority of {self.key!r} is NaN")
-        if self.created_at != self.created_at:
-            raise ValueError(f"the created_at of {self.key!r} is NaN")
-
 
 @dataclass(frozen=True, slots=True)
+@checked
 class ContextBudget:
     """A window, and the part of it that is set aside for the model's answer."""
 
-    max_input_tokens: int
-    reserved_output_tokens: int = 0
+    max_input_tokens: Positive
+    reserved_output_tokens: Count = 0
 
     def __post_init__(self) -> None:
         window, reserve = self.max_input_tokens, self.reserved_output_tokens
-        check_type("max_input_tokens", window, int)
-        check_type("reserved_output_tokens", reserve, int)
-        if window < 1:
-            raise ValueError(f"max_input_tokens must be at least 1, not {window}")
-        if reserve < 0:
-            raise ValueError(f"reserved_output_tokens must not be negative, but is {reserve}")
         if reserve >= window:
             raise ValueError(f"a reserve of {reserve} leaves nothing of a window of {window}")
 
     @property
     def usable_input_tokens(self) -> int:
         return self.max_input_tokens - self.reserved_output_tokens
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What happened to one candidate. People read `reason`; programs compare `cause`."""
+
+    key: str
+    status: Status
+    cost: int
+    cause: str
+    left: int = 0
+    """The room that remained once this optional item had been decided."""
+    detail: str = ""
+    """What else the cause involves, such as another item's key."""
+
+    @property
+    def reason(self) -> str:
+        return reason_for(self.cause, self.cost, self.left, self.detail)
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """The chosen items, and a decision about every candidate."""
+
+    items: tuple[ContextItem, ...]
+    """In selection order: the required ones as they came, then the chosen ones, best first."""
+    prompt_items: tuple[ContextItem, ...]
+    """The same items, in the order in which the model will read them."""
+    decisions: tuple[Decision, ...]
+    """One for each candidate, in input order."""
+    used_tokens: int
+    budget: ContextBudget
+
+    @property
+    def omitted_keys(self) -> tuple[str, ...]:
+        return tuple(each.key for each in self.decisions if each.status == "dropped")
+
+
+class ContextOverflowError(Exception):
+    """The required items alone do not fit, so there is no honest prompt to send."""
+
+    def __init__(
+        self, required_tokens: int, usable_tokens: int, decisions: tuple[Decision, ...] = ()
+    ) -> None:
+        # Passing the arguments on lets the error be pickled, as worker pools need.
+        super().__init__(required_tokens, usable_tokens, decisions)
+        self.required_tokens = required_tokens
+        self.usable_tokens = usable_tokens
+        self.decisions = decisions
+
+    @property
+    def shortfall(self) -> int:
+        return self.required_tokens - self.usable_tokens
+
+    def __str__(self) -> str:
+        return (
+            f"the required items need {self.required_tokens} tokens but only "
+            f"{self.usable_tokens} are usable: {self.shortfall} short"
+        )

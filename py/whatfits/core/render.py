@@ -7,8 +7,7 @@ import re
 from collections.abc import Iterable
 from html import escape
 
-from whatfits.core.items import ContextItem
-from whatfits.core.selection import Selection
+from whatfits.core.items import ContextItem, Selection
 
 _SYSTEM_KINDS = ("instructions", "tools", "example", "format")
 _BREAKS_A_LINE = re.compile("[\x00-\x1f\x85\u2028\u2029]")

@@ -10,8 +10,9 @@ from typing import Any
 import jinja2
 
 from whatfits.course.errors import CourseError
-from whatfits.lab.strings import Strings
-from whatfits.lab.templates import make_environment
+from whatfits.lab.shared.strings import Strings
+from whatfits.lab.shared.templates import make_environment
+from whatfits.wording import page_messages
 
 PACKAGE = Path(__file__).resolve().parents[1]
 ASSETS = PACKAGE / "_assets"
@@ -37,11 +38,11 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 @cache
 def load_strings(language: str = "en") -> Strings:
-    messages: dict[str, str] = {}
+    messages = dict(page_messages() if language == "en" else ())
     for file in sorted((SITE / "locales" / language).glob("*.toml")):
         for name, text in _flatten(tomllib.loads(file.read_text(encoding="utf-8"))):
             if name in messages:
-                raise CourseError(f"another file of this language defines {name} too.", file)
+                raise CourseError(f"{name} is defined elsewhere too.", file)
             messages[name] = text
     return Strings(messages)
 

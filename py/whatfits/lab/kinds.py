@@ -1,53 +1,40 @@
-"""There are two kinds of scenario, each with its widget. This is what the rest needs of either."""
+"""The kinds of widget. Each is a folder here, with templates of the same name.
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+They are imported on demand, so that a page starts with only the code of its own widget.
+"""
+
+from collections.abc import Mapping
 from importlib import import_module
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any
 
-from whatfits.lab.fields import Field
+from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.kind import WidgetKind
+from whatfits.lab.shared.strings import Strings
 
-S = TypeVar("S")
-"""A kind's scenario: a frozen dataclass with a field for each setting."""
+if TYPE_CHECKING:  # The exercise worker has no Jinja.
+    import jinja2
 
-KIND_OF_FORMAT = {"whatfits-scenario": "packer", "whatfits-run": "replay"}
+    from whatfits.lab.shared.widget import Widget
 
-
-class Goal(NamedTuple):
-    name: str
-    subject: object
-    is_met: bool
-
-
-class Challenge(Protocol):
-    """A goal to reach with the controls alone."""
-
-    @property
-    def start(self) -> Mapping[str, Any]: ...
-
-    def check(self, start: Any) -> None:
-        """Raise InputError for a name that the scenario does not have."""
-
-    def forbidden_changes(self, start: Any, now: Any) -> Iterator[str]: ...
-
-    def goals(self, start: Any, outcome: Any) -> list[Goal]: ...
+KINDS: Mapping[str, str | None] = {
+    "packer": "whatfits-scenario",
+    "replay": "whatfits-run",
+    "transcript": None,
+}
+"""Each with the format of the scenario.json that puts it into a lesson, if one can."""
 
 
-@dataclass(frozen=True)
-class Kind(Generic[S]):
-    name: str
-    settings: Mapping[str, Field]
-    tabs: Sequence[str]
-    challenge_goals: Mapping[str, Field]
-    """What a lesson's challenge may ask for."""
-    load: Callable[[bytes | str], S]
-    dump: Callable[[S], str]
-    vary: Callable[[S, Mapping[str, Any]], S]
-    outcome: Callable[[S], Any]
-    challenge: Callable[..., Challenge]
-
-
-def kind_named(name: str) -> Kind[Any]:
-    # Imported on demand, so that a page starts with only the code of its own widget.
-    kind: Kind[Any] = import_module(f"whatfits.lab.{name}.kind").KIND
+def kind_named(name: str) -> WidgetKind[Any]:
+    kind: WidgetKind[Any] = import_module(f"whatfits.lab.{name}.kind").KIND
     return kind
+
+
+def kind_for(format: object) -> WidgetKind[Any]:
+    """A file of no known format is left to the packer's reader, which says what it lacks."""
+    return kind_named(next((k for k, own in KINDS.items() if own and own == format), "packer"))
+
+
+def open_widget(config: WidgetConfig, t: Strings, templates: "jinja2.Environment") -> "Widget[Any]":
+    module = import_module(f"whatfits.lab.{config.kind}.widget")
+    widget: Widget[Any] = module.WIDGET(config, t, templates)
+    return widget

@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from whatfits.lab.fields import Each, Field, Flag, Name, Table, Text, Whole, read_object
-from whatfits.lab.json_input import format_of, open_versioned, parse_json, read_upload
-from whatfits.lab.strings import InputError, Strings
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.fields import Each, Field, Flag, Name, Table, Text, Whole, read_object
+from whatfits.inputs.json_text import parse_json
+from whatfits.inputs.versions import format_of, open_versioned
+from whatfits.lab.shared.strings import Strings
+from whatfits.lab.shared.uploads import read_upload
 
 FORMAT = "whatfits-progress"
 VERSION = 1

@@ -2,17 +2,19 @@
 
 import gc
 import json
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 import jinja2
 
-from whatfits.lab.config import WidgetConfig
-from whatfits.lab.counting import add_tokenizer
+from whatfits.lab.kinds import open_widget
 from whatfits.lab.progress import import_progress
-from whatfits.lab.strings import Strings
-from whatfits.lab.templates import COMPILED, make_environment
-from whatfits.lab.widget import Widget, open_widget
+from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.counting import add_tokenizer
+from whatfits.lab.shared.strings import Strings
+from whatfits.lab.shared.templates import COMPILED, make_environment
+from whatfits.lab.shared.widget import Widget
 
 __all__ = ["add_tokenizer", "handle"]
 
@@ -24,15 +26,17 @@ gc.freeze()
 gc.enable()
 
 
-def _answer(request: dict[str, Any]) -> object:
+def _answer(request: dict[str, Any], send_partial: Callable[[str], None]) -> object:
     if "progress" in request:
         return import_progress(request["progress"], request["file"], Strings(request["strings"]))
     # A widget's first request brings its config.
     if "config" in request:
         config = WidgetConfig(**request["config"])
         _widgets[config.id] = open_widget(config, Strings(request["strings"]), environment)
-    return _widgets[request["id"]].handle(request["events"])
+    widget = _widgets[request["id"]]
+    widget.on_progress = lambda work, done: send_partial(json.dumps({"work": work, "done": done}))
+    return widget.handle(request["events"])
 
 
-def handle(message: str) -> str:
-    return json.dumps(_answer(json.loads(message)), ensure_ascii=False)
+def handle(message: str, send_partial: Callable[[str], None]) -> str:
+    return json.dumps(_answer(json.loads(message), send_partial), ensure_ascii=False)

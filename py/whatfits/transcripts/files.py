@@ -5,9 +5,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from whatfits.transcripts.errors import InputError, TranscriptError
-from whatfits.transcripts.json_text import check_text_size, decode, parse_json_values
-from whatfits.transcripts.shapes import is_message
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.json_text import NEXT_VALUE, parse_json_values
+from whatfits.inputs.text import check_text_size, decode
+from whatfits.transcripts.conversations import is_message
+from whatfits.transcripts.errors import TranscriptError
 
 _OPENING_FENCE = r"\s*(`{3,}|~{3,})[ \t]*[\w-]*"
 # "[10:32] Ann: hello" starts with a bracket too, but is plain text.
@@ -43,12 +45,12 @@ def _load(source: bytes | str) -> TranscriptFile:
     text = decode(source)
     if isinstance(source, str):
         check_text_size(source)
-    text = _without_fence(text.removeprefix("\ufeff"))
-    content = text.strip()
-    if not content:
+    text = _without_fence(text)
+    if not (start := NEXT_VALUE.search(text)):
         raise InputError("empty_file")
+    content = text[start.start() :].rstrip()
     if not re.match(_JSON_START, content):
-        raise InputError("plain_text", line=text.count("\n", 0, text.index(content[0])) + 1)
+        raise InputError("plain_text", line=text.count("\n", 0, start.start()) + 1)
     values = parse_json_values(text)
     if len(values) > 1 or is_message(values[0]):
         return TranscriptFile(values, is_lines=True)

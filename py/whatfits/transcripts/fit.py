@@ -5,11 +5,11 @@ from typing import Any
 
 from whatfits.core.counters import Counter, count_by_script
 from whatfits.core.items import ContextBudget
+from whatfits.transcripts.conversations import find_conversations, read_conversation
 from whatfits.transcripts.errors import TranscriptError
-from whatfits.transcripts.fitter import Fitter, used_tokens
-from whatfits.transcripts.model import Finding, Path
+from whatfits.transcripts.fitting.fitter import Fitter, used_tokens
+from whatfits.transcripts.model import Path, TranscriptFinding
 from whatfits.transcripts.results import FittedTranscript, MessageDecision
-from whatfits.transcripts.shapes import find_conversations, read_conversation
 from whatfits.transcripts.writing import replaced, write_messages
 
 
@@ -39,7 +39,7 @@ def fit_transcript(
 
     changes: dict[Path, Any] = {}
     decisions: list[MessageDecision] = []
-    warnings: list[Finding] = []
+    warnings: list[TranscriptFinding] = []
     used = original = 0
     for number, path in enumerate(paths):
         fitter = Fitter(read_conversation(data, path), counter)
@@ -48,7 +48,9 @@ def fit_transcript(
         if len(paths) > 1:
             decided = [each._replace(key=f"{number}:{each.key}") for each in decided]
             warned = [
-                Finding(each.code, {**each.values, "index": f"{number}:{each.values['index']}"})
+                TranscriptFinding(
+                    each.code, {**each.values, "index": f"{number}:{each.values['index']}"}
+                )
                 for each in warned
             ]
         decisions += decided

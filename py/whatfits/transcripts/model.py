@@ -1,23 +1,31 @@
 """What every format is read into. It points into the vendor's JSON, and never replaces it."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from whatfits.transcripts.identifiers import find_identifiers
-from whatfits.transcripts.wording import FINDINGS, fill
+from whatfits.core.text.identifiers import find_identifiers
+from whatfits.wording import FINDINGS, fill
 
 Path = tuple[str | int, ...]
 Role = Literal["system", "tools", "user", "assistant", "tool", "other", "aside"]
 """An aside is in the file but not in the request, like a sub-agent's side chain."""
-Kind = Literal["system", "tools", "user", "reply", "call", "result", "thinking", "media", "other"]
+PartKind = Literal[
+    "system", "tools", "user", "reply", "call", "result", "thinking", "media", "other"
+]
+
+# Data that was built in Python can hold what JSON cannot, such as a date.
+as_json = json.JSONEncoder(
+    ensure_ascii=False, separators=(",", ":"), skipkeys=True, default=str
+).encode
 
 
 @dataclass(eq=False, slots=True)
 class Part:
     """A piece of a message that costs tokens."""
 
-    kind: Kind
+    kind: PartKind
     text: str
     path: Path | None = None
     """Where the text lies in its message. None: it must not be rewritten."""
@@ -57,12 +65,12 @@ class Entry:
     cost: int = 0
 
 
-def rewritable(entries: Iterable[Entry], *kinds: Kind) -> list[Part]:
+def rewritable(entries: Iterable[Entry], *kinds: PartKind) -> list[Part]:
     return [part for entry in entries for part in entry.parts if part.kind in kinds and part.path]
 
 
 @dataclass(frozen=True)
-class Finding:
+class TranscriptFinding:
     """Something worth knowing about a transcript. People read `message`; programs, `code`."""
 
     code: str
@@ -70,10 +78,20 @@ class Finding:
 
     @property
     def message(self) -> str:
-        return fill(FINDINGS[self.code], self.values)
+        return fill(FINDINGS[self.code].text, self.values)
 
     def __str__(self) -> str:
         return self.message
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """What a format asks of a call and its result."""
+
+    in_any_order: bool = False
+    """A result need not come right after its call."""
+    is_partial: bool = False
+    """A call may be in an earlier part of the conversation, which the vendor holds."""
 
 
 @dataclass(eq=False)
@@ -88,7 +106,8 @@ class Transcript:
     header: list[Entry]
     messages: list[Entry]
     """One for each record."""
-    faults: list[Finding]
+    faults: list[TranscriptFinding]
+    pairing: Pairing
 
     @property
     def entries(self) -> list[Entry]:

@@ -3,16 +3,15 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from whatfits.core.items import ContextBudget
-from whatfits.core.selection import Status
-from whatfits.transcripts.model import Finding
-from whatfits.transcripts.wording import REASONS, fill
+from whatfits.core.items import ContextBudget, Status
+from whatfits.transcripts.model import TranscriptFinding
+from whatfits.wording import MESSAGE_REASONS, fill
 
 CHANGES = ("duplicate", "shortened", "thinned", "carries", "cut")
 
 
 class MessageDecision(NamedTuple):
-    """What happened to one message. It reads like a `Decision`, and is much quicker to make."""
+    """What happened to one message. It has all that a `Decision` has, and is quicker to make."""
 
     key: str
     """The message's position, from 0, or the name of a field such as `tools`."""
@@ -23,6 +22,11 @@ class MessageDecision(NamedTuple):
     original_cost: int
 
     @property
+    def left(self) -> int:
+        """Always 0, as for an item that a rule drops: messages do not compete one by one."""
+        return 0
+
+    @property
     def outcome(self) -> Literal["unchanged", "shortened", "dropped"]:
         if self.status == "dropped":
             return "dropped"
@@ -31,7 +35,7 @@ class MessageDecision(NamedTuple):
     @property
     def reason(self) -> str:
         values = {"before": self.original_cost, "cost": self.cost, "detail": self.detail}
-        return fill(REASONS[self.cause], values)
+        return fill(MESSAGE_REASONS[self.cause].text, values)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +46,7 @@ class FittedTranscript:
     original_tokens: int
     decisions: tuple[MessageDecision, ...]
     """One for each counted field of the request, then one for each message."""
-    warnings: tuple[Finding, ...]
+    warnings: tuple[TranscriptFinding, ...]
     """Why a vendor may refuse the request, or count it higher."""
     format: str
     budget: ContextBudget

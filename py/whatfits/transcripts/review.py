@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from whatfits.transcripts.blocks import as_text
-from whatfits.transcripts.errors import InputError, excerpt
-from whatfits.transcripts.fitter import REPLY_TOKENS, Fitter
-from whatfits.transcripts.json_text import parse_json
-from whatfits.transcripts.model import Entry, Finding, Part
+from whatfits.inputs.errors import InputError, excerpt
+from whatfits.inputs.json_text import parse_json
+from whatfits.transcripts.fitting.fitter import REPLY_TOKENS, Fitter
+from whatfits.transcripts.formats.registry import FORMATS
+from whatfits.transcripts.formats.shared.blocks import as_text
+from whatfits.transcripts.model import Entry, Part, TranscriptFinding
 
 LEAST_REPEAT = 25
 """Tokens. Shorter texts, such as "OK", repeat in any conversation."""
@@ -49,7 +50,7 @@ def _parts(fitter: Fitter) -> Iterator[tuple[Entry, Part]]:
     return ((entry, part) for entry in fitter.transcript.messages for part in entry.parts)
 
 
-def _repeats(fitter: Fitter) -> Iterator[Finding]:
+def _repeats(fitter: Fitter) -> Iterator[TranscriptFinding]:
     copies: dict[str, list[tuple[Entry, Part]]] = {}
     for entry, part in _parts(fitter):
         if part.text and part.cost >= LEAST_REPEAT:
@@ -57,15 +58,15 @@ def _repeats(fitter: Fitter) -> Iterator[Finding]:
     for (first, part), *later in copies.values():
         if later:
             values = {"index": later[0][0].index, "other": first.index, "n": len(later)}
-            yield Finding("repeated", {**values, "tokens": part.cost * len(later)})
+            yield TranscriptFinding("repeated", {**values, "tokens": part.cost * len(later)})
 
 
-def _huge_results(fitter: Fitter) -> Iterator[Finding]:
+def _huge_results(fitter: Fitter) -> Iterator[TranscriptFinding]:
     least = min(ALWAYS_HUGE_TOKENS, max(HUGE_TOKENS, HUGE_SHARE * fitter.total))
     for entry, part in _parts(fitter):
         if part.kind == "result" and part.cost >= least:
             values = {"tokens": part.cost, "percent": round(100 * part.cost / fitter.total)}
-            yield Finding("huge_result", {"index": entry.index, **values})
+            yield TranscriptFinding("huge_result", {"index": entry.index, **values})
 
 
 def _tools(fitter: Fitter) -> Iterator[tuple[str, Any]]:
@@ -81,29 +82,28 @@ def _tools(fitter: Fitter) -> Iterator[tuple[str, Any]]:
             yield as_text(inner.get("name")), tool
 
 
-def _unused_tools(fitter: Fitter) -> Iterator[Finding]:
-    called = {name for entry in fitter.entries for _, name in entry.calls}
-    if fitter.transcript.format == "sharegpt":  # There a call is only text.
-        texts = (part.text for entry, part in _parts(fitter) if entry.role == "assistant")
-        called.update(re.findall(r'"name":\s*"([^"]*)"', "\n".join(texts)))
+def _unused_tools(fitter: Fitter) -> Iterator[TranscriptFinding]:
+    called = FORMATS[fitter.transcript.format].called_tools(fitter.entries)
     unused = {name: tool for name, tool in _tools(fitter) if name and name not in called}
     if unused:
         tokens = sum(fitter.count(as_text(tool)) for tool in unused.values())
         names = excerpt(", ".join(unused), 200)
-        yield Finding("unused_tools", {"n": len(unused), "tokens": tokens, "names": names})
+        yield TranscriptFinding(
+            "unused_tools", {"n": len(unused), "tokens": tokens, "names": names}
+        )
 
 
-def _timestamps(fitter: Fitter) -> Iterator[Finding]:
+def _timestamps(fitter: Fitter) -> Iterator[TranscriptFinding]:
     for entry in fitter.entries:
         if entry.role in ("assistant", "tool"):
             return  # The prefix has ended.
         for part in entry.parts if entry.role in ("system", "tools") else ():
             if found := re.search(_TIMESTAMP, part.text):
-                yield Finding("timestamp", {"text": found[0]})
+                yield TranscriptFinding("timestamp", {"text": found[0]})
                 return
 
 
-def review(fitter: Fitter) -> list[Finding]:
+def review(fitter: Fitter) -> list[TranscriptFinding]:
     """Waste in the conversation as it came. Within each code, the costliest is first."""
     return [
         finding

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from whatfits.transcripts.formats.registry import FORMATS
 from whatfits.transcripts.results import FittedTranscript
-from whatfits.transcripts.wording import FORMATS
 
 
 def summarise(fitted: FittedTranscript, counter: str) -> Iterator[str]:
     messages = [each for each in fitted.decisions if each.key[-1].isdigit()]
     outcomes = Counter(each.outcome for each in messages)
     yield (
-        f"{FORMATS[fitted.format]}: {fitted.original_tokens:,} -> {fitted.used_tokens:,} of "
+        f"{FORMATS[fitted.format].title}: "
+        f"{fitted.original_tokens:,} -> {fitted.used_tokens:,} of "
         f"{fitted.budget.usable_input_tokens:,} usable tokens ({counter}). Messages: "
         + ", ".join(f"{outcomes[name]:,} {name}" for name in ("unchanged", "shortened", "dropped"))
         + "."

@@ -3,9 +3,10 @@
 import json
 from typing import Any
 
-from whatfits.transcripts.draft import Draft
+from whatfits.transcripts.conversations import follow
+from whatfits.transcripts.fitting.draft import Draft
+from whatfits.transcripts.formats.registry import FORMATS
 from whatfits.transcripts.model import Entry, Path, Transcript
-from whatfits.transcripts.shapes import follow
 
 
 def replaced(data: Any, changes: dict[Path, Any]) -> Any:
@@ -33,26 +34,8 @@ def _rewritten(record: Any, entry: Entry, draft: Draft) -> Any:
     return replaced(record, changes) if changes else record
 
 
-def _relinked(lines: list[Any], gone: list[Any]) -> list[Any]:
-    """Claude Code finds a conversation by following `parentUuid`, so the chain must stay whole."""
-    parents: dict[str, Any] = {}
-
-    def survivor(uuid: Any) -> Any:
-        return parents.get(uuid, uuid) if isinstance(uuid, str) else uuid
-
-    for line in gone:
-        if isinstance(line.get("uuid"), str):
-            parents[line["uuid"]] = survivor(line.get("parentUuid"))
-    links = [survivor(line.get("parentUuid")) for line in lines]
-    return [
-        line if link == line.get("parentUuid") else line | {"parentUuid": link}
-        for line, link in zip(lines, links, strict=True)
-    ]
-
-
 def write_messages(transcript: Transcript, draft: Draft) -> list[Any]:
     pairs = list(zip(transcript.records, transcript.messages, strict=True))
     kept = [_rewritten(each, entry, draft) for each, entry in pairs if entry not in draft.dropped]
-    if transcript.format == "claude-code":
-        return _relinked(kept, [each for each, entry in pairs if entry in draft.dropped])
-    return kept
+    gone = [each for each, entry in pairs if entry in draft.dropped]
+    return FORMATS[transcript.format].write(kept, gone)

@@ -1,15 +1,16 @@
 // What `whatfits grade` drives (see course/grading/browser.py): the same sandbox as a Check's.
-import { EXERCISES, Sandbox, Stopped } from "../sandbox.ts";
+import { EXERCISES, Python } from "../runtime/python/python.ts";
+import { Stopped } from "../runtime/sandbox.ts";
 
 const MOST_TEXT = 2000;
 const TEXTS = ["idea", "call", "where", "expected", "returned", "traceback"];
 
-let python: Sandbox | undefined;
+let python: Python | undefined;
 
 /** Ends the Python there is, with all that ran in it. Gives the seconds that a new one took. */
 async function restart(): Promise<number> {
   python?.stop();
-  python = new Sandbox();
+  python = new Python();
   const began = performance.now();
   await python.start(EXERCISES);
   return (performance.now() - began) / 1000;

@@ -1,6 +1,7 @@
 // The Python that runs a learner's code. Stopping it means replacing it.
 import type { Progress } from "../assets.ts";
-import { EXERCISES, Sandbox, Stopped } from "../sandbox.ts";
+import { EXERCISES, Python } from "../runtime/python/python.ts";
+import { Stopped } from "../runtime/sandbox.ts";
 
 export const CHECK_SECONDS = 8;
 const DRAW_SECONDS = 4;
@@ -21,7 +22,7 @@ class TimedOut extends Stopped {}
 class CouldNotStart extends Error {}
 
 export class Runner {
-  #python: { sandbox: Sandbox; ready: Promise<void> } | undefined;
+  #python: { sandbox: Python; ready: Promise<void> } | undefined;
 
   constructor(
     private readonly lesson: { checks: string; kind: string; start: string },
@@ -29,9 +30,9 @@ export class Runner {
   ) {}
 
   /** Starts Python ahead of need. It runs no learner code until a Check. */
-  warm(): { sandbox: Sandbox; ready: Promise<void> } {
+  warm(): { sandbox: Python; ready: Promise<void> } {
     if (!this.#python || this.#python.sandbox.hasEnded) {
-      const sandbox = new Sandbox();
+      const sandbox = new Python();
       const ready = sandbox.start(EXERCISES, this.onProgress).catch((error) => {
         sandbox.stop();
         throw error instanceof Stopped ? error : new CouldNotStart(error.message);

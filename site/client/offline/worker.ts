@@ -7,7 +7,7 @@ interface File {
   bytes: number;
   integrity?: string;
 }
-/** Put in front of this script by course/offline.py. */
+/** Put in front of this script by course/site/offline.py. */
 declare const RELEASE: { name: string; files: File[] };
 
 // TypeScript cannot hold the DOM's types and a worker's in one project.

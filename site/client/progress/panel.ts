@@ -2,7 +2,7 @@
 import { find, setText } from "../dom.ts";
 import { onFilePicked, saveFile } from "../files.ts";
 import { startSubmission } from "../grading/submission.ts";
-import { DRAWING, Sandbox } from "../sandbox.ts";
+import { DRAWING, Python } from "../runtime/python/python.ts";
 import { lmsNotice, startScorm } from "../scorm/page.ts";
 import { settings, t } from "../settings.ts";
 import { allProgress, type Progress, progressIn, record, saveStatus, watch } from "./store.ts";
@@ -26,7 +26,7 @@ function showTicks(): void {
 }
 
 async function importProgress(file: unknown): Promise<string> {
-  const python = new Sandbox();
+  const python = new Python();
   try {
     await python.start(DRAWING);
     const request = { progress: allProgress(), file, strings: settings.strings };

@@ -8,7 +8,7 @@ const LAYOUT = /^1\.(\d{1,9})\.((?:[\w-]{7})*)\.([\w-]*)$/;
 const MOST_HINTS = 15;
 const LONGEST_CODE = 50_000;
 
-/** Mirrors _stages in course/scorm.py. */
+/** Mirrors _stages in course/site/scorm.py. */
 export interface Stage {
   slug: string;
   key: string;

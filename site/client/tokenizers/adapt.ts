@@ -1,4 +1,4 @@
-/** Mirrors Tokenizer in lab/counting.py. */
+/** Mirrors Tokenizer in lab/shared/counting.py. */
 export interface Tokenizer {
   count(text: string): number;
   lengths(text: string): number[];

@@ -38,8 +38,9 @@ function listenToFields(form: HTMLFormElement, send: Send): void {
   }
 }
 
-function listenToButtons(form: HTMLFormElement, picker: HTMLInputElement, send: Send): void {
-  form.addEventListener("click", (event) => {
+function listenToButtons(root: HTMLElement, send: Send): void {
+  const picker = find<HTMLInputElement>(root, "input[type=file]");
+  root.addEventListener("click", (event) => {
     if (closest(event, "[data-pick-file]")) picker.click();
     const button = closest(event, "[data-action]");
     if (!(button instanceof HTMLButtonElement)) return;
@@ -62,7 +63,8 @@ function listenToKeys(form: HTMLFormElement, send: Send): void {
     }
     // Inside a text field, the browser's own undo is the one that people expect.
     const isTyping = closest(event, "textarea, input:not([type=range], [type=checkbox])");
-    if ((event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z" && !isTyping) {
+    const isUndo = (event.ctrlKey || event.metaKey) && event.key.toLowerCase() === "z";
+    if (isUndo && !isTyping && form.querySelector("[data-action=undo]")) {
       event.preventDefault();
       send({ action: event.shiftKey ? "redo" : "undo" });
     }
@@ -71,6 +73,6 @@ function listenToKeys(form: HTMLFormElement, send: Send): void {
 
 export function listenToControls(root: HTMLElement, form: HTMLFormElement, send: Send): void {
   listenToFields(form, send);
-  listenToButtons(form, find(root, "input[type=file]"), send);
+  listenToButtons(root, send);
   listenToKeys(form, send);
 }

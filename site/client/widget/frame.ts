@@ -6,8 +6,8 @@ import type { Saved } from "../storage.ts";
 
 export class Frame {
   constructor(private readonly root: HTMLElement) {
-    const dialog = find<HTMLDialogElement>(root, "[data-share]");
-    find(dialog, "[data-close]").addEventListener("click", () => dialog.close());
+    const dialog = root.querySelector<HTMLDialogElement>("[data-share]");
+    if (dialog) find(dialog, "[data-close]").addEventListener("click", () => dialog.close());
   }
 
   showSaved(result: Saved): void {

@@ -1,4 +1,4 @@
-// Mirrors Event and Reply in lab/widget.py.
+// Mirrors Event and Reply in lab/shared/widget.py.
 
 export interface WidgetEvent {
   action: string;
@@ -6,12 +6,14 @@ export interface WidgetEvent {
   row?: number;
   value?: unknown;
   gesture?: number;
+  serial?: number;
 }
 
 export interface Reply {
   html?: string | Record<string, string>;
   announce?: string;
-  state?: { text: string; rows: number[] };
+  state?: { text?: string };
+  keep?: number;
   save?: boolean;
   focus?: string;
   fragment?: string;
@@ -23,7 +25,14 @@ export interface Reply {
   ask?: string;
   solved?: boolean;
   reveal?: string;
+  visit?: string;
   tick?: number;
+}
+
+/** Sent ahead of a reply that takes long. `work` names its message. */
+export interface Work {
+  work: string;
+  done: number;
 }
 
 /** Takes an event, and the field that it was typed into. */

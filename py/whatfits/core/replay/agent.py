@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from whatfits.core.access import WithoutTools
+from whatfits.core.agents.cache import first_difference
 from whatfits.core.builder import ContextBuilder
-from whatfits.core.cache import first_difference
-from whatfits.core.facts import items_with_fact
-from whatfits.core.items import ContextItem, check_type
+from whatfits.core.items import ContextItem, ContextOverflowError, Decision
 from whatfits.core.replay.layout import Layout, Removal
 from whatfits.core.replay.losses import Ledger
 from whatfits.core.replay.memory import History
 from whatfits.core.replay.policy import BuildContext, Policy
 from whatfits.core.replay.results import Call
-from whatfits.core.selection import ContextOverflowError, Decision
+from whatfits.core.rules.access import WithoutTools
+from whatfits.core.text.facts import items_with_fact
+from whatfits.validation import check_type
 
 Packed = tuple[Sequence[ContextItem], Sequence[ContextItem], Sequence[Decision]]
 """The window, the candidates, and a decision about each of those."""

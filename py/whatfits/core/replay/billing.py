@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from whatfits.core.cache import PromptCache
+from whatfits.core.agents.cache import PromptCache
+from whatfits.core.agents.spending import Ruling, SpendBudget, spend
 from whatfits.core.replay.policy import Policy
 from whatfits.core.replay.results import Call
-from whatfits.core.spending import Ruling, SpendBudget, spend
 
 
 class Meter:

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from whatfits.core.agents.tools import Tool
 from whatfits.core.builder import ContextBuilder
-from whatfits.core.items import ContextItem
-from whatfits.core.position import restate_goal
-from whatfits.core.pruning import DropSuperseded
-from whatfits.core.ranking import TopK
+from whatfits.core.items import ContextItem, Decision
 from whatfits.core.replay.policy import Policy
 from whatfits.core.replay.script import Document
-from whatfits.core.rules import Rule
-from whatfits.core.selection import Decision
-from whatfits.core.tools import Tool
+from whatfits.core.rules.order import in_order
+from whatfits.core.rules.pruning import DropSuperseded
+from whatfits.core.rules.ranking import TopK
+from whatfits.core.rules.verdicts import Rule
+from whatfits.core.text.position import restate_goal
 
 Removal = tuple[ContextItem, Decision]
 
@@ -31,7 +31,7 @@ def preloaded(
     rules += [] if policy.top_k is None else [TopK(goal, policy.top_k)]
     sends_everything = not rules and policy.history is None
     items = [document_item(each, required=sends_everything) for each in documents]
-    screened = ContextBuilder(policy.counter, rules=rules).screen(items, policy.budget)
+    screened = ContextBuilder(policy.counter, rules=in_order(rules)).screen(items, policy.budget)
     gone = screened.dropped
     return screened.items, [(item, gone[item.key]) for item in items if item.key in gone]
 

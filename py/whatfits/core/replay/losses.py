@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from whatfits.core.facts import items_with_fact
 from whatfits.core.items import ContextItem
 from whatfits.core.replay.results import Loss
+from whatfits.core.text.facts import items_with_fact
 
 CAUSES = (
     "put_back",  # It was fetched for one call only.

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from whatfits.core.history import Compaction, Message, MessageId, listed, unused
-from whatfits.core.items import ContextItem, check_type
+from whatfits.core.history.messages import Compaction, Message, MessageId, listed, unused
+from whatfits.core.items import ContextItem
 from whatfits.core.replay.policy import Policy
+from whatfits.validation import check_type
 
 SUMMARY_PRIORITY = 40
 """Below every message that is still whole: a summary has no right to a place."""

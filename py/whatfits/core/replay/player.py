@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from whatfits.core.checkpoint import Checkpoint
-from whatfits.core.facts import items_with_fact
-from whatfits.core.history import Message
-from whatfits.core.isolation import Report
-from whatfits.core.items import ContextItem, check_type
+from whatfits.core.agents.isolation import Report
+from whatfits.core.agents.spending import SpendBudget
+from whatfits.core.history.checkpoint import Checkpoint
+from whatfits.core.history.messages import Message
+from whatfits.core.items import ContextItem
 from whatfits.core.replay.agent import Agent
 from whatfits.core.replay.billing import Meter
 from whatfits.core.replay.layout import document_item
@@ -16,7 +16,8 @@ from whatfits.core.replay.policy import Policy
 from whatfits.core.replay.process import Process
 from whatfits.core.replay.results import Call, Run, StopReason
 from whatfits.core.replay.script import Script, ScriptedStep, still_missing
-from whatfits.core.spending import SpendBudget
+from whatfits.core.text.facts import items_with_fact
+from whatfits.validation import check_type
 
 
 class _Stop(Exception):

@@ -2,24 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal, get_args
+from typing import Annotated, Literal
 
-from whatfits.core.cache import CacheTerms
-from whatfits.core.checkpoint import Checkpoint
+from whatfits.core.agents.cache import CacheTerms
+from whatfits.core.agents.spending import Judge, Mode, rule_on
+from whatfits.core.agents.steps import LONGEST_FAILURE
 from whatfits.core.counters import Counter, count_chars
-from whatfits.core.history import HistoryPolicy
-from whatfits.core.items import (
-    ContextBudget,
-    ContextItem,
-    check_choice,
-    check_count,
-    check_function,
-    check_type,
-)
+from whatfits.core.history.checkpoint import Checkpoint
+from whatfits.core.history.messages import HistoryPolicy
+from whatfits.core.items import ContextBudget, ContextItem
 from whatfits.core.replay.script import NOTES, ScriptedStep, still_missing
-from whatfits.core.spending import Judge, Mode, rule_on
-from whatfits.core.steps import LONGEST_FAILURE
-from whatfits.core.summaries import start_of
+from whatfits.core.text.shorten import start_of
+from whatfits.validation import Count, Positive, callable_like, checked
 
 Documents = Literal["preload", "manifest"]
 Timestamp = Literal["none", "top", "end"]
@@ -51,39 +45,32 @@ def checkpoint_after(goal: str, steps: Sequence[ScriptedStep]) -> Checkpoint:
 
 
 @dataclass(frozen=True)
+@checked
 class Limits:
     """Input tokens that a session, each task and each agent may spend. None: any number."""
 
-    session: int | None = None
-    task: int | None = None
-    agent: int | None = None
+    session: Positive | None = None
+    task: Positive | None = None
+    agent: Positive | None = None
     mode: Mode = "hard"
-    already_spent: int = 0
+    already_spent: Count = 0
     """By the session, before this run."""
-    approvals: int = 0
+    approvals: Count = 0
     """How many paused calls the scripted person lets through."""
     judge: Judge = rule_on
 
-    def __post_init__(self) -> None:
-        for name in ("session", "task", "agent"):
-            if (limit := getattr(self, name)) is not None:
-                check_count(name, limit, least=1)
-        check_choice("mode", self.mode, get_args(Mode))
-        check_count("already_spent", self.already_spent)
-        check_count("approvals", self.approvals)
-        check_function("judge", self.judge)
-
 
 @dataclass(frozen=True)
+@checked
 class Policy:
     """With only a budget, it sends everything on every call."""
 
     budget: ContextBudget
     _: KW_ONLY
-    history: HistoryPolicy | None = None
+    history: Annotated[HistoryPolicy, callable_like("Compactor()", "history")] | None = None
     """None: every message is required, so a run that outgrows the window overflows."""
     documents: Documents = "preload"
-    top_k: int | None = None
+    top_k: Count | None = None
     drop_superseded: bool = False
     scratchpad: bool = False
     restate_goal: bool = False
@@ -93,34 +80,11 @@ class Policy:
     """A masked tool stays in the prompt, and the API is told not to call it."""
     cache: CacheTerms | None = None
     isolate: bool = False
-    report_tokens: int = 1500
+    report_tokens: Positive = 1500
     limits: Limits = Limits()
-    max_steps: int | None = None
+    max_steps: Positive | None = None
     resume: Resume = "checkpoint"
     make_checkpoint: Callable[[str, Sequence[ScriptedStep]], Checkpoint] = checkpoint_after
     build_context: BuildContext | None = None
     """Your own packer, in place of ContextBuilder."""
     counter: Counter = count_chars
-
-    def __post_init__(self) -> None:
-        check_type("budget", self.budget, ContextBudget)
-        check_type("cache", self.cache, CacheTerms, type(None))
-        check_type("limits", self.limits, Limits)
-        if isinstance(self.history, type) or not (self.history is None or callable(self.history)):
-            raise TypeError(f"history is None or an object like Compactor(), not {self.history!r}")
-        for name in ("drop_superseded", "scratchpad", "restate_goal", "isolate"):
-            check_type(name, getattr(self, name), bool)
-        check_function("counter", self.counter)
-        check_function("make_checkpoint", self.make_checkpoint)
-        if self.build_context is not None:
-            check_function("build_context", self.build_context)
-        check_choice("documents", self.documents, get_args(Documents))
-        check_choice("timestamp", self.timestamp, get_args(Timestamp))
-        check_choice("tool_order", self.tool_order, get_args(ToolOrder))
-        check_choice("disabled_tools", self.disabled_tools, get_args(DisabledTools))
-        check_choice("resume", self.resume, get_args(Resume))
-        check_count("report_tokens", self.report_tokens, least=1)
-        if self.top_k is not None:
-            check_count("top_k", self.top_k)
-        if self.max_steps is not None:
-            check_count("max_steps", self.max_steps, least=1)

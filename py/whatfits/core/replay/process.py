@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from whatfits.core.checkpoint import Checkpoint
+from whatfits.core.history.checkpoint import Checkpoint
+from whatfits.core.history.notes import Manifest, Scratchpad
 from whatfits.core.items import ContextItem
-from whatfits.core.notes import Manifest, Scratchpad
 from whatfits.core.replay.agent import Agent
 from whatfits.core.replay.layout import Layout, document_item, preloaded
 from whatfits.core.replay.losses import Ledger

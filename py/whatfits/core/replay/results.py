@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from whatfits.core.checkpoint import Checkpoint
-from whatfits.core.items import ContextItem
-from whatfits.core.selection import Decision
-from whatfits.core.spending import Ruling
+from whatfits.core.agents.spending import Ruling
+from whatfits.core.history.checkpoint import Checkpoint
+from whatfits.core.items import ContextItem, Decision
 
 MAIN = "main"
 StopReason = Literal["finished", "overflow", "step_limit", "refused", "awaiting_approval"]

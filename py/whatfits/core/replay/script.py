@@ -7,15 +7,32 @@ model would need, and the replay records that loss.
 import math
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
 
-from whatfits.core.history import Message
-from whatfits.core.items import check_choice, check_count, check_type
-from whatfits.core.tools import Tool, Toolbox
+from whatfits.core.agents.tools import Tool, Toolbox
+from whatfits.core.history.messages import Message
+from whatfits.validation import (
+    ANY_TYPE,
+    OR_A_LIST,
+    Positive,
+    Texts,
+    check_count,
+    checked,
+    each,
+    one_of,
+    such_that,
+)
 
 NOTES = "notes"
 """The name by which a step fetches the scratchpad."""
 ROLES = ("tool", "user", "assistant")
 
+_Names = Annotated[
+    Texts, such_that(lambda texts: all(map(str.strip, texts)), "must not hold an empty text")
+]
+_Seconds = Annotated[
+    float, such_that(lambda time: 0 <= time < math.inf, "must be finite and 0 or more, not {}")
+]
 _FILLER = " (filler that stands in for the rest of this text)"
 
 
@@ -27,6 +44,7 @@ def padded(text: str, tokens: int) -> str:
 
 
 @dataclass(frozen=True)
+@checked
 class ScriptedStep:
     """Something happens, `text` enters the history, and the model is called to read it."""
 
@@ -34,39 +52,22 @@ class ScriptedStep:
     tool: str = ""
     args: str = ""
     _: KW_ONLY
-    role: str = "tool"
-    needs: tuple[str, ...] = ()
+    role: Annotated[str, ANY_TYPE, one_of(ROLES)] = "tool"
+    needs: _Names = ()
     """Facts that this step's call must see."""
-    traps: tuple[str, ...] = ()
+    traps: _Names = ()
     failed: bool = False
-    seconds: float = 10
-    fetch: tuple[str, ...] = ()
+    seconds: _Seconds = 10
+    fetch: _Names = ()
     """The documents that it asks for. "notes" is the scratchpad."""
     note: str = ""
     """What the agent writes down afterwards, if it has a scratchpad."""
-    missing: tuple[str, ...] | None = None
+    missing: _Names | None = None
     """What is still unknown afterwards. None: the same as before."""
-    disables: tuple[str, ...] = ()
+    disables: _Names = ()
     """Tools that may not be used from here on."""
     subtask: str = ""
     """A brief. Steps in a row that have the same one can go to a sub-agent."""
-
-    def __post_init__(self) -> None:
-        for name in ("text", "tool", "args", "note", "subtask"):
-            check_type(name, getattr(self, name), str)
-        for name in ("needs", "traps", "fetch", "disables"):
-            check_type(name, getattr(self, name), tuple)
-        check_type("missing", self.missing, tuple, type(None))
-        for name in ("needs", "traps", "fetch", "disables", "missing"):
-            for each in getattr(self, name) or ():
-                check_type(f"each of {name}", each, str)
-                if not each.strip():
-                    raise ValueError(f"{name} must not hold an empty text")
-        check_type("failed", self.failed, bool)
-        check_choice("role", self.role, ROLES)
-        check_type("seconds", self.seconds, int, float)
-        if not 0 <= self.seconds < math.inf:
-            raise ValueError(f"seconds must be finite and 0 or more, not {self.seconds}")
 
     def message(self, number: int) -> Message:
         return Message(
@@ -85,6 +86,7 @@ def still_missing(steps: Sequence[ScriptedStep]) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
+@checked
 class Document:
     key: str
     about: str
@@ -92,42 +94,29 @@ class Document:
     text: str
     supersedes: str = ""
 
-    def __post_init__(self) -> None:
-        for name in ("key", "about", "text", "supersedes"):
-            check_type(name, getattr(self, name), str)
-
 
 @dataclass(frozen=True)
+@checked
 class Script:
     spec: str
     goal: str
-    steps: Sequence[ScriptedStep]
+    steps: Annotated[Sequence[ScriptedStep], each(ScriptedStep), OR_A_LIST]
     _: KW_ONLY
     name: str = "task"
-    tools: Sequence[Tool] = ()
-    documents: Sequence[Document] = ()
-    interrupt_after: int | None = None
+    tools: Annotated[Sequence[Tool], each(Tool), OR_A_LIST] = ()
+    documents: Annotated[Sequence[Document], each(Document), OR_A_LIST] = ()
+    interrupt_after: Positive | None = None
     """The process dies after this step, once. From the last step on, the run is over first."""
 
     def __post_init__(self) -> None:
-        for name in ("spec", "goal", "name"):
-            check_type(name, getattr(self, name), str)
-        for name in ("steps", "tools", "documents"):
-            check_type(name, getattr(self, name), tuple, list)
-        for tool in self.tools:
-            check_type("each of tools", tool, Tool)
         if not self.steps:
             raise ValueError("a script needs at least one step")
-        if self.interrupt_after is not None:
-            check_count("interrupt_after", self.interrupt_after, least=1)
         keys, tools = {NOTES}, set(Toolbox(self.tools))
         for document in self.documents:
-            check_type("each of documents", document, Document)
             if document.key in keys:
                 raise ValueError(f"the key {document.key!r} is already taken")
             keys.add(document.key)
         for number, step in enumerate(self.steps, start=1):
-            check_type(f"step {number}", step, ScriptedStep)
             for key in sorted(set(step.fetch) - keys):
                 raise ValueError(f"step {number} fetches {key!r}, and there is no such document")
             for name in sorted(set(step.disables) - tools):

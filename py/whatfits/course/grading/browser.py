@@ -13,11 +13,11 @@ from playwright.async_api import Error, Page, async_playwright
 from whatfits.course.chromium import launch_options
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.rows import CRASHED, TIMED_OUT
-from whatfits.course.output import write_site
 from whatfits.course.resources import ASSETS, asset_manifest, load_strings, site_templates
-from whatfits.course.serve import serving
+from whatfits.course.site.output import write_site
+from whatfits.course.site.serve import serving
+from whatfits.inputs.fields import Text
 from whatfits.lab.exercise.judge import Result
-from whatfits.lab.fields import Text
 
 START_SECONDS = 180
 GRACE_SECONDS = 10

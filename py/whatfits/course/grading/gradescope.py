@@ -3,9 +3,9 @@
 import json
 from collections.abc import Sequence
 
+from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.rows import CRASHED, PASSED, TAMPERED, TIMED_OUT, Row
-from whatfits.course.lesson import Lesson
 from whatfits.course.resources import load_strings
 
 _DETAILS = ("call", "where", "expected", "returned", "traceback")

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import aclosing
 from functools import cache
 
+from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.grading.browser import Browser, grading_page
 from whatfits.course.grading.rows import CRASHED, PASSED, TAMPERED, TIMED_OUT, Row
-from whatfits.course.lesson import Lesson
 from whatfits.lab.exercise.judge import Result
 
 CHECK_SECONDS = 8

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.grading.submissions import Submission, Unreadable, read_submission
-from whatfits.course.lesson import Lesson
+from whatfits.inputs.errors import excerpt
 from whatfits.lab.exercise.judge import Result
-from whatfits.lab.strings import excerpt
 
 PASSED = "passed"
 TIMED_OUT = "timed-out"

@@ -6,8 +6,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.grading.rows import Row
-from whatfits.course.lesson import Lesson
 
 # Where the list separator is a semicolon, Excel starts a new cell at one, so those count too.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])")

@@ -9,10 +9,12 @@ from typing import Any
 
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import load_strings
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.fields import Each, Field, Name, Table, Text
+from whatfits.inputs.json_text import parse_json
+from whatfits.inputs.text import MAX_BYTES
+from whatfits.inputs.versions import format_of, open_versioned
 from whatfits.lab import progress
-from whatfits.lab.fields import Each, Field, Name, Table, Text
-from whatfits.lab.json_input import MAX_BYTES, format_of, open_versioned, parse_json
-from whatfits.lab.strings import InputError
 
 _LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 _OTHER_KINDS = {

@@ -2,10 +2,10 @@
 
 import random
 
-from whatfits.lab.drawing import Drawing
 from whatfits.lab.exercise.checks import Finding
 from whatfits.lab.exercise.running import Raised
-from whatfits.lab.packing import Packer
+from whatfits.lab.packer.packing import Packer
+from whatfits.lab.shared.drawing import Drawing
 
 __all__ = ["Drawing", "Finding", "Packer", "Raised", "sentence"]
 

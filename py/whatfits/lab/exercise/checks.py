@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from whatfits.lab.drawing import Drawing
 from whatfits.lab.exercise.running import Raised
+from whatfits.lab.shared.drawing import Drawing
 
 Case = dict[str, Any]
 """A call's arguments, by name and in order."""

@@ -5,12 +5,12 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from whatfits.lab.drawing import Drawing
 from whatfits.lab.exercise.checks import Case, Checks, Finding
 from whatfits.lab.exercise.display import show, show_call
-from whatfits.lab.exercise.running import Raised, Run, attempt, load
+from whatfits.lab.exercise.running import Attempt, Raised, attempt, load
 from whatfits.lab.exercise.shortcuts import is_memorised, shortcut_in
 from whatfits.lab.exercise.shrink import shrink
+from whatfits.lab.shared.drawing import Drawing
 
 MOST_SHOWN_OUTPUT = 3000
 
@@ -32,7 +32,7 @@ class Result:
 class _Trial(NamedTuple):
     case: Case
     want: object
-    run: Run
+    run: Attempt
     idea: str | None
 
 
@@ -40,7 +40,7 @@ def _clipped(printed: str) -> str:
     return printed[:MOST_SHOWN_OUTPUT] + "…" * (len(printed) > MOST_SHOWN_OUTPUT)
 
 
-class Submission:
+class Candidate:
     def __init__(self, checks: Checks, code: str, scenario: object = None) -> None:
         """`scenario` is the lesson's own, as it was written, for checks that `examine`."""
         self._checks, self._code, self._scenario = checks, code, scenario

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from whatfits.core.evaluation import Evaluation
-from whatfits.lab.drawing import Drawing
+from whatfits.core.replay.evaluation import Evaluation
 from whatfits.lab.replay.playing import play_through, policy_of
 from whatfits.lab.replay.recording import record
 from whatfits.lab.replay.scenario import RunScenario
+from whatfits.lab.shared.drawing import Drawing
 
 __all__ = ["as_drawing", "play_with", "policy_of"]
 

@@ -29,7 +29,7 @@ class Raised:
 
 
 @dataclass
-class Run:
+class Attempt:
     value: object = None
     printed: str = ""
     error: BaseException | None = None
@@ -45,13 +45,13 @@ class _Halt(BaseException):
     """Not an Exception, so that a learner's `except Exception` lets it through."""
 
 
-def _halt(run: Run, fault: str) -> NoReturn:
+def _halt(run: Attempt, fault: str) -> NoReturn:
     run.fault = fault
     raise _Halt
 
 
 class _Console(io.TextIOBase):
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Attempt) -> None:
         self._run = run
 
     def write(self, text: str) -> int:
@@ -67,7 +67,7 @@ class _Console(io.TextIOBase):
 
 
 @contextmanager
-def _contained(run: Run, forbidden: Collection[CodeType]) -> Iterator[None]:
+def _contained(run: Attempt, forbidden: Collection[CodeType]) -> Iterator[None]:
     def watch(frame: FrameType, event: str, _: object) -> None:
         # Seen as it is called, the library is found under any alias.
         if event == "call" and frame.f_code in forbidden:
@@ -87,8 +87,8 @@ def _contained(run: Run, forbidden: Collection[CodeType]) -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-def attempt(action: Callable[[], object], forbidden: Collection[CodeType] = ()) -> Run:
-    run = Run()
+def attempt(action: Callable[[], object], forbidden: Collection[CodeType] = ()) -> Attempt:
+    run = Attempt()
     try:
         with _contained(run, forbidden):
             run.value = action()
@@ -98,7 +98,7 @@ def attempt(action: Callable[[], object], forbidden: Collection[CodeType] = ()) 
     return run
 
 
-def load(code: str) -> Run:
+def load(code: str) -> Attempt:
     """Run the code's top level. The value is its global names."""
     linecache.cache[FILE_NAME] = (len(code), None, code.splitlines(keepends=True), FILE_NAME)
     # A real module, because dataclasses look theirs up by name.

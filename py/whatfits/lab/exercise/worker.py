@@ -3,20 +3,20 @@
 import json
 from functools import lru_cache
 
-from whatfits.lab.counting import add_tokenizer, still_to_load
 from whatfits.lab.exercise.checks import Checks
-from whatfits.lab.exercise.judge import Submission
+from whatfits.lab.exercise.judge import Candidate
 from whatfits.lab.kinds import kind_named
+from whatfits.lab.shared.counting import add_tokenizer, still_to_load
 
 __all__ = ["add_tokenizer", "handle"]
 
 
 @lru_cache(maxsize=1)
-def _submission(checks: str, code: str, kind: str, start: str) -> Submission:
-    return Submission(Checks(checks), code, kind_named(kind).load(start))
+def _submission(checks: str, code: str, kind: str, start: str) -> Candidate:
+    return Candidate(Checks(checks), code, kind_named(kind).load(start))
 
 
-def handle(message: str) -> str:
+def handle(message: str, send_partial: object) -> str:
     """Checks `code`, or with a `scenario` runs it on that for the widget."""
     request = json.loads(message)
     lesson = request["checks"], request["code"], request["kind"], request["start"]

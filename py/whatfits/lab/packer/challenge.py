@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from whatfits.lab.fields import check_names
-from whatfits.lab.kinds import Goal
-from whatfits.lab.outcome import Outcome
-from whatfits.lab.scenario import ITEM_FIELDS, SETTINGS, Scenario
+from whatfits.inputs.fields import check_names
+from whatfits.lab.packer.outcome import Outcome
+from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario
+from whatfits.lab.shared.kind import Goal
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whatfits.core.counters import estimate_messages
 from whatfits.core.items import ContextItem
-from whatfits.lab.counting import (
+from whatfits.lab.shared.counting import (
     COUNTER_NAMES,
     ENCODINGS,
     Piece,

@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import count
 
 from whatfits.core.items import ContextItem
-from whatfits.lab.editor import Editor, Place, State
 from whatfits.lab.packer.kind import KIND
-from whatfits.lab.scenario import ITEM_FIELDS, Scenario
+from whatfits.lab.packer.scenario import ITEM_FIELDS, Scenario
+from whatfits.lab.shared.editor import Editor, Place, State
 
 
 class ItemEditor(Editor[Scenario]):
     def __init__(self, start: Scenario) -> None:
         self._new_rows = count(len(start.items))
-        super().__init__(KIND, start)
+        super().__init__(KIND.settings, KIND.dump, start)
 
     def set(self, place: Place, value: object, gesture: int | None = None) -> None:
         state = self.state
@@ -62,8 +62,10 @@ class ItemEditor(Editor[Scenario]):
         state = self.state
         items = dict(zip(state.rows, state.scenario.items, strict=True))
         scenario = replace(state.scenario, items=tuple(items[row] for row in rows))
-        drafts = {at: each for at, each in state.drafts.items() if at.row is None or at.row in rows}
-        self._commit(State(scenario, tuple(rows), drafts))
+        refusals = {
+            at: each for at, each in state.refusals.items() if at.row is None or at.row in rows
+        }
+        self._commit(State(scenario, tuple(rows), refusals))
 
 
 def _with_item(state: State[Scenario], row: int, item: ContextItem) -> State[Scenario]:
@@ -72,4 +74,4 @@ def _with_item(state: State[Scenario], row: int, item: ContextItem) -> State[Sce
     while key in taken:
         key = f"{item.key}{next(numbers)}"
     items = (*state.scenario.items, replace(item, key=key))
-    return State(replace(state.scenario, items=items), (*state.rows, row), state.drafts)
+    return State(replace(state.scenario, items=items), (*state.rows, row), state.refusals)

@@ -1,13 +1,32 @@
 """How lessons and the worker handle a scenario of items."""
 
-from whatfits.lab.fields import Name, Names, Whole
-from whatfits.lab.kinds import Kind
-from whatfits.lab.packer.challenge import PackerChallenge
-from whatfits.lab.packing import Packer
-from whatfits.lab.scenario import MAX_WINDOW, SETTINGS, vary
-from whatfits.lab.scenario_file import dump_scenario, load_scenario
+from collections.abc import Iterator
 
-KIND = Kind(
+from whatfits.inputs.fields import Among, Flag, Name, Names, Whole
+from whatfits.lab.packer.challenge import PackerChallenge
+from whatfits.lab.packer.packing import Packer
+from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario, vary
+from whatfits.lab.packer.scenario_file import dump_scenario, load_scenario
+from whatfits.lab.shared.kind import Typed, WidgetKind, typed_settings
+from whatfits.lab.shared.settings import MAX_WINDOW
+
+LABELS = ("kind", "provenance", "age", "ttl", "supersedes", "sensitivity", "tool", "steps")
+LOCKS = ("window", "settings", "priority", "required", "items")
+
+
+def _typing(kind: WidgetKind[Scenario], start: Scenario, end: Scenario) -> Iterator[Typed]:
+    for typed in typed_settings(kind, start, end):
+        if typed.name != "disabled_tools":
+            yield typed
+    for tool in {*start.disabled_tools} ^ {*end.disabled_tools}:  # Each has a checkbox.
+        yield Typed(tool, tool in start.disabled_tools)
+    for row, (before, after) in enumerate(zip(start.items, end.items, strict=True)):
+        for name in ITEM_FIELDS:
+            if getattr(before, name) != getattr(after, name):
+                yield Typed(name, getattr(after, name), row)
+
+
+KIND = WidgetKind(
     name="packer",
     settings=SETTINGS,
     tabs=("prompt", "messages", "counters", "sizes", "python"),
@@ -22,4 +41,7 @@ KIND = Kind(
     vary=vary,
     outcome=lambda scenario: Packer().pack(scenario),
     challenge=PackerChallenge,
+    locks=LOCKS,
+    lesson_options={"labels": Among(*LABELS), "rules": Flag(), "positions": Flag()},
+    typing=_typing,
 )

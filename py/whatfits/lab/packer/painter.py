@@ -3,18 +3,20 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from whatfits.lab.counting import ENCODINGS, still_to_load
-from whatfits.lab.drawing import Drawing, as_outcome
-from whatfits.lab.outcome import Outcome
+from whatfits.lab.packer.drawing import as_outcome
+from whatfits.lab.packer.outcome import Outcome
+from whatfits.lab.packer.packing import Packer
+from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.sweep import Sweep
 from whatfits.lab.packer.view import PackerView, page_count
-from whatfits.lab.packing import Packer
-from whatfits.lab.painter import Painter
-from whatfits.lab.picture import round_up
-from whatfits.lab.scenario import MAX_WINDOW, Scenario
+from whatfits.lab.shared.counting import ENCODINGS, still_to_load
+from whatfits.lab.shared.drawing import Drawing
+from whatfits.lab.shared.picture import round_up
+from whatfits.lab.shared.scenario_painter import ScenarioPainter
+from whatfits.lab.shared.settings import MAX_WINDOW
 
 
-class PackerPainter(Painter[Scenario]):
+class PackerPainter(ScenarioPainter[Scenario]):
     page = 0
     _slider_end = 0
     _outcome: Outcome | None = None
@@ -26,12 +28,12 @@ class PackerPainter(Painter[Scenario]):
 
     @property
     def missing_tokenizers(self) -> list[str]:
-        counter = self._editor.state.scenario.counter
+        counter = self.editor.state.scenario.counter
         return still_to_load(ENCODINGS if self.tab == "counters" else [counter])
 
     @property
     def outcome(self) -> Outcome:
-        scenario = self._editor.state.scenario
+        scenario = self.editor.state.scenario
         if self._outcome is None or self._outcome.scenario is not scenario:
             self._outcome = self._packer.pack(scenario)
         return self._outcome

@@ -1,15 +1,13 @@
 """Write a scenario as a Python script that gives the same result outside the page."""
 
 from whatfits.core.items import ContextItem
-from whatfits.lab.counting import ESTIMATES
-from whatfits.lab.packing import builder_options, truncation_of
-from whatfits.lab.scenario import Scenario
-from whatfits.lab.scenario_file import stated_fields
-from whatfits.lab.source_code import source_of
+from whatfits.lab.packer.scenario import Scenario
+from whatfits.lab.packer.scenario_file import stated_fields
+from whatfits.lab.shared.counting import ESTIMATES
+from whatfits.lab.shared.source_code import Imports, source_of
 
 _SCRIPT = """\
-from whatfits import (
-{imports})
+{imports}
 
 items = [
 {items}]
@@ -37,22 +35,22 @@ def _item(item: ContextItem) -> str:
 
 
 def as_script(scenario: Scenario) -> str:
-    imports = {*_ALWAYS, "render_context"}
+    imports = Imports(*_ALWAYS, "render_context")
     if scenario.counter in ESTIMATES:
-        imports.add(counter := ESTIMATES[scenario.counter].__name__)
+        counter = imports.add(ESTIMATES[scenario.counter])
     else:
-        imports.add("tiktoken_counter")
+        imports.public.add("tiktoken_counter")
         counter = f"tiktoken_counter({scenario.counter!r})"
     options = [f"    counter={counter},\n"]
     options += [
-        f"    {k}={source_of(v, imports, 1)},\n" for k, v in builder_options(scenario).items()
+        f"    {k}={source_of(v, imports, 1)},\n" for k, v in scenario.builder_options.items()
     ]
     call = "builder.build(items, budget)"
-    if cut := truncation_of(scenario):
-        imports.add("truncate")
+    if cut := scenario.truncation:
+        imports.public.add("truncate")
         call = f"truncate(items, budget, {cut!r}, builder)"
     return _SCRIPT.format(
-        imports="".join(f"    {name},\n" for name in sorted(imports)),
+        imports=imports,
         items="".join(map(_item, scenario.items)),
         window=scenario.window,
         reserve=scenario.reserve,

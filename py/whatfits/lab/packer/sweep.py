@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from whatfits.lab.outcome import Outcome
-from whatfits.lab.packing import Packer, truncation_of
-from whatfits.lab.scenario import Scenario
+from whatfits.lab.packer.outcome import Outcome
+from whatfits.lab.packer.packing import Packer
+from whatfits.lab.packer.scenario import Scenario
 
 DECISIONS_PER_SLICE = 400
 MOST_DECISIONS = 100_000
@@ -17,7 +17,7 @@ class Span:
 
 
 def _reacts_to_every_token(scenario: Scenario) -> bool:
-    return bool(scenario.degrade or truncation_of(scenario))
+    return bool(scenario.degrade or scenario.truncation)
 
 
 def _distance_to_next_change(outcome: Outcome) -> int | None:

@@ -7,19 +7,19 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-from whatfits.core.items import ContextItem
+from whatfits.core.items import ContextItem, Decision
 from whatfits.core.render import to_messages
-from whatfits.core.selection import Decision
-from whatfits.lab.editor import Draft, Place
-from whatfits.lab.outcome import Outcome
+from whatfits.inputs.errors import excerpt
 from whatfits.lab.packer.comparison import Comparison
+from whatfits.lab.packer.outcome import Outcome
+from whatfits.lab.packer.scenario import GROUPS, ITEM_FIELDS, RULE_ITEM_FIELDS
+from whatfits.lab.packer.scenario_file import stated_fields
 from whatfits.lab.packer.script import as_script
 from whatfits.lab.packer.sweep import Sweep
-from whatfits.lab.picture import Picture, lay_out
-from whatfits.lab.scenario import BASIC_SETTINGS, ITEM_FIELDS, RULE_ITEM_FIELDS, RULE_SETTINGS
-from whatfits.lab.scenario_file import stated_fields
-from whatfits.lab.strings import excerpt
-from whatfits.lab.view import Control, View, element_id
+from whatfits.lab.shared.editor import Place, Refusal
+from whatfits.lab.shared.picture import Picture, lay_out
+from whatfits.lab.shared.scenario_view import ScenarioView
+from whatfits.lab.shared.view import Control, element_id
 
 ROWS_PER_PAGE = 20
 LONGEST_EDITABLE = 100_000
@@ -27,12 +27,18 @@ MOST_NAMED = 12
 _all_but_content = attrgetter(*(name for name in ITEM_FIELDS if name != "content"))
 
 
-class Row(NamedTuple):
+class ItemRow(NamedTuple):
     id: str
     number: int
     item: ContextItem
     decision: Decision
-    drafts: dict[str, Draft]
+    refusals: dict[str, Refusal]
+
+
+def picture_of(outcome: Outcome) -> Picture:
+    # The scale allows for every item being dropped, so it holds still while blocks move.
+    width = max(outcome.scenario.window, outcome.used)
+    return lay_out(outcome.decisions, outcome.inside, width, outcome.cost.values())
 
 
 def page_count(items: int) -> int:
@@ -40,7 +46,7 @@ def page_count(items: int) -> int:
 
 
 @dataclass
-class PackerView(View):
+class PackerView(ScenarioView):
     outcome: Outcome
     page: int
     slider_end: int
@@ -54,12 +60,12 @@ class PackerView(View):
     def has_rules(self) -> bool:
         """A rule that is in force is never hidden, whichever page the scenario is opened on."""
         return self.config.rules or any(
-            map(RULE_SETTINGS.get, stated_fields(self.outcome.scenario))
+            map(GROUPS["rules"].get, stated_fields(self.outcome.scenario))
         )
 
     @property
     def groups(self) -> Mapping[str, Iterable[str]]:
-        return {"packing": BASIC_SETTINGS, "rules": RULE_SETTINGS if self.has_rules else ()}
+        return GROUPS if self.has_rules else {**GROUPS, "rules": ()}
 
     @cached_property
     def named_in_items(self) -> dict[str, list[str]]:
@@ -96,7 +102,7 @@ class PackerView(View):
 
     @property
     def picture(self) -> Picture:
-        return lay_out(self.outcome)
+        return picture_of(self.outcome)
 
     @property
     def script(self) -> str:
@@ -112,14 +118,14 @@ class PackerView(View):
         first = self.page * ROWS_PER_PAGE
         return range(first, min(first + ROWS_PER_PAGE, len(self.outcome.decisions)))
 
-    def controls(self, row: Row) -> dict[str, Control]:
+    def controls(self, row: ItemRow) -> dict[str, Control]:
         return {name: self._control(Place(name, row.number), row.item) for name in ITEM_FIELDS}
 
     @property
     def other_settings(self) -> list[object]:
         """Everything that the settings below WINDOW show."""
         values = vars(self.outcome.scenario) | {"window": None, "items": None}
-        return [values, self.named_in_items, self.drafts()]
+        return [values, self.named_in_items, self.refusals()]
 
     @property
     def tab_inputs(self) -> object:
@@ -130,18 +136,20 @@ class PackerView(View):
             return outcome.prompt_items, outcome.shortfall > 0, counting
         return object()  # Equal to nothing: the other tabs show every change.
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[ItemRow]:
         for index in self.shown:
             number = self.editor.state.rows[index]
             item, decision = self.outcome.scenario.items[index], self.outcome.decisions[index]
-            yield Row(element_id(self.id, number), number, item, decision, self.drafts(number))
+            yield ItemRow(
+                element_id(self.id, number), number, item, decision, self.refusals(number)
+            )
 
-    def field_inputs(self, row: Row) -> object:
+    def field_inputs(self, row: ItemRow) -> object:
         """What a row's fields show, but for the text: between actions, only typing changes that."""
         is_too_long = len(row.item.content) > LONGEST_EDITABLE
         gloss = self.config.glosses.get(row.item.content)
         shared = self.outcome.scenario.now, self.has_rules
-        return _all_but_content(row.item), is_too_long, row.drafts, shared, gloss
+        return _all_but_content(row.item), is_too_long, row.refusals, shared, gloss
 
     def labels(self, item: ContextItem) -> Iterator[str]:
         stated = stated_fields(item) | {"provenance": item.provenance}

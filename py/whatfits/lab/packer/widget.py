@@ -5,27 +5,30 @@ from typing import Any
 
 import jinja2
 
-from whatfits.lab.config import WidgetConfig
-from whatfits.lab.counting import still_to_load
-from whatfits.lab.editor import Place
+from whatfits.inputs.errors import InputError
 from whatfits.lab.packer.editor import ItemEditor
+from whatfits.lab.packer.kind import KIND
 from whatfits.lab.packer.painter import PackerPainter
+from whatfits.lab.packer.scenario import Scenario
+from whatfits.lab.packer.scenario_file import load_scenario
 from whatfits.lab.packer.script import as_script
 from whatfits.lab.packer.view import ROWS_PER_PAGE
-from whatfits.lab.scenario import Scenario
-from whatfits.lab.scenario_file import load_scenario
-from whatfits.lab.strings import InputError, Strings
-from whatfits.lab.view import Notice, element_id
-from whatfits.lab.widget import Event, Widget
+from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.counting import still_to_load
+from whatfits.lab.shared.editor import Place
+from whatfits.lab.shared.scenario_widget import ScenarioWidget
+from whatfits.lab.shared.strings import Strings
+from whatfits.lab.shared.view import Notice, element_id
+from whatfits.lab.shared.widget import Event
 
 
-class PackerWidget(Widget[Scenario]):
+class PackerWidget(ScenarioWidget[Scenario]):
     _editor: ItemEditor
     _painter: PackerPainter
 
     def __init__(self, config: WidgetConfig, t: Strings, environment: jinja2.Environment) -> None:
         editor = ItemEditor(load_scenario(config.scenario))
-        super().__init__(config, t, editor, PackerPainter(config, editor, t, environment))
+        super().__init__(config, t, PackerPainter(KIND, config, editor, t, environment))
 
     def _focus(self, name: str, row: int | None = None) -> None:
         self._reply["focus"] = element_id(self._config.id, row, name)

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from whatfits.lab.fields import check_names
-from whatfits.lab.kinds import Goal
+from whatfits.inputs.fields import check_names
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.scenario import SETTINGS, RunScenario
+from whatfits.lab.shared.kind import Goal
 
 CEILINGS = ("peak", "tokens", "cost", "calls")
 FLOORS = ("cached_percent",)

@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from whatfits.core.replay.results import MAIN, Call
-from whatfits.lab.chart import Chart, Point
 from whatfits.lab.replay.outcome import RunOutcome
+from whatfits.lab.shared.chart import Chart, Point
 
 # A clock at the very end changes the prompt on every call too, but that costs next to nothing.
 LEAST_NOTABLE_BREAK = 0.1

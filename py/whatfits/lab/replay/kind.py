@@ -1,13 +1,13 @@
 """How lessons and the worker handle a run scenario."""
 
-from whatfits.lab.fields import Table, Whole
-from whatfits.lab.kinds import Kind
+from whatfits.inputs.fields import Table, Whole
 from whatfits.lab.replay.challenge import CEILINGS, FLOORS, RunChallenge
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.run_file import dump_run, load_run
 from whatfits.lab.replay.scenario import MAX_SPEND, SETTINGS, vary
+from whatfits.lab.shared.kind import WidgetKind
 
-KIND = Kind(
+KIND = WidgetKind(
     name="replay",
     settings=SETTINGS,
     tabs=("call", "table", "script", "checkpoint", "measures", "python"),
@@ -20,4 +20,5 @@ KIND = Kind(
     vary=vary,
     outcome=RunOutcome.of,
     challenge=RunChallenge,
+    lesson_defaults={"settings": ("history", "against"), "tabs": ("call", "table", "python")},
 )

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from whatfits.core.cache import CacheTerms
-from whatfits.core.evaluation import Evaluation
+from whatfits.core.agents.cache import CacheTerms
+from whatfits.core.replay.evaluation import Evaluation
 from whatfits.core.replay.results import MAIN, Call, Loss, Run
 from whatfits.lab.replay.playing import play, policy_of
 from whatfits.lab.replay.scenario import RunScenario

@@ -2,16 +2,16 @@
 
 from collections.abc import Collection
 
-from whatfits.core.evaluation import Evaluation
-from whatfits.lab.drawing import Drawing
-from whatfits.lab.painter import Painter
-from whatfits.lab.picture import round_up
+from whatfits.core.replay.evaluation import Evaluation
 from whatfits.lab.replay.charts import call_of
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.recording import read_recording
 from whatfits.lab.replay.scenario import RunScenario
 from whatfits.lab.replay.view import ReplayView
-from whatfits.lab.scenario import MAX_WINDOW
+from whatfits.lab.shared.drawing import Drawing
+from whatfits.lab.shared.picture import round_up
+from whatfits.lab.shared.scenario_painter import ScenarioPainter
+from whatfits.lab.shared.settings import MAX_WINDOW
 
 
 def _most_telling(outcome: RunOutcome) -> int:
@@ -21,7 +21,7 @@ def _most_telling(outcome: RunOutcome) -> int:
     return len(outcome.frames)
 
 
-class ReplayPainter(Painter[RunScenario]):
+class ReplayPainter(ScenarioPainter[RunScenario]):
     task = 0
     call: int | None = None
     """None until the learner picks one."""
@@ -32,7 +32,7 @@ class ReplayPainter(Painter[RunScenario]):
     @property
     def outcome(self) -> RunOutcome:
         """That of the learner's function while it is shown, and has answered."""
-        scenario = self._editor.state.scenario
+        scenario = self.editor.state.scenario
         tasks = len(scenario.story.scripts)
         task = min(self.task, tasks - 1)
         if self.shows_drawing and self.drawing and self.drawing.runs:

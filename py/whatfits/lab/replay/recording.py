@@ -7,15 +7,15 @@ from collections.abc import Collection, Mapping
 from dataclasses import astuple
 from typing import Any, get_args
 
-from whatfits.core.checkpoint import Checkpoint
-from whatfits.core.evaluation import Evaluation, TaskResult
-from whatfits.core.invariants import INVARIANTS
-from whatfits.core.items import ContextItem
+from whatfits.core.agents.spending import Action, Ruling
+from whatfits.core.history.checkpoint import Checkpoint
+from whatfits.core.items import ContextItem, Decision, Status
+from whatfits.core.replay.evaluation import Evaluation, TaskResult
+from whatfits.core.replay.invariants import INVARIANTS
 from whatfits.core.replay.losses import CAUSES
 from whatfits.core.replay.results import Call, Loss, Run, StopReason
-from whatfits.core.selection import REASONS, Decision, Status
-from whatfits.core.spending import Action, Ruling
 from whatfits.lab.replay.story import without_filler
+from whatfits.wording import REASONS
 
 LONGEST_TEXT = 1500
 FAULTS = (*get_args(StopReason), *INVARIANTS, "lost", "trap")

@@ -3,11 +3,13 @@
 import json
 from dataclasses import fields
 
-from whatfits.lab.fields import Table, read_object
-from whatfits.lab.json_input import check_text_size, open_versioned, parse_json
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.fields import Table, read_object
+from whatfits.inputs.json_text import parse_json
+from whatfits.inputs.text import check_text_size
+from whatfits.inputs.versions import open_versioned
 from whatfits.lab.replay.scenario import SETTINGS, WORLD, RunScenario
 from whatfits.lab.replay.story import STORY_FIELDS, read_story
-from whatfits.lab.strings import InputError
 
 FORMAT = "whatfits-run"
 VERSION = 1

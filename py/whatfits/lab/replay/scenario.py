@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, get_args
 
-from whatfits.core.cache_presets import CACHE_PRESETS
+from whatfits.core.agents.cache_presets import CACHE_PRESETS
+from whatfits.core.agents.spending import Mode
 from whatfits.core.replay import policy
 from whatfits.core.replay.script import Script
-from whatfits.core.spending import Mode
-from whatfits.lab.fields import Choice, Field, Flag, Name, Number, Whole, read_object
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.fields import Choice, Field, Flag, Name, Number, Whole, read_object
+from whatfits.lab.replay.histories import HISTORY_POLICIES, SUMMARISERS
 from whatfits.lab.replay.story import (
     MAX_ALL_STEPS,
     MAX_DOCUMENTS,
@@ -17,8 +20,14 @@ from whatfits.lab.replay.story import (
     Story,
     scripts_of,
 )
-from whatfits.lab.scenario import MAX_WINDOW
-from whatfits.lab.strings import InputError
+from whatfits.lab.shared.settings import (
+    MAX_WINDOW,
+    by_group,
+    check_choices,
+    declared,
+    setting,
+    settings_of,
+)
 
 MAX_SPEND = 10**10
 
@@ -37,105 +46,76 @@ BASELINES: Mapping[str, Mapping[str, Any]] = {
 }
 """The default policy with these changes."""
 
-GROUPS: Mapping[str, Mapping[str, Field]] = {
-    "run": {
-        "against": Choice((*BASELINES, *COMPARISONS, "reference")),
-        "step_count": Whole(0, MAX_STEPS, may_be_blank=True),
-        "seconds": Whole(0, 86_400, may_be_blank=True),
-        "more_documents": Whole(0, MAX_DOCUMENTS),
-        "interrupt_after": Whole(1, MAX_STEPS, may_be_blank=True),
-        "resume": Choice(get_args(policy.Resume)),
-        "max_steps": Whole(1, 2 * MAX_STEPS, may_be_blank=True),
-    },
-    "history": {
-        "history": Choice(("all", "oldest", "chunks", "summary", "clear")),
-        "trigger": Number(1, 100),
-        "target": Number(1, 100),
-        "primers": Whole(0, MAX_STEPS),
-        "recents": Whole(1, MAX_STEPS),
-        "summariser": Choice(("template", "openings", "failing")),
-    },
-    "prompt": {
-        "documents": Choice(get_args(policy.Documents)),
-        "top_k": Whole(0, MAX_DOCUMENTS, may_be_blank=True),
-        "drop_superseded": Flag(),
-        "scratchpad": Flag(),
-        "restate_goal": Flag(),
-        "timestamp": Choice(get_args(policy.Timestamp)),
-        "tool_order": Choice(get_args(policy.ToolOrder)),
-        "when_disabled": Choice(get_args(policy.DisabledTools)),
-    },
-    "cache": {
-        "cache": Choice(("no_cache", *CACHE_PRESETS)),
-        "min_prefix": Whole(0, MAX_WINDOW, may_be_blank=True),
-        "granularity": Whole(1, MAX_WINDOW, may_be_blank=True),
-        "cache_ttl": Whole(0, 10**6, may_be_blank=True),
-        "write_price": Number(0, 100, may_be_blank=True),
-        "read_price": Number(0, 100, may_be_blank=True),
-    },
-    "spending": {
-        "isolate": Flag(),
-        "report_tokens": Whole(1, MAX_WINDOW),
-        "session_limit": Whole(1, MAX_SPEND, may_be_blank=True),
-        "already_spent": Whole(0, MAX_SPEND),
-        "task_limit": Whole(1, MAX_SPEND, may_be_blank=True),
-        "agent_limit": Whole(1, MAX_SPEND, may_be_blank=True),
-        "mode": Choice(get_args(Mode)),
-        "approvals": Whole(0, 10_000),
-    },
-}
-SETTINGS: Mapping[str, Field] = {
-    "window": Whole(1, MAX_WINDOW),
-    **{name: field for group in GROUPS.values() for name, field in group.items()},
-}
-WORLD = ("window", "step_count", "seconds", "more_documents", "interrupt_after", *GROUPS["cache"])
-"""The settings that are not the policy's to choose. A baseline has the same ones."""
+_run, _history, _prompt, _cache, _spending = (
+    partial(setting, group=name) for name in ("run", "history", "prompt", "cache", "spending")
+)
 _PLACES: Mapping[str, Field] = {"task": Whole(1, 1000), "call": Whole(1, 10_000), "row": Name()}
 
 
 @dataclass(frozen=True)
 class RunScenario:
+    """A setting names the field that it sets, of the `policy`, its `limits` or its `terms`."""
+
     window: int
     story: Story
     reference: tuple[tuple[str, Any], ...] = ()
     """The settings of a policy that is known to do well."""
-    against: str = "unlimited"
-    step_count: int | None = None
-    seconds: int | None = None
-    more_documents: int = 0
-    interrupt_after: int | None = None
-    resume: policy.Resume = "checkpoint"
-    max_steps: int | None = None
-    history: str = "all"
-    trigger: float = 75
-    target: float = 37.5
-    primers: int = 3
-    recents: int = 20
-    summariser: str = "template"
-    documents: policy.Documents = "preload"
-    top_k: int | None = None
-    drop_superseded: bool = False
-    scratchpad: bool = False
-    restate_goal: bool = False
-    timestamp: policy.Timestamp = "none"
-    tool_order: policy.ToolOrder = "sorted"
-    when_disabled: policy.DisabledTools = "remove"
-    cache: str = "no_cache"
-    min_prefix: int | None = None
-    granularity: int | None = None
-    cache_ttl: int | None = None
-    write_price: float | None = None
-    read_price: float | None = None
-    isolate: bool = False
-    report_tokens: int = 1500
-    session_limit: int | None = None
-    already_spent: int = 0
-    task_limit: int | None = None
-    agent_limit: int | None = None
-    mode: Mode = "hard"
-    approvals: int = 0
+    against: str = _run(Choice((*BASELINES, *COMPARISONS, "reference")), "unlimited")
+    step_count: int | None = _run(Whole(0, MAX_STEPS, may_be_blank=True), None)
+    seconds: int | None = _run(Whole(0, 86_400, may_be_blank=True), None)
+    more_documents: int = _run(Whole(0, MAX_DOCUMENTS), 0)
+    interrupt_after: int | None = _run(Whole(1, MAX_STEPS, may_be_blank=True), None)
+    resume: policy.Resume = _run(Choice(get_args(policy.Resume)), "checkpoint", policy="resume")
+    max_steps: int | None = _run(
+        Whole(1, 2 * MAX_STEPS, may_be_blank=True), None, policy="max_steps"
+    )
+    history: str = _history(Choice((*HISTORY_POLICIES,)), "all")
+    trigger: float = _history(Number(1, 100), 75)
+    target: float = _history(Number(1, 100), 37.5)
+    primers: int = _history(Whole(0, MAX_STEPS), 3)
+    recents: int = _history(Whole(1, MAX_STEPS), 20)
+    summariser: str = _history(Choice((*SUMMARISERS,)), "template")
+    documents: policy.Documents = _prompt(
+        Choice(get_args(policy.Documents)), "preload", policy="documents"
+    )
+    top_k: int | None = _prompt(Whole(0, MAX_DOCUMENTS, may_be_blank=True), None, policy="top_k")
+    drop_superseded: bool = _prompt(Flag(), False, policy="drop_superseded")
+    scratchpad: bool = _prompt(Flag(), False, policy="scratchpad")
+    restate_goal: bool = _prompt(Flag(), False, policy="restate_goal")
+    timestamp: policy.Timestamp = _prompt(
+        Choice(get_args(policy.Timestamp)), "none", policy="timestamp"
+    )
+    tool_order: policy.ToolOrder = _prompt(
+        Choice(get_args(policy.ToolOrder)), "sorted", policy="tool_order"
+    )
+    when_disabled: policy.DisabledTools = _prompt(
+        Choice(get_args(policy.DisabledTools)), "remove", policy="disabled_tools"
+    )
+    cache: str = _cache(Choice(("no_cache", *CACHE_PRESETS)), "no_cache")
+    min_prefix: int | None = _cache(
+        Whole(0, MAX_WINDOW, may_be_blank=True), None, terms="min_prefix"
+    )
+    granularity: int | None = _cache(
+        Whole(1, MAX_WINDOW, may_be_blank=True), None, terms="granularity"
+    )
+    cache_ttl: int | None = _cache(Whole(0, 10**6, may_be_blank=True), None, terms="ttl")
+    write_price: float | None = _cache(Number(0, 100, may_be_blank=True), None, terms="write_price")
+    read_price: float | None = _cache(Number(0, 100, may_be_blank=True), None, terms="read_price")
+    isolate: bool = _spending(Flag(), False, policy="isolate")
+    report_tokens: int = _spending(Whole(1, MAX_WINDOW), 1500, policy="report_tokens")
+    session_limit: int | None = _spending(
+        Whole(1, MAX_SPEND, may_be_blank=True), None, limits="session"
+    )
+    already_spent: int = _spending(Whole(0, MAX_SPEND), 0, limits="already_spent")
+    task_limit: int | None = _spending(Whole(1, MAX_SPEND, may_be_blank=True), None, limits="task")
+    agent_limit: int | None = _spending(
+        Whole(1, MAX_SPEND, may_be_blank=True), None, limits="agent"
+    )
+    mode: Mode = _spending(Choice(get_args(Mode)), "hard", limits="mode")
+    approvals: int = _spending(Whole(0, 10_000), 0, limits="approvals")
 
     def __post_init__(self) -> None:
+        check_choices(self)
         if self.target > self.trigger:
             raise InputError("target_above_trigger", target=self.target, trigger=self.trigger)
         if self.step_count == 0:
@@ -145,6 +125,13 @@ class RunScenario:
         if self.against == "reference" and not self.reference:
             raise InputError("no_reference")
         scripts_of(self.story, self.edits)  # It refuses what has grown too large.
+
+    @property
+    def thresholds(self) -> tuple[float, float]:
+        return self.trigger / 100, self.target / 100
+
+    def values_for(self, effect: str) -> dict[str, Any]:
+        return {to: getattr(self, name) for name, to in declared(RunScenario, effect).items()}
 
     @property
     def edits(self) -> Edits:
@@ -160,6 +147,14 @@ class RunScenario:
             return replace(self, **COMPARISONS[name])
         changes = dict(self.reference) if name == "reference" else BASELINES[name]
         return RunScenario(story=self.story, **{n: getattr(self, n) for n in WORLD} | {**changes})
+
+
+SETTINGS: Mapping[str, Field] = settings_of(RunScenario)
+GROUPS = by_group(RunScenario)
+CACHE_TERMS: Mapping[str, str] = declared(RunScenario, "terms")
+"""The settings that override a preset, each with its field of CacheTerms."""
+WORLD = ("window", "step_count", "seconds", "more_documents", "interrupt_after", *GROUPS["cache"])
+"""The settings that are not the policy's to choose. A baseline has the same ones."""
 
 
 def vary(scenario: RunScenario, changes: Mapping[str, Any]) -> RunScenario:

@@ -2,14 +2,14 @@
 
 from whatfits.core.counters import count_chars
 from whatfits.core.replay.script import padded
-from whatfits.lab.replay.playing import policy_of, timed_out
+from whatfits.lab.replay.histories import timed_out
+from whatfits.lab.replay.playing import policy_of
 from whatfits.lab.replay.scenario import RunScenario
 from whatfits.lab.replay.story import without_filler
-from whatfits.lab.source_code import source_of
+from whatfits.lab.shared.source_code import Imports, source_of
 
 _SCRIPT = """\
-from whatfits import (
-{imports})
+{imports}
 {definitions}
 policy = {policy}
 
@@ -26,20 +26,21 @@ _FAILING = f"\n\ndef {timed_out.__name__}(messages):\n    raise TimeoutError\n\n
 
 
 def as_script(scenario: RunScenario, task: int = 0) -> str:
-    imports = {"replay"}
+    imports = Imports("replay")
 
     def text(value: str) -> str:
         start, size = without_filler(value), count_chars(value)
         if start == value or padded(start, size) != value:
             return repr(value)
-        imports.add("padded")
+        imports.public.add("padded")
         return f"padded({start!r}, {size})"
 
     policy = source_of(policy_of(scenario), imports)
     script = source_of(scenario.scripts[task], imports, text=text)
+    is_failing = imports.others.pop(timed_out.__name__, None)  # The script defines its own.
     return _SCRIPT.format(
-        imports="".join(f"    {name},\n" for name in sorted(imports - {timed_out.__name__})),
-        definitions=_FAILING if timed_out.__name__ in imports else "",
+        imports=imports,
+        definitions=_FAILING if is_failing else "",
         policy=policy,
         script=script,
     )

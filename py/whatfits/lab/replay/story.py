@@ -7,9 +7,10 @@ from functools import lru_cache
 from itertools import cycle, islice
 from typing import Any
 
+from whatfits.core.agents.tools import Tool
 from whatfits.core.replay.script import NOTES, ROLES, Document, Script, ScriptedStep, padded
-from whatfits.core.tools import Tool
-from whatfits.lab.fields import (
+from whatfits.inputs.errors import InputError, excerpt
+from whatfits.inputs.fields import (
     Choice,
     Field,
     Flag,
@@ -21,8 +22,7 @@ from whatfits.lab.fields import (
     Whole,
     check_names,
 )
-from whatfits.lab.json_input import check_size
-from whatfits.lab.strings import InputError, excerpt
+from whatfits.inputs.text import check_size
 
 MAX_STEPS = 200
 MAX_DOCUMENTS = 200

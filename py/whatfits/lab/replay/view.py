@@ -6,25 +6,23 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from whatfits.core.cache_presets import CACHE_PRESETS
-from whatfits.core.evaluation import TaskResult
-from whatfits.core.items import ContextItem
+from whatfits.core.agents.cache_presets import CACHE_PRESETS
+from whatfits.core.items import ContextItem, Decision
+from whatfits.core.replay.evaluation import TaskResult
 from whatfits.core.replay.results import MAIN, Call, Loss
 from whatfits.core.replay.script import Script, ScriptedStep
-from whatfits.core.selection import Decision
-from whatfits.lab.parts import Same
-from whatfits.lab.picture import Picture, lay_out_call
+from whatfits.inputs.errors import excerpt
 from whatfits.lab.replay.charts import Charts, call_of, shared_tokens
 from whatfits.lab.replay.outcome import RunOutcome
-from whatfits.lab.replay.playing import CACHE_TERMS
-from whatfits.lab.replay.scenario import GROUPS, RunScenario
+from whatfits.lab.replay.scenario import CACHE_TERMS, GROUPS, RunScenario
 from whatfits.lab.replay.script import as_script
 from whatfits.lab.replay.story import without_filler
-from whatfits.lab.strings import excerpt
-from whatfits.lab.view import View
+from whatfits.lab.shared.parts import Same
+from whatfits.lab.shared.picture import Picture, lay_out
+from whatfits.lab.shared.scenario_view import ScenarioView
 
 
-class Row(NamedTuple):
+class CallRow(NamedTuple):
     item: ContextItem
     decision: Decision
 
@@ -37,7 +35,7 @@ class Row(NamedTuple):
 
 
 @dataclass
-class ReplayView(View):
+class ReplayView(ScenarioView):
     outcome: RunOutcome
     number: int
     """Of the call in view, from 1."""
@@ -74,7 +72,7 @@ class ReplayView(View):
         # call, and for most of the slider's way.
         sizes = dropped if sum(dropped) > window else [2 ** (window.bit_length() - 1)]
         width = max(window, call.tokens)
-        return lay_out_call(call.decisions, call.items, width, sizes, most_separate=24)
+        return lay_out(call.decisions, call.items, width, sizes, most_separate=24)
 
     @property
     def shared_tokens(self) -> int:
@@ -108,7 +106,7 @@ class ReplayView(View):
     @property
     def other_settings(self) -> list[object]:
         """Everything that the settings below WINDOW show."""
-        return [vars(self.scenario) | {"window": None}, self.drafts()]
+        return [vars(self.scenario) | {"window": None}, self.refusals()]
 
     @property
     def run_inputs(self) -> object:
@@ -150,11 +148,11 @@ class ReplayView(View):
         return super().when_blank(name)
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[CallRow]:
         """The window in prompt order, then what was left out of it."""
         decided = {each.key: each for each in self.call.decisions}
         left_out = [i for i in self.call.candidates if decided[i.key].status == "dropped"]
-        return [Row(item, decided[item.key]) for item in (*self.call.items, *left_out)]
+        return [CallRow(item, decided[item.key]) for item in (*self.call.items, *left_out)]
 
     def text(self, content: str, length: int = 1500) -> str:
         return excerpt(without_filler(content), length)

@@ -5,23 +5,24 @@ from typing import Any
 
 import jinja2
 
-from whatfits.lab.config import WidgetConfig
-from whatfits.lab.editor import Editor, Place
 from whatfits.lab.replay.kind import KIND
 from whatfits.lab.replay.painter import ReplayPainter
 from whatfits.lab.replay.scenario import RunScenario
-from whatfits.lab.strings import Strings
-from whatfits.lab.widget import Event, Widget
+from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.editor import Editor, Place
+from whatfits.lab.shared.scenario_widget import ScenarioWidget
+from whatfits.lab.shared.strings import Strings
+from whatfits.lab.shared.widget import Event
 
 TICK_MS = 550
 
 
-class ReplayWidget(Widget[RunScenario]):
+class ReplayWidget(ScenarioWidget[RunScenario]):
     _painter: ReplayPainter
 
     def __init__(self, config: WidgetConfig, t: Strings, environment: jinja2.Environment) -> None:
-        editor = Editor(KIND, KIND.load(config.scenario))
-        super().__init__(config, t, editor, ReplayPainter(config, editor, t, environment))
+        editor = Editor(KIND.settings, KIND.dump, KIND.load(config.scenario))
+        super().__init__(config, t, ReplayPainter(KIND, config, editor, t, environment))
 
     def _look_at(self, changes: Mapping[str, Any]) -> None:
         painter = self._painter

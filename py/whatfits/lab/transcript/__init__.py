@@ -1,1 +1,1 @@
-"""The /transcript/ page. `worker.py` is its worker's entry point."""
+"""The widget of the /transcript/ page: a real conversation, fitted into a window."""

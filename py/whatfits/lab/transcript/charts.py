@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from whatfits.lab.picture import MOST_SEPARATE_BLOCKS
+from whatfits.lab.shared.picture import MOST_SEPARATE_BLOCKS
 from whatfits.transcripts.results import MessageDecision
 
 MOST_BARS = 60
 
 
-class Block(NamedTuple):
+class MessageBlock(NamedTuple):
     key: str
     last_key: str
     """Another than `key`, where it stands for a run of messages too thin to tell apart."""
@@ -20,7 +20,7 @@ class Block(NamedTuple):
     cost: int
 
 
-def _lane(pieces: list[tuple[str, str, int]], lane: int, thin: float) -> Iterator[Block]:
+def _lane(pieces: list[tuple[str, str, int]], lane: int, thin: float) -> Iterator[MessageBlock]:
     def run_of(piece: tuple[str, str, int]) -> str:
         key, look, cost = piece
         return look.split()[0] if cost < thin and key.isdigit() else key
@@ -28,11 +28,11 @@ def _lane(pieces: list[tuple[str, str, int]], lane: int, thin: float) -> Iterato
     start = 0
     for _, group in groupby((piece for piece in pieces if piece[2] > 0), run_of):
         keys, looks, costs = zip(*group, strict=True)
-        yield Block(keys[0], keys[-1], max(looks), lane, start, sum(costs))
+        yield MessageBlock(keys[0], keys[-1], max(looks), lane, start, sum(costs))
         start += sum(costs)
 
 
-def lay_out(decisions: Sequence[MessageDecision], scale: int) -> list[Block]:
+def lay_out(decisions: Sequence[MessageDecision], scale: int) -> list[MessageBlock]:
     """Lane 0 is the window. Below it lie the dropped messages, then what shortening took out."""
     inside, dropped, removed = [], [], []
     for each in decisions:

@@ -1,23 +1,23 @@
 """A conversation that the page has opened: counted once, so that the slider has little to do."""
 
-from collections.abc import Generator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from whatfits.core.counters import Counter
-from whatfits.core.selection import ContextOverflowError
-from whatfits.transcripts.draft import Draft
+from whatfits.core.items import ContextOverflowError
+from whatfits.transcripts.conversations import read_conversation
 from whatfits.transcripts.files import TranscriptFile
-from whatfits.transcripts.fitter import Fitter, used_tokens
-from whatfits.transcripts.model import Finding, Path
+from whatfits.transcripts.fitting.draft import Draft
+from whatfits.transcripts.fitting.fitter import Fitter, used_tokens
+from whatfits.transcripts.model import Path, TranscriptFinding
 from whatfits.transcripts.results import MessageDecision
 from whatfits.transcripts.review import input_by_call, review, tokens_by_kind
-from whatfits.transcripts.shapes import read_conversation
 from whatfits.transcripts.writing import replaced, write_messages
 
 
 @dataclass(frozen=True)
-class Source:
+class Upload:
     name: str
     file: TranscriptFile
     conversations: list[Path]
@@ -29,11 +29,11 @@ class Fit:
     """None when the required part overflows."""
     decisions: list[MessageDecision]
     used: int
-    warnings: list[Finding]
+    warnings: list[TranscriptFinding]
 
 
 class Opened:
-    def __init__(self, source: Source, number: int, fitter: Fitter) -> None:
+    def __init__(self, source: Upload, number: int, fitter: Fitter) -> None:
         self.source = source
         self.number = number
         """Which of the file's conversations it is, from 1."""
@@ -59,11 +59,13 @@ class Opened:
         return file.dump([data[path[0]]] if len(self.source.conversations) > 1 else data)
 
 
-def open_in_steps(source: Source, number: int, counter: Counter) -> Generator[float, None, Opened]:
-    """Yields the share that is done, often, so that the page can show it."""
+def open_conversation(
+    source: Upload, number: int, counter: Counter, on_progress: Callable[[float], None]
+) -> Opened:
+    """`on_progress` hears the share that is done, at each whole percent."""
     transcript = read_conversation(source.file.data, source.conversations[number - 1])
     parts = [part for entry in transcript.entries for part in entry.parts]
-    characters, done = 1 + sum(len(part.text) for part in parts), 0
+    characters, done, percent = 1 + sum(len(part.text) for part in parts), 0, 0
     counts: dict[str, int] = {}
 
     def count(text: str) -> int:
@@ -73,5 +75,7 @@ def open_in_steps(source: Source, number: int, counter: Counter) -> Generator[fl
         counts[part.text] = count(part.text)
         part.identifiers()
         done += len(part.text)
-        yield done / characters
+        if 100 * done // characters > percent:
+            percent = 100 * done // characters
+            on_progress(percent / 100)
     return Opened(source, number, Fitter(transcript, count))

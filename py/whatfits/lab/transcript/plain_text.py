@@ -4,13 +4,14 @@ import re
 
 from whatfits.core.counters import count_by_script
 from whatfits.core.items import ContextItem
-from whatfits.lab.fields import Text
-from whatfits.lab.scenario import MAX_WINDOW, Scenario, check_item_count
+from whatfits.inputs.fields import Text
+from whatfits.lab.packer.scenario import Scenario, check_item_count
+from whatfits.lab.shared.settings import MAX_WINDOW
 
 
 def paragraphs(text: str) -> list[str]:
     """Or its lines, if it has no blank one."""
-    text = "\n".join(text.removeprefix("\ufeff").strip().splitlines())
+    text = "\n".join(text.strip().splitlines())
     pieces = re.split(r"\n\s*\n", text)
     return [each.strip() for each in (pieces if len(pieces) > 1 else text.split("\n"))]
 

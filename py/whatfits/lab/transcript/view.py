@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from whatfits.lab.counting import COUNTER_NAMES, ENCODINGS
-from whatfits.lab.picture import round_up
-from whatfits.lab.scenario import MAX_WINDOW
-from whatfits.lab.strings import Strings, excerpt
+from whatfits.inputs.errors import excerpt
+from whatfits.lab.shared.counting import ENCODINGS
+from whatfits.lab.shared.picture import round_up
+from whatfits.lab.shared.settings import MAX_WINDOW
+from whatfits.lab.shared.view import View
 from whatfits.lab.transcript import charts
 from whatfits.lab.transcript.opened import Fit, Opened
-from whatfits.lab.transcript.state import ORDERS, Choices, Notice
-from whatfits.transcripts.model import Entry, Finding
+from whatfits.lab.transcript.settings import Fitting
+from whatfits.transcripts.formats.registry import FORMATS
+from whatfits.transcripts.model import Entry, TranscriptFinding
 from whatfits.transcripts.results import MessageDecision
 
 PAGE_ROWS = 25
-LONGEST_TEXT = 20_000
 MOST_OF_A_FINDING = 3
 
 # The first of these that the course has is the stage that a finding links to.
@@ -45,20 +46,17 @@ class Remark(NamedTuple):
 
 
 @dataclass
-class View:
+class TranscriptView(View):
     opened: Opened
     fit: Fit
-    choices: Choices
-    counter: str
-    notice: Notice | None
-    stages: Mapping[str, Mapping[str, str]]
-    t: Strings
-
-    counters, orders = COUNTER_NAMES, ORDERS
-    most_window, longest_text = MAX_WINDOW, LONGEST_TEXT
+    page: int
+    unfolded: frozenset[str]
 
     def __post_init__(self) -> None:
+        self.choices: Fitting = self.editor.state.scenario
         choices, fit = self.choices, self.fit
+        self.counter, self.stages = choices.counter, self.config.links["stages"]
+        self.format = FORMATS[self.opened.fitter.transcript.format]
         self.total = self.opened.fitter.total
         self.shortfall = max(0, fit.used - choices.usable)
         self.is_exact = self.counter in ENCODINGS
@@ -70,7 +68,7 @@ class View:
         self.bars = charts.sampled(self.opened.calls)
         self.chart_top = round_up(max(self.opened.calls))
         self.pages = max(1, -(-len(self._listed) // PAGE_ROWS))
-        self.page = min(max(0, choices.page), self.pages - 1)
+        self.page = min(max(0, self.page), self.pages - 1)
 
     def amount(self, n: int) -> str:
         return self.t("unit.words" if self.counter == "words" else "unit.tokens", n=n)
@@ -105,7 +103,7 @@ class View:
         over = (n for n, size in enumerate(self.opened.calls, 1) if size > self.choices.usable)
         return next(over, None)
 
-    def _remark(self, finding: Finding, more: int) -> Remark:
+    def _remark(self, finding: TranscriptFinding, more: int) -> Remark:
         values: dict[str, Any] = dict(finding.values)
         values |= {name: str(values[name]) for name in ("index", "other") if name in values}
         if "tokens" in values:
@@ -117,7 +115,7 @@ class View:
         return Remark(finding.code, text, values.get("index", ""), stage, more)
 
     def remarks(self) -> Iterator[Remark]:
-        by_code: dict[str, list[Finding]] = {}
+        by_code: dict[str, list[TranscriptFinding]] = {}
         for finding in (*self.fit.warnings, *self.opened.findings):
             by_code.setdefault(finding.code, []).append(finding)
         for findings in by_code.values():

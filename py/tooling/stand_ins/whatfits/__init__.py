@@ -1,1 +1,0 @@
-"""The real one imports the whole library. A page loads only the modules that its widget uses."""

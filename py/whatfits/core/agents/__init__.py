@@ -1,0 +1,1 @@
+"""What an agent adds to packing: tools, steps, a cache, sub-agents and spending."""

@@ -1,0 +1,1 @@
+"""A long run outgrows its window. These keep its history within a budget."""

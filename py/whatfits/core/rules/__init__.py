@@ -1,0 +1,1 @@
+"""Rules remove or shorten candidates before they compete for the window."""

@@ -1,0 +1,62 @@
+"""Rules that delete what has stopped being useful. They pass over required items."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from whatfits.core.items import ContextItem
+from whatfits.core.ordering import best_first
+from whatfits.core.rules.verdicts import Room, Verdict
+from whatfits.core.text.facts import normalise
+from whatfits.validation import checked
+
+
+@dataclass(frozen=True)
+class Deduplicate:
+    """Of items with the same text, case and spacing aside, keep the one that would be chosen first.
+
+    It does not see paraphrases.
+    """
+
+    def __call__(self, items: Sequence[ContextItem], room: Room) -> Iterator[Verdict]:
+        # By key, so that no reason depends on the input order.
+        required = sorted((item for item in items if item.required), key=lambda item: item.key)
+        first_to_say: dict[str, str] = {}
+        for item in required + best_first(items):
+            first = first_to_say.setdefault(normalise(item.content), item.key)
+            if first != item.key and not item.required:
+                yield Verdict(item.key, "duplicate", first)
+
+
+@dataclass(frozen=True)
+@checked
+class DropExpired:
+    """Drop an item once `now` reaches its `created_at + ttl`.
+
+    The caller gives the time, so that a run can be repeated.
+    """
+
+    now: float
+
+    def __call__(self, items: Sequence[ContextItem], room: Room) -> Iterator[Verdict]:
+        for item in items:
+            if item.ttl is None or item.required:
+                continue
+            if self.now >= (expiry := item.created_at + item.ttl):
+                yield Verdict(item.key, "expired", str(expiry))
+
+
+@dataclass(frozen=True)
+class DropSuperseded:
+    """Drop an item that another one `supersedes`.
+
+    Run it before other rules: an old value is still wrong when its replacement has been dropped.
+    """
+
+    def __call__(self, items: Sequence[ContextItem], room: Room) -> Iterator[Verdict]:
+        oldest_first = sorted(items, key=lambda item: (item.created_at, item.key))
+        replaced_by = {
+            item.supersedes: item.key for item in oldest_first if item.supersedes != item.key
+        }
+        for item in items:
+            if item.key in replaced_by and not item.required:
+                yield Verdict(item.key, "superseded", replaced_by[item.key])

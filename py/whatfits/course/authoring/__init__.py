@@ -1,0 +1,1 @@
+"""Read a course's folder: its manifest, and each lesson's plan, words and code."""

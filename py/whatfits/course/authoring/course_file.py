@@ -1,0 +1,83 @@
+"""A lesson's text file, and errors that point to a line in it."""
+
+import io
+import re
+import tomllib
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from whatfits.course.errors import CourseError
+from whatfits.course.resources import load_strings
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.text import decode
+
+
+@dataclass(frozen=True)
+class CourseFile:
+    path: Path
+    text: str
+
+    @classmethod
+    def read(cls, path: Path) -> "CourseFile":
+        try:
+            return cls(path, io.StringIO(decode(path.read_bytes()), newline=None).read())
+        except FileNotFoundError:
+            raise CourseError("a lesson needs this file. Create it.", path) from None
+        except InputError as error:
+            raise CourseError(load_strings().explain(error), path) from None
+
+    def error(self, problem: str, *near: str) -> CourseError:
+        """An error on the line reached by finding each of `near` after the one before."""
+        position, searched = 0, self.text
+        if self.path.suffix == ".toml":  # A comment may mention the key that it is about.
+            searched = re.sub(r"(?m)^[ \t]*#.*", lambda comment: " " * len(comment[0]), searched)
+        for text in near:
+            whole_word = re.compile(rf"(?<!\w){re.escape(text)}(?!\w)")
+            if found := whole_word.search(searched, position):
+                position = found.start()
+        return CourseError(problem, self.path, self.text.count("\n", 0, position) + 1)
+
+    def toml(self, text: str, first_line: int = 1) -> dict[str, Any]:
+        try:
+            return tomllib.loads("\n" * (first_line - 1) + text)
+        except tomllib.TOMLDecodeError as error:
+            line = re.search(r"line (\d+)", str(error))
+            problem = f"this is not valid TOML: {error}. Check the quotes and brackets."
+            raise CourseError(problem, self.path, int(line[1]) if line else first_line) from None
+
+    def versioned_toml(self, what: str, newest: int) -> dict[str, Any]:
+        """A newer format is refused as that, before its new keys can be taken for mistakes."""
+        data = self.toml(self.text)
+        if isinstance(data.get("format"), int) and data["format"] > newest:
+            raise self.error(f"this {what} needs a newer whatfits. Upgrade it.", "format")
+        return data
+
+    @contextmanager
+    def checking(self, *within: str) -> Iterator[None]:
+        """Turns a problem with a value into an error on its line."""
+        try:
+            yield
+        except InputError as error:
+            problem = load_strings().explain(error)
+            if isinstance(line := error.values.get("line"), int):
+                raise CourseError(problem, self.path, line) from None
+            named = [str(error.values[key]) for key in ("name", "key") if key in error.values]
+            path = [part for part in error.where.split(".") if part and not part.isdecimal()]
+            raise self.error(problem, *within, *path, *named) from None
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Turns an exception from this Python file into an error on its line."""
+        try:
+            yield
+        except CourseError:
+            raise
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
+            line = error.lineno if isinstance(error, SyntaxError) else (lines or [1])[-1]
+            raise CourseError(f"{type(error).__name__}: {error}", self.path, line) from None

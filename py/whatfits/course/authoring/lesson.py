@@ -1,0 +1,65 @@
+"""A lesson in one language, as pages, checks and grading use it. lessons.py reads it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from whatfits.course.authoring.course_file import CourseFile
+from whatfits.course.authoring.figure import Figure
+from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.kind import Challenge, WidgetKind
+
+
+@dataclass(frozen=True)
+class Prediction:
+    question: Markup
+    choices: dict[str, Markup]
+    answer: str
+    explanation: Markup
+    shows: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    task: Markup
+    hints: list[Markup]
+    feedback: dict[str, Markup]
+    examples: list[tuple[str, str]]
+    starter: CourseFile
+    solution: CourseFile
+    checks: CourseFile
+
+
+@dataclass(frozen=True)
+class Lesson:
+    folder: Path
+    slug: str
+    title: str
+    summary: Markup
+    minutes: int
+    kind: WidgetKind[Any]
+    scenario: Any
+    widget: WidgetConfig
+    sections: list[Markup | str]
+    """Prose, and between it the names of the activities and of the figure."""
+    prediction: Prediction
+    challenge: dict[str, Markup]
+    solved: Any
+    """The challenge's solution."""
+    exercise: Exercise
+    glossary: dict[str, Markup]
+    figure: Figure | None
+    is_model_translated: bool
+    plan_file: CourseFile
+    page: CourseFile
+
+    @property
+    def goals(self) -> Challenge:
+        return self.kind.challenge(**self.widget.challenge or {})
+
+    @property
+    def challenge_start(self) -> Any:
+        return self.kind.vary(self.scenario, self.goals.start)

@@ -1,0 +1,82 @@
+"""What lesson.toml and the head of a lesson's text may contain. See docs/lessons.md."""
+
+from typing import Any
+
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.fields import (
+    Among,
+    Each,
+    Field,
+    Flag,
+    Many,
+    Name,
+    Names,
+    Number,
+    Table,
+    Text,
+    Whole,
+)
+from whatfits.lab.shared.kind import WidgetKind
+
+VERSION = 1
+
+
+class _Changes:
+    """Checked later, against the scenario that they change."""
+
+    def read(self, value: object) -> object:
+        if not isinstance(value, dict):
+            raise InputError("not_an_object")
+        return value
+
+
+_NUMBERS = Many(Number(0, 10**12), 50)
+
+
+def plan_for(kind: WidgetKind[Any]) -> Table:
+    """The settings, tabs and goals that a lesson can name depend on its kind of scenario."""
+    widget: dict[str, Field] = {
+        "settings": Among(*(name for name in kind.settings if name != "window")),
+        "tabs": Among(*kind.tabs),
+        **kind.lesson_options,
+    }
+    challenge: dict[str, Field] = {
+        "start": _Changes(),
+        "may_change": Names(),
+        "solution": _Changes(),
+    }
+    return Table(
+        {
+            "format": Whole(1, VERSION),
+            "minutes": Whole(1, 600),
+            "widget": Table(widget),
+            "variations": Each(_Changes()),
+            "predict": _all_of(shows=Name(), true_when=Each(Text())),
+            "exercise": Table({"settings": _Changes()}),
+            "challenge": Table({**challenge, **kind.challenge_goals}, ("may_change", "solution")),
+            "figure": _all_of(x=_NUMBERS, series=Each(_NUMBERS)),
+        },
+        ("format", "minutes", "predict", "challenge"),
+    )
+
+
+def _all_of(**fields: Field) -> Table:
+    return Table(fields, tuple(fields))
+
+
+WORDS = Table(
+    {
+        "title": Name(),
+        "summary": Text(),
+        "predict": _all_of(question=Text(), choices=Each(Text()), explanation=Text()),
+        "challenge": _all_of(task=Text(), hint=Text(), explanation=Text()),
+        "exercise": _all_of(
+            task=Text(), hints=Many(Text(), 100), feedback=Each(Text()), passed=Text()
+        ),
+        "figure": _all_of(x=Name(), y=Name(), caption=Text()),
+        "model_translated": Flag(),
+        "scenario": Each(Text()),
+        "glossary": Each(Text()),
+    },
+    ("title", "summary", "predict", "challenge", "exercise"),
+)

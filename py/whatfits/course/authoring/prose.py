@@ -1,0 +1,126 @@
+"""A lesson's words: Markdown, whose numbers Jinja takes from the engine's results."""
+
+import json
+import re
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import jinja2
+import jinja2.meta
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from whatfits.course.authoring.addresses import Host
+from whatfits.course.authoring.course_file import CourseFile
+from whatfits.course.authoring.highlight import highlighted
+from whatfits.inputs.fields import check_names
+from whatfits.lab.shared.kind import WidgetKind
+from whatfits.lab.shared.strings import Strings
+
+_BOX_AND_STOP = re.compile(r"<(button|code)\b(?:(?!</\1>).)*</\1>[.,:;。，：；、]", re.DOTALL)
+# Markdown makes a space of a line's end, and Chinese has none between its characters.
+_BREAK_IN_CHINESE = re.compile(
+    r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])"
+)
+# This preset escapes raw HTML, so text that the packer hands back stays text.
+_markdown = MarkdownIt(
+    "js-default",
+    {
+        "typographer": True,
+        "highlight": lambda code, language, _: (
+            str(highlighted(code)) if language == "python" else ""
+        ),
+    },
+).disable("replacements")
+
+
+def _to_html(tokens: list[Token], host: Host) -> str:
+    for token in (each for block in tokens for each in block.children or ()):
+        if isinstance(target := token.attrGet("href"), str):
+            token.attrs |= host.link_attributes(target)
+    return str(_markdown.renderer.render(tokens, _markdown.options, {}))
+
+
+def plain_markdown(text: str, host: Host) -> Markup:
+    return Markup(_to_html(_markdown.parse(_BREAK_IN_CHINESE.sub("", text)), host))
+
+
+@cache
+def _jinja_for(t: Strings) -> jinja2.Environment:
+    def in_words(keys: list[str]) -> str:
+        *most, last = (f"`{key}`" for key in keys)
+        return t("list.and").join(filter(None, [t("list.comma").join(most), last]))
+
+    environment = jinja2.Environment(undefined=jinja2.StrictUndefined)
+    environment.filters |= {"number": "{:,}".format, "keys": in_words}
+    return environment
+
+
+class Prose:
+    def __init__(
+        self,
+        kind: WidgetKind[Any],
+        scenario: object,
+        variations: Mapping[str, Mapping[str, Any]],
+        t: Strings,
+        host: Host,
+    ) -> None:
+        self._variations, self._jinja, self._host = variations, _jinja_for(t), host
+        self._outcome = cache(lambda name: kind.outcome(kind.vary(scenario, variations[name])))
+
+    def render(self, text: str, source: CourseFile, *, inline: bool = False) -> Markup:
+        filled = text.removesuffix("\n")  # As Jinja does, which is slow to find nothing to fill.
+        if "{" in text:
+            with self._reporting(text, source):
+                filled = self._jinja.from_string(text).render(self._outcomes(text))
+        filled = _BREAK_IN_CHINESE.sub("", filled)
+        tokens = _markdown.parseInline(filled) if inline else _markdown.parse(filled)
+        for token in tokens:
+            self._turn_links_into_buttons(token.children or [], source)
+        html = _to_html(tokens, self._host)
+        return Markup(_BOX_AND_STOP.sub(r'<span class="with-stop">\g<0></span>', html))
+
+    def is_true(self, expression: str, source: CourseFile) -> bool:
+        with self._reporting(expression, source):
+            compute = self._jinja.compile_expression(expression, undefined_to_none=False)
+            return bool(compute(self._outcomes(f"{{{{ {expression} }}}}")))
+
+    def _outcomes(self, template: str) -> dict[str, object]:
+        """Only those that are named, since a real tokenizer may not be installed here."""
+        names = jinja2.meta.find_undeclared_variables(self._jinja.parse(template))
+        check_names(sorted(names), self._variations)
+        return {name: self._outcome(name) for name in names}
+
+    @contextmanager
+    def _reporting(self, text: str, source: CourseFile) -> Iterator[None]:
+        start = text.strip().partition("\n")[0]
+        try:
+            with source.checking(start):
+                yield
+        except (jinja2.TemplateError, ImportError, TypeError, ValueError, ArithmeticError) as error:
+            raise source.error(
+                f"a {{{{ }}}} expression failed: {error}. docs/lessons.md lists what one can use.",
+                start,
+                text.split("\n")[: _line_of(error)][-1].strip(),
+            ) from None
+
+    def _turn_links_into_buttons(self, inline: list[Token], source: CourseFile) -> None:
+        for position, token in enumerate(inline):
+            if (target := str(token.attrGet("href"))).startswith("try:"):
+                name = target.removeprefix("try:")
+                with source.checking(target):
+                    check_names([name], self._variations)
+                closing = next(each for each in inline[position:] if each.type == "link_close")
+                token.tag = closing.tag = "button"
+                token.attrs = {"type": "button", "data-try": json.dumps(self._variations[name])}
+
+
+def _line_of(error: Exception) -> int:
+    if isinstance(error, jinja2.TemplateSyntaxError):
+        return error.lineno
+    frames = traceback.extract_tb(error.__traceback__)
+    return next((f.lineno or 1 for f in reversed(frames) if f.filename == "<template>"), 1)

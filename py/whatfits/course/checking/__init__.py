@@ -1,0 +1,1 @@
+"""What `whatfits check` proves, on this machine and in a browser."""

@@ -1,0 +1,113 @@
+"""Prove that each lesson can be failed, passed and solved as its author meant."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from whatfits.course.authoring.course_file import CourseFile
+from whatfits.course.authoring.lesson import Lesson
+from whatfits.course.authoring.lessons import read_lesson
+from whatfits.course.authoring.manifest import read_manifest
+from whatfits.course.checking.translations import interface_problems, lesson_problems
+from whatfits.course.errors import CourseError
+from whatfits.course.resources import load_strings
+from whatfits.lab.exercise.checks import Checks
+from whatfits.lab.exercise.judge import Candidate
+
+LEAST_WRONG_ANSWERS = 2
+
+
+class Answer(NamedTuple):
+    """Code, and the feedback that it should get. None stands for any failure."""
+
+    source: CourseFile
+    idea: str | None
+
+    def problem(self, got: str, function_name: str, call: str = "") -> CourseError | None:
+        if got == self.idea or (self.idea is None and got != "passed"):
+            return None
+        if self.idea is None:
+            problem = "the starter already passes. Take out the part that the learner should write."
+        elif self.idea == "passed":
+            problem = f"the solution fails with `{got}`. Mend it, or `expected` in checks.py."
+        elif got == "passed":
+            problem = "this wrong answer passes. Make `generate` in checks.py reach its mistake."
+        else:
+            problem = (
+                f"this gets the feedback `{got}`, not `{self.idea}`. "
+                "Change `diagnose` in checks.py, or rename the file."
+            )
+        on_call = f" The call: {' '.join(call.split())}" if call else ""
+        return self.source.error(problem + on_call, f"def {function_name}")
+
+
+def known_answers(lesson: Lesson) -> list[Answer]:
+    """The solution comes last. wrong/cutoff.py and wrong/cutoff-2.py should get `cutoff`."""
+    wrong = sorted((lesson.folder / "wrong").glob("*.py"))
+    return [
+        Answer(lesson.exercise.starter, None),
+        *(Answer(CourseFile.read(file), file.stem.partition("-")[0]) for file in wrong),
+        Answer(lesson.exercise.solution, "passed"),
+    ]
+
+
+def _exercise_problems(lesson: Lesson, translations: list[Lesson]) -> Iterator[CourseError]:
+    source, answers = lesson.exercise.checks, known_answers(lesson)
+    if len(answers) - 2 < LEAST_WRONG_ANSWERS:
+        problem = f"add {LEAST_WRONG_ANSWERS} wrong answers here, each named after its feedback."
+        yield CourseError(problem, lesson.folder / "wrong")
+    # A translation may bring a starter and a solution of its own.
+    translated = [each for other in translations for each in known_answers(other)]
+    answers = [*(each for each in translated if each not in answers), *answers]
+    with source.running():
+        checks = Checks(source.text, str(source.path))
+        for answer in answers:
+            submission = Candidate(checks, answer.source.text, lesson.scenario)
+            result = submission.check()
+            if problem_found := answer.problem(result.idea, checks.function_name, result.call):
+                yield problem_found
+            elif not (
+                result.idea in lesson.exercise.feedback
+                or f"feedback.{result.idea}" in load_strings().messages
+            ):
+                yield lesson.page.error(
+                    f"add the feedback `{result.idea}` here.", "[exercise]", "feedback"
+                )
+    drawing = submission.draw(lesson.kind.vary(lesson.scenario, lesson.widget.exercise_settings))
+    if result.can_draw and not (drawing.kept or drawing.runs):
+        problem = f"with the solution, `draw` keeps nothing of scenario.json. {drawing.remark}"
+        yield source.error(problem, "def draw")
+
+
+def _challenge_problems(lesson: Lesson) -> Iterator[CourseError]:
+    challenge, start = lesson.goals, lesson.challenge_start
+    if all(goal.is_met for goal in challenge.goals(start, lesson.kind.outcome(start))):
+        problem = "the challenge is solved from the start. Change `start`, or ask for more."
+        yield lesson.plan_file.error(problem, "challenge")
+    for goal in challenge.goals(start, lesson.kind.outcome(lesson.solved)):
+        if not goal.is_met:
+            unmet = load_strings()(f"goal.{goal.name}", subject=goal.subject)
+            problem = f"the solution misses the goal “{unmet}”. Change it, or `may_change`."
+            yield lesson.plan_file.error(problem, "challenge", "solution")
+
+
+def check_course(course: Path | None) -> Iterator[tuple[str, list[CourseError]]]:
+    """Each lesson's folder name, and what is wrong with it."""
+    manifest = read_manifest(course)
+    for language in manifest.languages:
+        if problems := list(interface_problems(language)):
+            yield f"the interface in {language}", problems
+    for slug, folder in manifest.folders.items():
+        try:
+            versions = [read_lesson(slug, folder, each) for each in manifest.languages]
+            first, *translations = versions
+            problems = [
+                *_exercise_problems(first, translations),
+                *_challenge_problems(first),
+                *lesson_problems(versions),
+            ]
+        except CourseError as error:
+            problems = [error]
+        except ImportError as error:
+            problems = [CourseError(str(error), folder)]
+        yield folder.name, problems

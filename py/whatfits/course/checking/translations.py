@@ -1,0 +1,49 @@
+"""Find what one language has and another lacks."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from whatfits.course.authoring.lesson import Lesson
+from whatfits.course.errors import CourseError
+from whatfits.course.resources import SITE, load_strings
+
+
+def _blanks(message: str) -> set[str]:
+    return set(re.findall(r"\{(\w+)\}", message))
+
+
+def interface_problems(language: str) -> Iterator[CourseError]:
+    english, own = load_strings("en").messages, load_strings(language).messages
+    folder = SITE / "locales" / language
+    for name, message in english.items():
+        if name not in own:
+            if not name.endswith(".one"):  # Not every language has a singular.
+                yield CourseError(f"add the string {name}.", folder)
+        elif _blanks(own[name]) != _blanks(message):
+            yield CourseError(f"{name} must fill in {sorted(_blanks(message))}.", folder)
+    for name in own.keys() - english.keys():
+        yield CourseError(f"English has no string {name}. Remove or rename it.", folder)
+
+
+def _contents(lesson: Lesson) -> Mapping[str, str]:
+    """What every language of a lesson must have, each with the word to look for in its file."""
+    exercise = lesson.exercise
+    return {
+        **{f"the feedback `{idea}`": "[exercise]" for idea in exercise.feedback},
+        **{f"hint {n}": "hints" for n in range(1, len(exercise.hints) + 1)},
+        **{f"glossary term {n}": "[glossary]" for n in range(1, len(lesson.glossary) + 1)},
+        **{
+            f"a button for `{name}`": "+++"
+            for name in re.findall(r"\(try:(\S+?)\)", lesson.page.text)
+        },
+    }
+
+
+def lesson_problems(versions: list[Lesson]) -> Iterator[CourseError]:
+    """`versions` are one lesson in each of a course's languages."""
+    for lesson in versions:
+        own = _contents(lesson)
+        for other in versions:
+            for what, near in _contents(other).items():
+                if what not in own:
+                    yield lesson.page.error(f"add {what}, which {other.page.path.name} has.", near)

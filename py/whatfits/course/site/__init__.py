@@ -1,0 +1,1 @@
+"""Build the static site, serve it, and pack it for an LMS."""

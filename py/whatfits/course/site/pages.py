@@ -1,0 +1,133 @@
+"""One language's pages. Every widget is drawn here, by the code that will redraw it live."""
+
+import re
+from dataclasses import asdict, replace
+from typing import Any
+
+from markupsafe import Markup
+
+from whatfits.core.ordering import KINDS
+from whatfits.course.authoring.addresses import Host
+from whatfits.course.authoring.course_file import CourseFile
+from whatfits.course.authoring.highlight import highlighted
+from whatfits.course.authoring.lesson import Lesson
+from whatfits.course.authoring.lessons import read_lesson
+from whatfits.course.authoring.manifest import Course
+from whatfits.course.authoring.prose import plain_markdown
+from whatfits.course.resources import SITE, asset_manifest, load_strings, site_templates
+from whatfits.course.site.offline import RELEASE_BLANK
+from whatfits.course.site.reading import packer_source
+from whatfits.course.site.transcript_page import format_names, transcript_widget
+from whatfits.inputs.text import MAX_BYTES, MAX_MEGABYTES
+from whatfits.lab import progress
+from whatfits.lab.kinds import open_widget
+from whatfits.lab.packer.kind import KIND as PACKER
+from whatfits.lab.packer.scenario import MAX_ITEMS
+from whatfits.lab.shared import links
+from whatfits.lab.shared.config import WidgetConfig
+
+SUGGESTIONS = {
+    "kind": KINDS,
+    "provenance": ("application", "user", "tool", "retrieval", "memory", "summary", "model"),
+}
+
+
+def _playground(first: Lesson) -> WidgetConfig:
+    presets = {"first": first.widget.scenario} if first.kind is PACKER else {}
+    for file in sorted((SITE / "presets").glob("*.json")):
+        presets[file.stem.partition("-")[2]] = file.read_text(encoding="utf-8")
+    start = next(iter(presets.values()))
+    return WidgetConfig(
+        "playground", start, presets, tabs=PACKER.tabs, rules=True, glosses=first.widget.glosses
+    )
+
+
+def _home(first: Lesson) -> WidgetConfig:
+    if first.kind is PACKER:
+        return WidgetConfig("home", first.widget.scenario, glosses=first.widget.glosses)
+    return replace(first.widget, id="home", challenge=None)
+
+
+def _alphabetical(entry: tuple[str, Markup, Lesson]) -> str:
+    """A Chinese term goes by the English in its brackets."""
+    return re.sub("^[^a-z]+", "", entry[0].casefold())
+
+
+class Pages:
+    def __init__(self, course: Course, language: str, host: Host) -> None:
+        self._host = host
+        self._course, self._language, self._t = course, language, load_strings(language)
+        self._lessons = [read_lesson(*each, language, host) for each in course.folders.items()]
+        self._assets = asset_manifest()
+        self.files: dict[str, bytes] = {}
+
+        lessons = self._lessons
+        self._add("", "home", widget=self._drawn(_home(lessons[0])))
+        playground = self._drawn(_playground(lessons[0]))
+        limits = {"items": MAX_ITEMS, "megabytes": MAX_MEGABYTES}
+        self._add("playground/", "playground", widget=playground, limits=limits, locks=PACKER.locks)
+        self._add("embed/playground/", "embed/widget", widget=playground, full="playground/")
+        titles = {each.slug: each.title for each in lessons}
+        transcript = self._drawn(transcript_widget(titles, host))
+        reads = {"names": format_names(self._t), "megabytes": MAX_MEGABYTES}
+        self._add("transcript/", "transcript", widget=transcript, reads=reads)
+        self._add("lessons/", "index")
+        for number, lesson in enumerate(lessons, start=1):
+            self._add_lesson(lesson, number)
+        terms = [(term, text, each) for each in lessons for term, text in each.glossary.items()]
+        self._add("glossary/", "glossary", terms=sorted(terms, key=_alphabetical))
+        self._add("report/", "report")
+        guide = CourseFile.read(SITE / "pages" / "project" / f"{language}.md")
+        self._add("project/", "project", text=plain_markdown(guide.text, host))
+        self._add("source/", "source", ideas=packer_source())
+
+    def _add_lesson(self, lesson: Lesson, number: int) -> None:
+        values = {"lesson": lesson, "number": number, "widget": self._drawn(lesson.widget)}
+        address, embed = f"lessons/{lesson.slug}/", f"embed/{lesson.slug}/"
+        self._add(address, "lesson", locks=lesson.kind.locks, **values)
+        self._add(embed, "embed/stage", full=address, **values)
+        for part in ("widget", "exercise"):
+            self._add(f"{embed}{part}/", f"embed/{part}", full=address, **values)
+
+    def _drawn(self, config: WidgetConfig) -> dict[str, Any]:
+        html = open_widget(config, self._t, site_templates()).handle()["html"]
+        return {"config": asdict(config), "html": Markup(html), "suggestions": SUGGESTIONS}
+
+    def _folder_of(self, language: str) -> str:
+        return "" if language == self._course.languages[0] else f"{language}/"
+
+    def _add(self, address: str, template: str, **values: Any) -> None:
+        path = self._folder_of(self._language) + address
+        root = "../" * path.count("/") or "./"
+        languages = [
+            {"code": code, "name": load_strings(code)("name"), "home": root + self._folder_of(code)}
+            for code in self._course.languages
+        ]
+        values |= {
+            "t": self._t,
+            "root": root,
+            "home": "../" * address.count("/") or "./",
+            "address": address,
+            "languages": languages,
+            "course_title": self._course.title.get(self._language),
+            "solutions": self._course.solutions,
+            "lessons": self._lessons,
+            "index": self._host.value,
+            "is_for_lms": self._host is Host.LMS,
+            "highlighted": highlighted,
+            "settings": {
+                "root": root,
+                "release": RELEASE_BLANK,
+                "assets": self._assets,
+                "strings": self._t.messages,
+                "linkPrefix": links.PREFIX,
+                "maxFileBytes": MAX_BYTES,
+                "progressFile": {"format": progress.FORMAT, "version": progress.VERSION},
+                "submissionFile": {
+                    "format": progress.SUBMISSION_FORMAT,
+                    "version": progress.SUBMISSION_VERSION,
+                },
+            },
+        }
+        html = site_templates().get_template(f"pages/{template}.html").render(values)
+        self.files[f"{path}index.html"] = html.encode()

@@ -1,0 +1,74 @@
+"""Serve a course while it is being written: rebuild it on a change, and tell the open pages."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from whatfits.course.errors import CourseError
+from whatfits.course.resources import ASSETS, asset_manifest
+from whatfits.course.site.publish import site_files
+
+_STATUS = "whatfits-preview.json"
+_EMPTY_PAGE = b'<!doctype html><meta charset="utf-8"><title>whatfits</title><body></body>'
+
+
+def _sources(course: Path) -> Iterator[Path]:
+    yield course / "course.toml"
+    for file in (course / "lessons").rglob("*"):
+        if not any(part.startswith((".", "__")) for part in file.relative_to(course).parts):
+            yield file
+
+
+def _state_of(course: Path) -> set[tuple[Path, int, int]]:
+    state = set()
+    # An editor may save by replacing a file, which is then gone for a moment.
+    with suppress(FileNotFoundError):
+        for file in _sources(course):
+            with suppress(FileNotFoundError):
+                status = file.stat()
+                state.add((file, status.st_mtime_ns, status.st_size))
+    return state
+
+
+class Preview:
+    """A build that fails leaves the last good one in place, with the error on top of each page."""
+
+    def __init__(self, course: Path) -> None:
+        if not course.is_dir():
+            raise CourseError("there is no such folder. `whatfits new` makes one.", course)
+        self._course = course
+        self._script: bytes = (ASSETS / asset_manifest()["preview.js"]["file"]).read_bytes()
+        self._numbers = count(1)
+        self._build: tuple[int, dict[str, bytes]] = 0, {}
+        self._error = ""
+        self._seen = _state_of(course)
+        self._rebuild()
+
+    def refresh(self) -> None:
+        if (state := _state_of(self._course)) != self._seen:
+            self._seen = state
+            self._rebuild()
+            if not self._error:
+                print("Rebuilt.", flush=True)
+
+    def file(self, name: str) -> bytes | None:
+        number, files = self._build
+        if name == _STATUS:
+            return json.dumps({"build": number, "error": self._error}).encode()
+        if name == "whatfits-preview.js":
+            return self._script
+        if not (name.endswith(".html") and (name in files or not files)):
+            return files.get(name)
+        script = f'<script type="module" src="/whatfits-preview.js?{number}"></script></body>'
+        start, _, end = files.get(name, _EMPTY_PAGE).rpartition(b"</body>")
+        return start + script.encode() + end
+
+    def _rebuild(self) -> None:
+        try:
+            self._build, self._error = (next(self._numbers), site_files(self._course)), ""
+        except (CourseError, OSError, ImportError) as error:
+            self._error = str(error)
+            print(error, file=sys.stderr, flush=True)

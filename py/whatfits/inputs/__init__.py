@@ -1,0 +1,1 @@
+"""Bytes to checked data, with errors that name the place."""

@@ -1,0 +1,64 @@
+"""Parse JSON that a person brought, within limits."""
+
+import json
+import re
+from typing import Any
+
+from whatfits.inputs.errors import InputError, excerpt
+from whatfits.inputs.text import decode
+
+MAX_DEPTH = 100
+NEXT_VALUE = re.compile(r"[^\s\ufeff]")
+"""Files that were joined end to end have a byte-order mark at each seam."""
+
+
+def _check_depth(text: str) -> None:
+    # The parser recurses in C, and in a browser that overflow kills the interpreter.
+    outside_strings = "".join(text.replace("\\\\", "").replace('\\"', "").split('"')[::2])
+    depth = 0
+    for bracket in re.finditer(r"[][{}]", outside_strings):
+        depth += 1 if bracket[0] in "[{" else -1
+        if depth > MAX_DEPTH:
+            raise InputError("too_deep", most=MAX_DEPTH)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in members:
+            raise InputError("repeated_name", name=excerpt(name))
+        members[name] = value
+    return members
+
+
+def _integer(digits: str) -> int | float:
+    # Python refuses thousands of digits. As a float, the field can say "too large" instead.
+    return int(digits) if len(digits) < 100 else float(digits)
+
+
+def _broken(error: json.JSONDecodeError) -> InputError:
+    return InputError("not_json", line=error.lineno, column=error.colno)
+
+
+def parse_json(source: bytes | str) -> Any:
+    if not (text := decode(source)).strip():
+        raise InputError("empty_file")
+    _check_depth(text)
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_int=_integer)
+    except json.JSONDecodeError as error:
+        raise _broken(error) from None
+
+
+def parse_json_values(text: str) -> list[Any]:
+    """The values that follow one another in `text`, as they do in JSON Lines."""
+    _check_depth(text)
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_int=_integer)
+    values, end = [], 0
+    try:
+        while start := NEXT_VALUE.search(text, end):
+            value, end = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        raise _broken(error) from None
+    return values

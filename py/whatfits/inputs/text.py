@@ -1,0 +1,29 @@
+"""Bytes to text, within the limit on a file's size."""
+
+import json
+
+from whatfits.inputs.errors import InputError
+
+MAX_MEGABYTES = 20
+MAX_BYTES = MAX_MEGABYTES * 2**20
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError("too_big", megabytes=MAX_MEGABYTES)
+
+
+def check_text_size(text: str) -> None:
+    """By its size as a UTF-8 file."""
+    check_size(len(text) if text.isascii() else len(text.encode(errors="replace")))
+
+
+def decode(source: bytes | str) -> str:
+    """UTF-8 or UTF-16, as `json.loads` would read it. No byte-order mark is left at the start."""
+    check_size(len(source))
+    if isinstance(source, str):
+        return source.removeprefix("\ufeff")
+    try:
+        return source.decode(json.detect_encoding(source))
+    except UnicodeDecodeError:
+        raise InputError("encoding") from None

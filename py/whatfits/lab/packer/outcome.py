@@ -1,0 +1,119 @@
+"""What packing a scenario came to. Widgets draw it, and lessons quote it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from whatfits.core.items import ContextItem, Decision
+from whatfits.core.render import render_items, to_messages
+from whatfits.core.text.facts import items_with_fact
+from whatfits.core.text.position import Position, position_of
+from whatfits.core.text.shorten import longest_part
+from whatfits.lab.packer.scenario import Scenario
+from whatfits.lab.shared.counting import counter_named
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    is_trap: bool
+    present: bool
+
+    @property
+    def is_good(self) -> bool:
+        return self.present != self.is_trap
+
+
+@dataclass(frozen=True)
+class Outcome:
+    scenario: Scenario
+    decisions: tuple[Decision, ...]
+    inside: tuple[ContextItem, ...]
+    """In selection order. On overflow, the required items that were meant to go in."""
+    prompt_items: tuple[ContextItem, ...]
+    used: int
+    own_prompt: str | None = None
+    """The prompt, where a learner's function wrote it."""
+
+    @property
+    def usable(self) -> int:
+        return self.scenario.window - self.scenario.reserve
+
+    @property
+    def shortfall(self) -> int:
+        return max(0, self.used - self.usable)
+
+    @cached_property
+    def cost(self) -> dict[str, int]:
+        return {decision.key: decision.cost for decision in self.decisions}
+
+    @cached_property
+    def total(self) -> int:
+        return sum(self.cost.values())
+
+    @cached_property
+    def dropped(self) -> list[str]:
+        return [decision.key for decision in self.decisions if decision.status == "dropped"]
+
+    @property
+    def dropped_cost(self) -> int:
+        """With what was cut from the items that are kept."""
+        cut = sum(int(d.detail) - d.cost for d in self.decisions if d.cause == "shortened")
+        return cut + sum(self.cost[key] for key in self.dropped)
+
+    @cached_property
+    def prompt(self) -> str:
+        return render_items(self.prompt_items) if self.own_prompt is None else self.own_prompt
+
+    @cached_property
+    def kept(self) -> list[str]:
+        return [item.key for item in self.prompt_items]
+
+    @property
+    def role(self) -> dict[str, str]:
+        """For each item in the prompt, the chat message that it goes into."""
+        return {item.key: to_messages([item])[0]["role"] for item in self.prompt_items}
+
+    @cached_property
+    def lost(self) -> list[str]:
+        return [fact.text for fact in self.facts if not (fact.present or fact.is_trap)]
+
+    @cached_property
+    def position(self) -> dict[str, Position]:
+        """Where in the prompt each needed fact lies."""
+        count = counter_named(self.scenario.counter)
+        places = {fact: position_of(fact, self.prompt_items, count) for fact in self.scenario.needs}
+        return {fact: place for fact, place in places.items() if place}
+
+    @cached_property
+    def traps(self) -> list[str]:
+        """The misleading facts that are in the prompt."""
+        return [fact.text for fact in self.facts if fact.present and fact.is_trap]
+
+    @cached_property
+    def rendered_cost(self) -> int:
+        return counter_named(self.scenario.counter)(self.prompt) if self.prompt else 0
+
+    @property
+    def reply_room(self) -> int:
+        """What the prompt, as the packer counted it, leaves of the whole window."""
+        return max(0, self.scenario.window - self.used)
+
+    @cached_property
+    def reply_cost(self) -> int:
+        return counter_named(self.scenario.counter)(self.scenario.reply)
+
+    @cached_property
+    def reply_part(self) -> str:
+        """As much of the scenario's reply as there is room for."""
+        if self.reply_cost <= self.reply_room:
+            return self.scenario.reply
+        count = counter_named(self.scenario.counter)
+        return longest_part(self.scenario.reply, count, self.reply_room)
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        return [
+            Fact(text, is_trap, bool(items_with_fact(text, self.prompt_items)))
+            for texts, is_trap in ((self.scenario.needs, False), (self.scenario.traps, True))
+            for text in texts
+        ]

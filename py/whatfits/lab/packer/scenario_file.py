@@ -1,0 +1,72 @@
+"""The one stored form of a scenario. Files, share links and saved state all hold this JSON."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import MISSING, fields
+from functools import lru_cache
+from typing import Any
+
+from whatfits.core.items import ContextItem
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.fields import read_object
+from whatfits.inputs.json_text import parse_json
+from whatfits.inputs.text import check_text_size
+from whatfits.inputs.versions import open_versioned
+from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario, check_item_count
+
+FORMAT = "whatfits-scenario"
+VERSION = 1
+
+_DEFAULTS = {
+    kind: {field.name: field.default for field in fields(kind)} for kind in (ContextItem, Scenario)
+}
+_ITEM_NEEDS = [name for name, default in _DEFAULTS[ContextItem].items() if default is MISSING]
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class _Items:
+    def read(self, value: object) -> tuple[ContextItem, ...]:
+        if not isinstance(value, list):
+            raise InputError("not_a_list")
+        check_item_count(len(value))
+        items = []
+        for number, data in enumerate(value, start=1):
+            try:
+                items.append(ContextItem(**read_object(data, ITEM_FIELDS, _ITEM_NEEDS)))
+            except InputError as error:
+                raise error.at(str(number)) from None
+        return tuple(items)
+
+
+def load_scenario(source: bytes | str) -> Scenario:
+    data = open_versioned(parse_json(source), FORMAT, VERSION)
+    return Scenario(**read_object(data, {**SETTINGS, "items": _Items()}, ("window", "items")))
+
+
+def stated_fields(owner: ContextItem | Scenario) -> dict[str, Any]:
+    """The fields that do not have their default value."""
+    return {
+        name: value
+        for name, default in _DEFAULTS[type(owner)].items()
+        if (value := getattr(owner, name)) != default
+    }
+
+
+def _lines(members: Iterable[str], indent: str) -> str:
+    return ",".join(f"\n{indent}{member}" for member in members)
+
+
+@lru_cache(maxsize=1)  # A slider changes the scenario many times a second, but not its items.
+def _item_lines(items: tuple[ContextItem, ...]) -> str:
+    return _lines((_encode(stated_fields(item)) for item in items), "    ")
+
+
+def dump_scenario(scenario: Scenario) -> str:
+    """One item to a line. Refuses a scenario too big to be loaded again."""
+    head = {"format": FORMAT, "version": VERSION, **stated_fields(scenario)}
+    del head["items"]
+    members = [f'"{name}": {_encode(value)}' for name, value in head.items()]
+    members.append(f'"items": [{_item_lines(scenario.items)}\n  ]')
+    text = f"{{{_lines(members, '  ')}\n}}\n"
+    check_text_size(text)
+    return text

@@ -1,0 +1,1 @@
+"""The one widget framework. It imports no widget."""

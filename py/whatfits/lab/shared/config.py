@@ -1,0 +1,38 @@
+"""What the build tells a widget."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class WidgetConfig:
+    id: str
+    scenario: str
+    """The starting scenario, as a scenario file's text."""
+    presets: Mapping[str, str] = field(default_factory=dict)
+    """Other scenarios on offer, by name."""
+    settings: Sequence[str] = ("reserve", "counter", "strategy")
+    """The settings in plain view. The others are folded away."""
+    tabs: Sequence[str] = ("prompt", "sizes", "python")
+    labels: Sequence[str] = ()
+    """What each row says about its item without being opened."""
+    rules: bool = False
+    """Whether to offer the rules, even while the scenario uses none."""
+    exercise_settings: Mapping[str, Any] = field(default_factory=dict)
+    """What the exercise takes for granted. Set before it is drawn, for a fair comparison."""
+    challenge: Mapping[str, Any] | None = None
+    kind: str = "packer"
+    positions: bool = False
+    """Whether to draw the prompt's order under the window."""
+    glosses: Mapping[str, str] = field(default_factory=dict)
+    """Translations of the scenario's texts, shown beside them. The originals are what is packed."""
+    locked: Sequence[str] = ()
+    """Of its kind's locks, from an embed's address."""
+    links: Mapping[str, Any] = field(default_factory=dict)
+    """Other pages that it leads to."""
+
+    def locks(self, name: str, row: int | None = None) -> bool:
+        """Whether this setting, or this field of a row, is locked."""
+        other = "settings" if row is None else "items"
+        return (name if name in ("window", "priority", "required") else other) in self.locked

@@ -1,0 +1,128 @@
+"""Edits to a scenario, with undo. A value that cannot be used waits in its field, with why."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, NamedTuple
+
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.fields import Field
+from whatfits.lab.shared.kind import S
+
+UNDO_DEPTH = 200
+
+
+class Place(NamedTuple):
+    """A setting, or with `row` a field of that row's item."""
+
+    name: str
+    row: int | None = None
+
+
+class Refusal(NamedTuple):
+    value: object
+    error: InputError
+    is_final: bool = False
+    """Whether no edit elsewhere leads to another try."""
+
+
+@dataclass(frozen=True)
+class State(Generic[S]):
+    scenario: S
+    rows: tuple[int, ...] = ()
+    """A lasting number for each item. The key cannot serve, because it is edited too."""
+    refusals: Mapping[Place, Refusal] = field(default_factory=dict)
+
+
+class Editor(Generic[S]):
+    def __init__(self, settings: Mapping[str, Field], dump: Callable[[S], str], start: S) -> None:
+        self.settings, self._dump, self.start = settings, dump, start
+        self._past: list[State[S]] = []
+        self._future: list[State[S]] = []
+        self._gesture: Hashable = None
+        self.state = self._opened(start)
+        self.text = dump(start)
+        """The scenario as it would be stored."""
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def set(self, place: Place, value: object, gesture: int | None = None) -> None:
+        """Set a value. The edits of one gesture, such as a drag, are undone together."""
+        self._set_in(self.state, place, value, gesture)
+
+    def refuse(self, place: Place, value: object, error: InputError) -> None:
+        """For a value that its field took, and that then turned out to be of no use."""
+        refusals = {**self.state.refusals, place: Refusal(value, error, is_final=True)}
+        self._commit(replace(self.state, refusals=refusals))
+
+    def set_all(self, scenario: S) -> None:
+        """Take the settings of a scenario that has the same items."""
+        self._commit(replace(self.state, scenario=scenario))
+
+    def open(self, scenario: S) -> None:
+        self._commit(self._opened(scenario))
+
+    def restore(self, scenario: S, rows: Sequence[int] | None = None) -> None:
+        """Carry on from earlier work. `rows` are the numbers in a page that is already drawn."""
+        self.open(scenario)
+        self._past.clear()
+
+    def undo(self) -> None:
+        self._travel(self._past, self._future.append)
+
+    def redo(self) -> None:
+        self._travel(self._future, self._past.append)
+
+    def _opened(self, scenario: S) -> State[S]:
+        return State(scenario)
+
+    def _changed(self, state: State[S], place: Place, value: object) -> S:
+        scenario: Any = state.scenario
+        read = self.settings[place.name].read
+        changed: S = replace(scenario, **{place.name: read(value)})
+        return changed
+
+    def _set_in(self, state: State[S], place: Place, value: object, gesture: int | None) -> None:
+        together = None if gesture is None else (place, gesture)
+        try:
+            self._commit(self._with_value(state, place, value), together)
+        except InputError as error:
+            # Only storing the scenario would tell whether it is still too big, and that is slow.
+            refusal = Refusal(value, error.with_traceback(None), error.code == "too_big")
+            refusals = {**state.refusals, place: refusal}
+            self._commit(replace(state, refusals=refusals), together)
+
+    def _travel(self, states: list[State[S]], leave_behind: Callable[[State[S]], None]) -> None:
+        if states:
+            leave_behind(self.state)
+            self.state, self._gesture = states.pop(), None
+            self.text = self._dump(self.state.scenario)
+
+    def _commit(self, state: State[S], gesture: Hashable = None) -> None:
+        state = self._retry_refusals(state)
+        if state == self.state:
+            return
+        self.text = self._dump(state.scenario)  # First, because it can refuse.
+        if gesture is None or gesture != self._gesture:
+            self._past = [*self._past[1 - UNDO_DEPTH :], self.state]
+        self.state, self._gesture, self._future = state, gesture, []
+
+    def _with_value(self, state: State[S], place: Place, value: object) -> State[S]:
+        refusals = {other: refusal for other, refusal in state.refusals.items() if other != place}
+        return State(self._changed(state, place, value), state.rows, refusals)
+
+    def _retry_refusals(self, state: State[S]) -> State[S]:
+        """An edit elsewhere can make a refused value usable: a lower reserve, or a freed key."""
+        for place, refusal in state.refusals.items():
+            if not refusal.is_final:
+                try:
+                    state = self._with_value(state, place, refusal.value)
+                except InputError as error:
+                    retried = Refusal(refusal.value, error.with_traceback(None))
+                    state = replace(state, refusals={**state.refusals, place: retried})
+        return state

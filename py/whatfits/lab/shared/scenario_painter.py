@@ -1,0 +1,67 @@
+"""What a lesson's widget shows besides its scenario: a tab, a challenge, the learner's function."""
+
+from abc import abstractmethod
+from collections.abc import Collection
+from typing import Any
+
+import jinja2
+
+from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.drawing import Drawing
+from whatfits.lab.shared.editor import Editor
+from whatfits.lab.shared.kind import S, WidgetKind
+from whatfits.lab.shared.painter import Painter
+from whatfits.lab.shared.scenario_view import ScenarioView
+from whatfits.lab.shared.strings import Strings
+
+
+class ScenarioPainter(Painter[S]):
+    def __init__(
+        self,
+        kind: WidgetKind[S],
+        config: WidgetConfig,
+        editor: Editor[S],
+        t: Strings,
+        environment: jinja2.Environment,
+    ) -> None:
+        super().__init__(config, editor, t, environment)
+        self.kind = kind
+        self._challenge = kind.challenge(**config.challenge) if config.challenge else None
+        changes = self._challenge.start if self._challenge else {}
+        self.challenge_start = kind.vary(editor.start, changes)
+
+        self.tab = config.tabs[0]
+        self.is_challenged = False
+        self.drawing: Drawing | None = None
+        """The latest result of the learner's function, once a Check has run it."""
+        self.shows_drawing = False
+
+    @abstractmethod
+    def view(self, actions: Collection[str]) -> ScenarioView: ...
+
+    def stand_in(self) -> Drawing:
+        """What to draw for the moment until the learner's function has answered."""
+        return Drawing()
+
+    def resume_challenge(self) -> None:
+        """After a reload, an attempt is known by differing from the start only where it may."""
+        if self._challenge:
+            now = self.editor.state.scenario
+            self.is_challenged = now != self.editor.start and not any(
+                self._challenge.forbidden_changes(self.challenge_start, now)
+            )
+
+    def _common(self, outcome: object) -> dict[str, Any]:
+        """The fields of every ScenarioView."""
+        drawing = self.drawing if self.shows_drawing else None
+        challenge = self._challenge if self.is_challenged and not drawing else None
+        return {
+            "config": self._config,
+            "t": self._t,
+            "editor": self.editor,
+            "tab": self.tab,
+            "notice": self.notice,
+            "goals": challenge.goals(self.challenge_start, outcome) if challenge else [],
+            "drawing": drawing,
+            "has_drawing": self.drawing is not None,
+        }

@@ -1,0 +1,28 @@
+"""The Jinja environment, set up alike for the build and the browser."""
+
+import jinja2
+
+from whatfits.lab.shared.chart import compact
+
+COMPILED = "whatfits_templates"
+"""The package that holds the widget's templates in the browser, compiled at build time."""
+
+
+def percent(part: float, whole: float) -> str:
+    return f"{100 * part / whole:.3f}%"
+
+
+def make_environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+    environment.filters["percent"] = percent
+    environment.filters["number"] = "{:,}".format
+    environment.filters["compact"] = compact
+    return environment

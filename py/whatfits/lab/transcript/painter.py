@@ -1,0 +1,33 @@
+"""Fits the open conversation for drawing, and knows which of its messages are in view."""
+
+from collections.abc import Collection
+
+from whatfits.lab.shared.counting import still_to_load
+from whatfits.lab.shared.painter import Painter
+from whatfits.lab.transcript.opened import Fit, Opened
+from whatfits.lab.transcript.settings import Fitting
+from whatfits.lab.transcript.view import TranscriptView
+
+
+class TranscriptPainter(Painter[Fitting]):
+    opened: Opened
+    page = 0
+    unfolded: frozenset[str] = frozenset()
+    """The keys of the messages whose text is shown."""
+    _fit: tuple[object, Fit] | None = None
+
+    @property
+    def missing_tokenizers(self) -> list[str]:
+        return still_to_load([self.editor.state.scenario.counter])
+
+    @property
+    def fit(self) -> Fit:
+        choices = self.editor.state.scenario
+        inputs = self.opened, choices.usable, choices.pins
+        if self._fit is None or self._fit[0] != inputs:
+            self._fit = inputs, self.opened.fit(choices.usable, choices.pins)
+        return self._fit[1]
+
+    def view(self, actions: Collection[str]) -> TranscriptView:
+        common = self._config, self._t, self.editor, self.notice
+        return TranscriptView(*common, self.opened, self.fit, self.page, self.unfolded)

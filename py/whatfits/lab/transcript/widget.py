@@ -1,0 +1,177 @@
+"""The events that only the transcript page has: opening a conversation, and pinning in it."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+
+import jinja2
+
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.text import decode
+from whatfits.lab.packer.scenario_file import dump_scenario
+from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.counting import counter_named
+from whatfits.lab.shared.editor import Place
+from whatfits.lab.shared.links import make_fragment
+from whatfits.lab.shared.picture import round_up
+from whatfits.lab.shared.settings import MAX_WINDOW
+from whatfits.lab.shared.strings import Strings
+from whatfits.lab.shared.uploads import read_upload
+from whatfits.lab.shared.view import Notice
+from whatfits.lab.shared.widget import Event, Widget
+from whatfits.lab.transcript.opened import Upload, open_conversation
+from whatfits.lab.transcript.painter import TranscriptPainter
+from whatfits.lab.transcript.plain_text import as_scenario, paragraphs
+from whatfits.lab.transcript.settings import ORDERS, Fitting, editor_for
+from whatfits.transcripts.conversations import find_conversations
+from whatfits.transcripts.files import load_transcript
+
+_READING = "transcript.reading"
+_PARSED = 0.2  # The share of the progress bar that stands for parsing.
+
+
+class TranscriptWidget(Widget[Fitting]):
+    """Its config's `presets` are the samples, and its `scenario` names the one to start with."""
+
+    _painter: TranscriptPainter
+
+    def __init__(self, config: WidgetConfig, t: Strings, environment: jinja2.Environment) -> None:
+        painter = TranscriptPainter(config, editor_for(Fitting(1), 1), t, environment)
+        super().__init__(config, t, painter)
+        self._paragraphs: list[str] = []
+        self._waiting: list[Event] = []
+        self._counted_by = ""
+        self._on_sample({"action": "sample", "value": config.scenario})
+
+    def _apply(self, events: Iterable[Event]) -> None:
+        """What follows the choice of a tokenizer waits until that has come, or has failed to."""
+        waiting = self._waiting = [*self._waiting, *events]
+        waiting.sort(key=lambda event: event["action"] != "unavailable")
+        while waiting and (waiting[0]["action"] == "unavailable" or self._is_counted()):
+            self._perform(waiting.pop(0))
+        if self._is_counted():
+            self._reply["state"] = asdict(self.scenario) | {"pins": sorted(self.scenario.pins)}
+
+    def _is_counted(self) -> bool:
+        """Counts again if the counter has changed. False while it is still to be fetched."""
+        if self._painter.missing_tokenizers:
+            return False
+        if self._counted_by != self.scenario.counter:
+            self._count(self._painter.opened.source, self._painter.opened.number)
+        return True
+
+    def _refusal(self, action: str) -> str:
+        return "refused.share" if action == "playground" else "transcript.refused"
+
+    def _count(self, source: Upload, number: int) -> None:
+        def on_progress(share: float) -> None:
+            self.on_progress(_READING, _PARSED + (1 - _PARSED) * share)
+
+        counter = self.scenario.counter
+        opened = open_conversation(source, number, counter_named(counter), on_progress)
+        self._painter.opened, self._painter.notice, self._counted_by = opened, None, counter
+
+    def _start_on(self, source: Upload, number: int) -> None:
+        painter = self._painter
+        self._count(source, number)
+        # Half, so that something happens; but enough for what is required.
+        least = painter.opened.fit(1).used
+        half = max(painter.opened.fitter.total // 2, least + least // 10)
+        window = min(round_up(half), MAX_WINDOW)
+        start = Fitting(window, counter=self._counted_by, conversation=number)
+        self._editor = painter.editor = editor_for(start, len(source.conversations))
+        painter.page, painter.unfolded = 0, frozenset()
+
+    def _open(self, name: str, content: bytes | str, event: Event) -> None:
+        self.on_progress(_READING, 0)
+        try:
+            file = load_transcript(content)
+        except InputError as error:
+            if error.code != "plain_text":
+                raise
+            self._paragraphs = paragraphs(decode(content))
+            offer = self._t("transcript.plain_text", n=len(self._paragraphs))
+            self._painter.notice = Notice(offer, action="playground")
+            return
+        self._start_on(Upload(name, file, find_conversations(file.data)), 1)
+        self._reply["keep"] = event.get("serial", 0)
+
+    def _has(self, key: str) -> bool:
+        """A click can be on a transcript that has been replaced since."""
+        return any(entry.key == key for entry in self._painter.opened.fitter.entries)
+
+    # Opening
+
+    def _on_sample(self, event: Event) -> None:
+        self._open(f"{event['value']}.json", self._config.presets[event["value"]], event)
+
+    def _on_paste(self, event: Event) -> None:
+        self._open("", event["value"], event)
+
+    def _on_import(self, event: Event) -> None:
+        self._open(event["value"]["name"], read_upload(event["value"]), event)
+
+    def _on_restore(self, event: Event) -> None:
+        choices = Fitting(**event["value"] | {"pins": frozenset(event["value"]["pins"])})
+        self._follow(choices.conversation)
+        self._editor.restore(choices)
+
+    def _on_link(self, event: Event) -> None:
+        """A scenario in the address is meant for another page."""
+
+    # Choosing
+
+    def _follow(self, conversation: int) -> None:
+        if conversation != self._painter.opened.number:
+            self._start_on(self._painter.opened.source, conversation)
+
+    def _on_set(self, event: Event) -> None:
+        super()._on_set(event)
+        if event["name"] == "order":
+            self._painter.page = 0
+        try:
+            self._follow(self.scenario.conversation)
+        except InputError as error:  # That one is no conversation, so the last one stays open.
+            self._editor.set_all(replace(self.scenario, conversation=self._painter.opened.number))
+            self._editor.refuse(Place("conversation"), event["value"], error)
+
+    def _on_unavailable(self, event: Event) -> None:
+        problem = self._t("transcript.no_tokenizer", name=self.scenario.counter)
+        self._editor.set_all(replace(self.scenario, counter=self._counted_by))
+        self._painter.notice = Notice(problem, True)
+
+    def _on_pin(self, event: Event) -> None:
+        if self._has(event["name"]):
+            pins, pin = self.scenario.pins, {int(event["name"])}
+            pins = pins | pin if event["value"] else pins - pin
+            self._editor.set_all(replace(self.scenario, pins=pins))
+
+    # Looking
+
+    def _on_fold(self, event: Event) -> None:
+        self._painter.unfolded ^= {event["name"]}
+
+    def _on_page(self, event: Event) -> None:
+        self._painter.page = int(event["value"])
+
+    def _on_show(self, event: Event) -> None:
+        if self._has(key := event["name"]):
+            self._editor.set_all(replace(self.scenario, order=ORDERS[0]))
+            self._painter.unfolded |= {key}
+            self._painter.page = self._painter.view([]).page_of(key)
+            self._reply["focus"] = f"message-{key}-fold"
+
+    # Leaving
+
+    def _on_playground(self, event: Event) -> None:
+        fragment = make_fragment(as_scenario(self._paragraphs), dump_scenario)
+        self._reply["visit"] = self._config.links["playground"] + fragment
+
+    def _on_download(self, event: Event) -> None:
+        opened = self._painter.opened
+        if draft := self._painter.fit.draft:
+            stem = opened.source.name.rsplit(".", 1)[0] or "transcript"
+            name = f"{stem}-fitted.{'jsonl' if opened.source.file.is_lines else 'json'}"
+            self._reply["download"] = {"name": name, "text": opened.fitted_text(draft)}
+
+
+WIDGET = TranscriptWidget

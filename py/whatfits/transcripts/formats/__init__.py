@@ -1,0 +1,1 @@
+"""One module for each vendor or log. `registry.py` lists them."""

@@ -1,0 +1,1 @@
+"""What formats have in common: the base class, and readers of messages, blocks and images."""

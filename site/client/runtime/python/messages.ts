@@ -1,0 +1,15 @@
+/** A Python to start. */
+export interface Runtime {
+  /** The zip that it imports from. */
+  library: string;
+  /** The file that holds its memory, if it was started at build time. */
+  snapshot?: string;
+  /** What answers calls. */
+  module: string;
+  memoryLimit?: number;
+}
+
+export type Request =
+  | ({ type: "boot" } & Runtime)
+  | { type: "call"; message: string }
+  | { type: "tokenizer"; name: string };

@@ -1,0 +1,42 @@
+// The page's side of a Python in the sandbox.
+import workerSource from "worker-source/python.txt";
+import type { Progress } from "../../assets.ts";
+import { settings } from "../../settings.ts";
+import { Sandbox } from "../sandbox.ts";
+import type { Request, Runtime } from "./messages.ts";
+
+const PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"];
+const SNAPSHOT = "python.memory";
+
+export const DRAWING: Runtime = {
+  library: "python.zip",
+  snapshot: SNAPSHOT in settings.assets ? SNAPSHOT : undefined,
+  module: "whatfits.lab.worker",
+};
+export const EXERCISES: Runtime = {
+  library: "python-whole.zip",
+  module: "whatfits.lab.exercise.worker",
+  memoryLimit: 512 * 2 ** 20,
+};
+
+export class Python extends Sandbox<Request> {
+  start(runtime: Runtime, onProgress?: Progress): Promise<void> {
+    const files = {
+      gzipped: [...PYODIDE, runtime.library],
+      // Starting is bound by the worker's one thread, so the page takes a share of the inflating.
+      inflated: runtime.snapshot ? [runtime.snapshot] : [],
+    };
+    return this.boot(workerSource, { type: "boot", ...runtime }, files, onProgress);
+  }
+
+  async call<T, Partial = never>(message: unknown, onPartial?: (partial: Partial) => void) {
+    const request: Request = { type: "call", message: JSON.stringify(message) };
+    const result = await this.ask<string, string>(request, (text) => onPartial?.(JSON.parse(text)));
+    return JSON.parse(result) as T;
+  }
+
+  async loadTokenizers(names: string[], onProgress?: Progress): Promise<void> {
+    await this.deliver({ gzipped: names.map((name) => `${name}.js`) }, onProgress);
+    for (const name of names) await this.ask({ type: "tokenizer", name });
+  }
+}

@@ -1,0 +1,129 @@
+// A widget's line to its Python. Events wait in a queue, and one request is in flight at a time.
+import { find } from "../dom.ts";
+import { DRAWING, Python } from "../runtime/python/python.ts";
+import { settings, t } from "../settings.ts";
+import type { Reply, WidgetEvent, Work } from "./messages.ts";
+import { percentInTens, Status } from "./status.ts";
+
+interface Queued {
+  event: WidgetEvent;
+  field?: Element;
+}
+
+interface Page {
+  config: { id: string };
+  /** The events that bring a new Python to where the page is, given what it would resume from. */
+  opening(resuming: WidgetEvent[]): WidgetEvent[];
+  apply(reply: Reply): void;
+}
+
+export class Connection {
+  readonly #status: Status;
+  readonly #queue: Queued[] = [];
+  #python: Python | undefined;
+  #isBusy = true;
+  #serial = 0;
+  /** Sent since the last drawing. Python may ask for one of them to be kept. */
+  #undrawn: WidgetEvent[] = [];
+  #kept: WidgetEvent[] = [];
+  #state: Reply["state"];
+
+  constructor(
+    private readonly root: HTMLElement,
+    private readonly page: Page,
+  ) {
+    this.#status = new Status(root);
+    find(root, "[data-retry]").addEventListener("click", () => this.start());
+  }
+
+  get hasWaiting(): boolean {
+    return this.#queue.length > 0;
+  }
+
+  /** The fields whose values are newer than any reply's. */
+  get waitingFields(): Element[] {
+    return this.#queue.flatMap(({ field }) => field ?? []);
+  }
+
+  async start(): Promise<void> {
+    const python = new Python();
+    this.#python = python;
+    python.onIdleEnd = (reason) => this.#fail(reason);
+    this.#status.showLoading(0);
+    try {
+      await python.start(DRAWING, (fraction) => {
+        if (this.#python === python) this.#status.showLoading(fraction);
+      });
+    } catch (error) {
+      return this.#fail(error);
+    }
+    const resuming = this.#state ? [...this.#kept, { action: "restore", value: this.#state }] : [];
+    this.#queue.unshift(...this.page.opening(resuming).map((event) => ({ event })));
+    await this.#flush({ config: this.page.config, strings: settings.strings });
+  }
+
+  /** Of a field that is changed again and again in one gesture, only the latest value matters. */
+  submit(event: WidgetEvent, field?: Element): void {
+    const last = this.#queue.at(-1);
+    if (field && last?.field === field && last.event.gesture === event.gesture) this.#queue.pop();
+    this.#queue.push({ event: { ...event, serial: ++this.#serial }, field });
+    if (!this.#isBusy) void this.#flush();
+  }
+
+  async #flush(opening?: object): Promise<void> {
+    const python = this.#python;
+    if (!python) return;
+    this.#setBusy(true);
+    const sent = this.#queue.splice(0);
+    const events = sent.map(({ event }) => event);
+    let reply: Reply;
+    try {
+      reply = await python.call<Reply, Work>(
+        { id: this.page.config.id, events, ...opening },
+        ({ work, done }) => this.#status.showWork(work, done),
+      );
+    } catch (error) {
+      // An edit is sent again after a retry. Anything else is not, in case it was the cause.
+      this.#queue.unshift(...sent.filter(({ event }) => event.gesture !== undefined));
+      return this.#fail(error);
+    }
+    this.#remember(events, reply);
+    this.page.apply(reply);
+    if (reply.load) await this.#loadTokenizers(python, reply.load);
+    else this.#status.show("live", t("runtime.live"));
+    if (reply.announce && !opening) this.#status.announce(reply.announce);
+    if (python.hasEnded) return;
+    if (reply.again || reply.load || this.hasWaiting) void this.#flush();
+    else this.#setBusy(false);
+  }
+
+  #remember(events: WidgetEvent[], { state, keep, html }: Reply): void {
+    this.#undrawn.push(...events);
+    if (keep) this.#kept = this.#undrawn.filter(({ serial }) => serial === keep);
+    if (html !== undefined) this.#undrawn = [];
+    this.#state = state ?? this.#state;
+  }
+
+  async #loadTokenizers(python: Python, names: string[]): Promise<void> {
+    try {
+      await python.loadTokenizers(names, (fraction) =>
+        this.#status.say(t("runtime.tokenizer", { percent: percentInTens(fraction) })),
+      );
+    } catch (error) {
+      this.#queue.unshift({ event: { action: "unavailable", value: (error as Error).message } });
+    }
+  }
+
+  #fail(error: unknown): void {
+    const reason = error instanceof Error ? error : new Error(String(error));
+    this.#python?.stop(reason);
+    this.#python = undefined;
+    this.#setBusy(true); // Events wait in the queue for a retry.
+    this.#status.show("failed", t("runtime.failed", { reason: reason.message }));
+  }
+
+  #setBusy(isBusy: boolean): void {
+    this.#isBusy = isBusy;
+    this.root.toggleAttribute("data-busy", isBusy);
+  }
+}
