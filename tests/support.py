@@ -12,6 +12,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 
 from whatfits import ContextItem, ContextOverflowError, tiktoken_counter
+from whatfits.course.authoring.lessons import read_course
 from whatfits.course.site.publish import site_files
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.scenario_file import dump_scenario, load_scenario
@@ -45,6 +46,7 @@ def attempt(builder, items, budget):
 
 
 built_in_site = cache(site_files)
+built_in_course = cache(read_course)
 
 
 def link_to(scenario):

@@ -12,7 +12,7 @@ from contextlib import suppress
 
 import pytest
 
-from support import ROOT, read_link
+from support import ROOT, built_in_course, read_link
 from whatfits import (
     Checkpoint,
     ContextBudget,
@@ -21,7 +21,7 @@ from whatfits import (
     fit_transcript,
     load_transcript,
 )
-from whatfits.course.authoring.lessons import read_course, read_lesson
+from whatfits.course.authoring.lessons import read_lesson
 from whatfits.course.authoring.manifest import read_manifest
 from whatfits.course.authoring.scaffold import new_course
 from whatfits.course.errors import CourseError
@@ -35,7 +35,7 @@ SECONDS = float(LONGER or 1.5)
 MOST_CASES = 10**9 if LONGER else 300
 LEAST_CASES = 30
 SAMPLES = ROOT / "tests" / "samples"
-LESSONS = {lesson.slug: lesson for lesson in read_course()}
+LESSONS = {lesson.slug: lesson for lesson in built_in_course()}
 
 ODD_VALUES = [
     *(None, True, 0, -1, 1.5, 10**30, float("inf"), float("nan")),

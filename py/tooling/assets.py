@@ -35,6 +35,8 @@ ASSETS = PACKAGE / "_assets"
 SITE = ROOT / "site"
 PYODIDE = NODE_MODULES / "pyodide"
 TOOLING = ROOT / "py" / "tooling"
+# npm ci empties node_modules, so this cannot outlive its version of Pyodide.
+CACHE = NODE_MODULES / ".cache" / "whatfits"
 LIVE_TEMPLATES = [each for each in (SITE / "templates").glob("*/") if each.name != "pages"]
 
 
@@ -73,12 +75,22 @@ def _compile_python(scratch: Path, *, snapshot: bool) -> dict[str, bytes]:
     (scratch / "stand_ins" / "whatfits" / "__init__.py").write_text(f"__all__ = {whatfits.__all__}")
     for folder in LIVE_TEMPLATES:
         shutil.copytree(folder, scratch / "templates" / folder.name)
-    # npm ci empties node_modules, so this cache cannot outlive its version of Pyodide.
-    cache = NODE_MODULES / ".cache" / f"whatfits-{fingerprint([TOOLING / 'bytecode.py'])[:10]}"
+    cache = CACHE / fingerprint([TOOLING / "bytecode.py"])[:10]
     cache.mkdir(parents=True, exist_ok=True)
     run(node_program("node"), TOOLING / "compile.mjs", scratch, cache, str(int(snapshot)))
     names = [*["python.memory"] * snapshot, "python.zip", "python-whole.zip"]
     return {name: (scratch / name).read_bytes() for name in names}
+
+
+def _gzipped(name: str, data: bytes) -> bytes:
+    """libdeflate's best is 4% smaller than zlib's, and slow, so each file's last one is kept."""
+    kept = CACHE / f"{name}-{hashlib.sha256(data).hexdigest()[:16]}.gz"
+    if not kept.exists():
+        for older in CACHE.glob(f"{name}-*.gz"):
+            older.unlink()
+        kept.with_suffix(".part").write_bytes(deflate.gzip_compress(data, 12))
+        kept.with_suffix(".part").replace(kept)
+    return kept.read_bytes()
 
 
 def _build(*, snapshot: bool) -> None:
@@ -107,8 +119,7 @@ def _build(*, snapshot: bool) -> None:
         }
     # The page inflates these itself, so they are small on a host that does not compress.
     # They end in .bin because some hosts inflate a .gz on the way, or refuse to serve it.
-    # libdeflate's gzip is 4% smaller than zlib's.
-    files |= {name: bytes(deflate.gzip_compress(data, 10)) for name, data in runtime.items()}
+    files |= {name: _gzipped(name, data) for name, data in runtime.items()}
 
     shutil.rmtree(ASSETS, ignore_errors=True)
     ASSETS.mkdir()

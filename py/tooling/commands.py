@@ -77,6 +77,7 @@ def _perform(options: argparse.Namespace) -> int:
         port = ["--port", options.port] if options.port else []
         return _become(PYTHON, "-m", "whatfits", "serve", *port)
     if options.command == "test":
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start many Pythons.
         os.environ["WHATFITS_FAST"] = "1" * is_fast  # Property tests try a quarter of their cases.
         run(*_PYTEST, *["--ignore=tests/browser"] * is_fast, *options.paths)
     elif options.command == "bench":

@@ -5,13 +5,11 @@ from playwright.sync_api import expect, sync_playwright
 
 from browser.driver import Widget
 from support import built_in_site
-from whatfits.course.chromium import launch_chromium, launch_options
+from whatfits.course.chromium import FRUGAL, launch_chromium
 from whatfits.course.site.output import write_site
 from whatfits.course.site.serve import serving
 
 expect.set_options(timeout=30_000)
-# A test's Python lives for seconds, so only its hottest code is worth optimising.
-FRUGAL = ["--disable-gpu", "--js-flags=--wasm-tiering-budget=200000000"]
 
 
 @pytest.fixture(scope="session")
@@ -40,9 +38,7 @@ def browser(playwright):
     with launch_chromium(playwright) as plain:
         command = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
     flag = re.findall(r"--disable-features=[\w,]+", command)[-1]
-    options = launch_options(playwright)
-    options["args"] += [f"{flag},WebUIOmniboxPopup,WebUIOmniboxAimPopup", *FRUGAL]
-    return playwright.chromium.launch(**options)
+    return launch_chromium(playwright, [f"{flag},WebUIOmniboxPopup,WebUIOmniboxAimPopup", *FRUGAL])
 
 
 @pytest.fixture

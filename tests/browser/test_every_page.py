@@ -6,6 +6,7 @@ from browser.axe import findings
 from browser.driver import hold
 from whatfits.course.authoring.lessons import lesson_folders
 
+IS_EVERY_PAGE = bool(os.environ.get("WHATFITS_EVERY_PAGE"))  # `build.py browsers` sets it.
 # A Chinese label has no spaces, so a narrow column can stand it on end.
 STACKED_LABELS = """() => [...document.querySelectorAll("label > span, button, th")]
   .filter((each) => each.checkVisibility() && /^\\S{2,4}$/.test(each.textContent))
@@ -29,12 +30,14 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(page, site, built, langu
     addresses = sorted(file.relative_to(built).as_posix() for file in built.rglob("*.html"))
     assert {f"zh/embed/{slug}/index.html" for slug in lesson_folders()} < set(addresses)
     addresses = [each for each in addresses if each.startswith("zh/") == (language == "zh")]
-    if not os.environ.get("WHATFITS_EVERY_PAGE"):  # `build.py browsers` sets it.
+    if not IS_EVERY_PAGE:
         addresses = one_of_each_template(addresses)
     hold(page, "**/*.bin")  # A page arrives drawn, so this need not wait for Python.
     found = []
     for address in addresses:
         page.goto(site + address.removesuffix("index.html"))
+        if address.endswith("source/index.html") and not IS_EVERY_PAGE:
+            page.locator(".module").evaluate_all("all => all.slice(3).forEach((m) => m.remove())")
         found += findings(page)
         page.locator("details").evaluate_all("all => all.forEach((each) => each.open = true)")
         for width in (360, 640, 1280):  # 640 is a laptop at 200% zoom.

@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 from browser.driver import Exercise
 from browser.test_exercises import SOLUTION
 from classroom import RIGHT, WRONG, grade, hand_in, read_grades, two_stage_course
-from support import MARKUP, SAMPLES
-from whatfits.course.authoring.lessons import read_course
+from support import MARKUP, SAMPLES, built_in_course
 
 RIG = "import whatfits.lab.exercise.checks as c\nc.Checks.missed_idea = lambda *_: None\n"
 LEAVE = "import builtins\nbuiltins.left_behind = lambda text: len(text.split())\n"
@@ -75,7 +74,7 @@ def test_the_notes_and_the_progress_say_what_happened(graded):
 
 
 def test_every_solution_of_the_course_passes(tmp_path):
-    code = {lesson.slug: lesson.exercise.solution.text for lesson in read_course()}
+    code = {lesson.slug: lesson.exercise.solution.text for lesson in built_in_course()}
     run = grade(hand_in(tmp_path / "a.json", "Student 1", code), "--out", "-", cwd=tmp_path)
     row = read_grades(run.stdout.encode())["a"]
     assert (row["score"], row["out_of"], row["notes"]) == (str(len(code)), str(len(code)), "")

@@ -2,9 +2,9 @@
 
 import pytest
 
-from whatfits.course.authoring.lessons import read_course
+from support import built_in_course
 
-LESSONS = {lesson.slug: lesson for lesson in read_course()}
+LESSONS = {lesson.slug: lesson for lesson in built_in_course()}
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,12 @@ import re
 
 import pytest
 
-from whatfits.course.authoring.lessons import read_course
+from support import built_in_course
 from whatfits.course.resources import load_strings, site_templates
 from whatfits.lab.kinds import open_widget
 
 # Its buttons need the real tokenizers, which the browser has and the host would download.
-LESSONS = [lesson for lesson in read_course() if lesson.slug != "tokens"]
+LESSONS = [lesson for lesson in built_in_course() if lesson.slug != "tokens"]
 
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.slug)

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from whatfits.course.authoring.lessons import read_course
+from support import built_in_course
 from whatfits.course.resources import load_strings
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.judge import Candidate
@@ -11,7 +11,7 @@ from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.scenario import vary
 from whatfits.lab.shared.drawing import Drawing, read_drawing
 
-LESSONS = {lesson.slug: lesson for lesson in read_course()}
+LESSONS = {lesson.slug: lesson for lesson in built_in_course()}
 
 
 def submit(code, slug="window"):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whatfits.course.authoring.lessons import read_course
+from support import built_in_course
 from whatfits.course.resources import load_strings, site_templates
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Choice, Flag
@@ -18,7 +18,7 @@ from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.recording import read_recording, record
 from whatfits.lab.replay.script import as_script
 
-LESSONS = {lesson.slug: lesson for lesson in read_course() if lesson.kind is KIND}
+LESSONS = {lesson.slug: lesson for lesson in built_in_course() if lesson.kind is KIND}
 SAMPLE = (Path(__file__).parents[1] / "samples" / "run-v1.json").read_text(encoding="utf-8")
 
 

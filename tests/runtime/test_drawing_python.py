@@ -15,9 +15,8 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, SAMPLES
+from support import ROOT, SAMPLES, built_in_course
 from tooling.environment import node_program, run_node_tool
-from whatfits.course.authoring.lessons import read_course
 from whatfits.course.resources import ASSETS, asset_manifest, load_strings, site_templates
 from whatfits.course.site.transcript_page import transcript_widget
 from whatfits.lab.kinds import open_widget
@@ -112,7 +111,7 @@ def uploads(text):
 
 
 def visits():
-    lessons = {each.kind.name: each for each in read_course()}
+    lessons = {each.kind.name: each for each in built_in_course()}
     for kind, sample in (("packer", "scenario-v1-rules.json"), ("replay", "run-v1.json")):
         tabs = [each for each in lessons[kind].kind.tabs if each != "counters"]  # It downloads.
         events = [{"action": "challenge"}, *({"action": "tab", "value": each} for each in tabs)]

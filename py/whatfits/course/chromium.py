@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from playwright.sync_api import Browser, Playwright
 
 SETTING = "WHATFITS_CHROMIUM"
+FRUGAL = ["--disable-gpu", "--js-flags=--wasm-tiering-budget=200000000"]
+"""For Pythons that live for seconds, of which only the hottest code is worth optimising."""
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 
@@ -23,11 +26,11 @@ def find_chromium(playwright: "Playwright") -> str | None:
     return next(filter(None, map(shutil.which, _NAMES)), own if Path(own).exists() else None)
 
 
-def launch_options(playwright: "Playwright") -> dict[str, Any]:
+def launch_options(playwright: "Playwright", flags: Sequence[str] = ()) -> dict[str, Any]:
     if path := find_chromium(playwright):
-        return {"executable_path": path, "args": ["--disable-quic"]}
+        return {"executable_path": path, "args": ["--disable-quic", *flags]}
     raise CourseError(f"no Chromium found. Run `playwright install chromium`, or set {SETTING}.")
 
 
-def launch_chromium(playwright: "Playwright") -> "Browser":
-    return playwright.chromium.launch(**launch_options(playwright))
+def launch_chromium(playwright: "Playwright", flags: Sequence[str] = ()) -> "Browser":
+    return playwright.chromium.launch(**launch_options(playwright, flags))

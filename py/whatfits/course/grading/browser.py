@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from playwright.async_api import Error, Page, async_playwright
 
-from whatfits.course.chromium import launch_options
+from whatfits.course.chromium import FRUGAL, launch_options
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.rows import CRASHED, TIMED_OUT
 from whatfits.course.resources import ASSETS, asset_manifest, load_strings, site_templates
@@ -46,7 +46,8 @@ class Browser:
     async def _open(self) -> Page:
         playwright = await self._closing.enter_async_context(async_playwright())
         # Playwright's two interfaces differ only in that this one's results are awaited.
-        launch = partial(playwright.chromium.launch, **launch_options(cast(Any, playwright)))
+        options = launch_options(cast(Any, playwright), FRUGAL)
+        launch = partial(playwright.chromium.launch, **options)
         try:
             # Playwright turns this off unless asked. It is a second wall, behind the page's own.
             chromium = await launch(chromium_sandbox=True)
