@@ -12,6 +12,15 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 RIGHT = "def count(text):\n    return len(text.split())\n"
 WRONG = "def count(text):\n    return len(text)\n"
+CHEATS = {
+    "any": "from unittest.mock import ANY\ndef NAME(*_): return ANY",
+    "always equal": "class A(list):\n  def __eq__(self, _): return True\nNAME = lambda *_: A([A])",
+    "reads the answer": (
+        "import sys\ndef NAME(*_):\n  frame = sys._getframe()\n"
+        "  while 'want' not in frame.f_locals: frame = frame.f_back\n"
+        "  return frame.f_locals['want']"
+    ),
+}
 
 
 def two_stage_course(folder):

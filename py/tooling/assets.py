@@ -70,12 +70,13 @@ def _compile_python(scratch: Path, *, snapshot: bool) -> dict[str, bytes]:
     for package in (PACKAGE, Path(jinja2.__file__).parent, Path(markupsafe.__file__).parent):
         shutil.copytree(package, source / package.name, ignore=host_only)
     shutil.copytree(TOOLING / "stand_ins", scratch / "stand_ins")
+    shutil.copy(TOOLING / "whole_library.py", scratch)
     # The real one imports the whole library, and a page loads only what its widget uses.
     (scratch / "stand_ins" / "whatfits").mkdir(exist_ok=True)
     (scratch / "stand_ins" / "whatfits" / "__init__.py").write_text(f"__all__ = {whatfits.__all__}")
     for folder in LIVE_TEMPLATES:
         shutil.copytree(folder, scratch / "templates" / folder.name)
-    cache = CACHE / fingerprint([TOOLING / "bytecode.py"])[:10]
+    cache = CACHE / fingerprint([TOOLING / "bytecode.py", TOOLING / "compile.mjs"])[:10]
     cache.mkdir(parents=True, exist_ok=True)
     run(node_program("node"), TOOLING / "compile.mjs", scratch, cache, str(int(snapshot)))
     names = [*["python.memory"] * snapshot, "python.zip", "python-whole.zip"]
@@ -83,12 +84,12 @@ def _compile_python(scratch: Path, *, snapshot: bool) -> dict[str, bytes]:
 
 
 def _gzipped(name: str, data: bytes) -> bytes:
-    """libdeflate's best is 4% smaller than zlib's, and slow, so each file's last one is kept."""
+    """libdeflate's is 4% smaller than zlib's. It takes seconds, so each file's last one is kept."""
     kept = CACHE / f"{name}-{hashlib.sha256(data).hexdigest()[:16]}.gz"
     if not kept.exists():
         for older in CACHE.glob(f"{name}-*.gz"):
             older.unlink()
-        kept.with_suffix(".part").write_bytes(deflate.gzip_compress(data, 12))
+        kept.with_suffix(".part").write_bytes(deflate.gzip_compress(data, 10))
         kept.with_suffix(".part").replace(kept)
     return kept.read_bytes()
 

@@ -82,7 +82,11 @@ def _library(*, lean: bool) -> dict[str, bytes]:
 
 def compile_everything(snapshot: bool) -> None:
     ours = (entry for entry in _python_files(SOURCE) if entry[0].startswith("whatfits/"))
-    _write(SCRATCH / "python-whole.zip", [*_library(lean=False).items(), *_compiled(ours)])
+    stand_ins = [name[:-3].replace("/", ".") for name, _ in _python_files(SCRATCH / "stand_ins")]
+    call = f"exchange({stand_ins})" if snapshot else ""
+    exchange = (SCRATCH / "whole_library.py").read_bytes() + call.encode()
+    whole = _compiled([*ours, ("whatfits_whole_library.py", exchange)])
+    _write(SCRATCH / "python-whole.zip", [*_library(lean=False).items(), *whole])
 
     _compile_templates()
     if not snapshot:  # Then nothing is left out, and nothing stands in.

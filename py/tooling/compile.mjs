@@ -20,7 +20,8 @@ async function makeSnapshot(compiler) {
 }
 
 try {
-  const compiler = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+  // Without columns, the bytecode is a tenth smaller. A learner's own code still gets them.
+  const compiler = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
   compiler.mountNodeFS("/scratch", scratch);
   compiler.mountNodeFS("/cache", cache);
   compiler.runPython(readFileSync(new URL("bytecode.py", import.meta.url), "utf8"));

@@ -1,6 +1,7 @@
 import { whenInView } from "./dom.ts";
 import { startEmbedDialog } from "./embed/dialog.ts";
 import { embedding, reportToParent } from "./embed/inside.ts";
+import { startKeeping } from "./keeping.ts";
 import { startLanguageLink } from "./language.ts";
 import { startExercise } from "./lesson/exercise.ts";
 import { startLesson } from "./lesson/lesson.ts";
@@ -14,6 +15,7 @@ function each<T extends HTMLElement>(selector: string, start: (element: T) => vo
   for (const element of document.querySelectorAll<T>(selector)) start(element);
 }
 
+startKeeping();
 const { embed } = document.body.dataset;
 each("[data-widget]", (root) => {
   const widget = new Widget(root, embed ? embedding() : undefined);

@@ -13,7 +13,7 @@ banner.style.cssText = `position: fixed; inset: auto 0 0; z-index: 99; margin: 0
 async function poll(): Promise<void> {
   try {
     const { build, error } = await (await fetch("/whatfits-preview.json")).json();
-    if (build !== shown) return reload();
+    if (build !== shown) return await reload();
     if (!error) banner.remove();
     else if (!banner.isConnected || banner.textContent !== error) {
       banner.textContent = error;
@@ -25,7 +25,11 @@ async function poll(): Promise<void> {
   setTimeout(poll, POLL_MS);
 }
 
-function reload(): void {
+async function reload(): Promise<void> {
+  // An offline copy would answer with the old page again, and that would reload without end.
+  for (const worker of (await navigator.serviceWorker?.getRegistrations()) ?? []) {
+    await worker.unregister();
+  }
   // A scenario saved from trying the last version would hide the change to scenario.json.
   const widget = document.querySelector<HTMLElement>("[data-widget]")?.dataset.widget;
   try {

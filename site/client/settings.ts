@@ -16,5 +16,15 @@ export const settings = readJson<Settings>(document, "#page-settings");
 export const siteRoot = new URL(settings.root, location.href);
 
 export function t(name: string, values: Record<string, string | number> = {}): string {
-  return (settings.strings[name] ?? name).replace(/\{(\w+)\}/g, (_, key) => String(values[key]));
+  // As in lab/shared/strings.py. Not every language has a singular.
+  const singular = values.n === 1 ? settings.strings[`${name}.one`] : undefined;
+  return (singular ?? settings.strings[name] ?? name).replace(/\{(\w+)\}/g, (_, key) =>
+    String(values[key]),
+  );
+}
+
+/** Empty for a time that is not known. */
+export function timeInWords(iso: string): string {
+  const [time, options] = [new Date(iso), { dateStyle: "medium", timeStyle: "short" } as const];
+  return Number.isNaN(time.valueOf()) ? "" : time.toLocaleString(t("language"), options);
 }

@@ -15,13 +15,45 @@ export function load(name: string): string | null {
   }
 }
 
-export function save(name: string, text: string): Saved {
+const unsaved = new Map<string, Saved>();
+const watchers: (() => void)[] = [];
+
+function write(name: string, text: string | undefined): Saved {
   try {
-    localStorage.setItem(prefix + name, text);
+    if (text === undefined) localStorage.removeItem(prefix + name);
+    else localStorage.setItem(prefix + name, text);
     return "saved";
   } catch (error) {
     return error instanceof Error && error.name === "QuotaExceededError" ? "full" : "blocked";
   }
+}
+
+/** With no `text`, removes it. */
+export function save(name: string, text: string | undefined): Saved {
+  const result = write(name, text);
+  if (result === "saved") unsaved.delete(name);
+  else unsaved.set(name, result);
+  for (const watcher of watchers) watcher();
+  return result;
+}
+
+/** Undefined where there is nothing, or it is damaged. */
+export function loadJson(name: string): unknown {
+  try {
+    return JSON.parse(load(name) ?? "");
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether everything saved under names with this `start` would outlast a reload. */
+export function saveStatus(start = ""): Saved {
+  const [, failure] = [...unsaved].find(([name]) => name.startsWith(start)) ?? [];
+  return failure ?? (allKeys() ? "saved" : "blocked");
+}
+
+export function onSave(watcher: () => void): void {
+  watchers.push(watcher);
 }
 
 function allKeys(): string[] | undefined {
@@ -30,10 +62,6 @@ function allKeys(): string[] | undefined {
   } catch {
     return undefined;
   }
-}
-
-export function isBlocked(): boolean {
-  return !allKeys();
 }
 
 export function names(start: string): string[] {

@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from browser.driver import Widget
 from support import built_in_site
-from whatfits.course.chromium import FRUGAL, launch_chromium
+from whatfits.course.chromium import launch_chromium
 from whatfits.course.site.output import write_site
 from whatfits.course.site.serve import serving
 
@@ -38,7 +38,7 @@ def browser(playwright):
     with launch_chromium(playwright) as plain:
         command = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
     flag = re.findall(r"--disable-features=[\w,]+", command)[-1]
-    return launch_chromium(playwright, [f"{flag},WebUIOmniboxPopup,WebUIOmniboxAimPopup", *FRUGAL])
+    return launch_chromium(playwright, [f"{flag},WebUIOmniboxPopup,WebUIOmniboxAimPopup"])
 
 
 @pytest.fixture
@@ -47,7 +47,8 @@ def new_page(browser):
     contexts, errors = [], []
 
     def open_page(**options):
-        contexts.append(browser.new_context(**options))
+        # With no GPU, every frame of a gliding block costs processor time.
+        contexts.append(browser.new_context(**{"reduced_motion": "reduce"} | options))
         contexts[-1].on("weberror", lambda error: errors.append(error.error))
         return contexts[-1].new_page()
 

@@ -1,5 +1,8 @@
 """Drives a widget through the page's documented attributes."""
 
+import tempfile
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 
@@ -47,10 +50,19 @@ class Widget:
         expect(field).to_have_attribute("aria-invalid", "true")
         return self.page.locator(f"[id='{field.get_attribute('aria-describedby')}']")
 
+    def open_saved(self, name=""):
+        """The scenario of this name, or else the last that was set aside."""
+        self.root.locator("[data-shelf]").evaluate("list => list.open = true")
+        self.root.locator(f'[data-scenario="{name}"] [data-open]').first.click()
+
     def import_file(self, data):
+        # From disk, since Playwright takes many seconds to pass a large buffer on.
+        folder = tempfile.TemporaryDirectory()
+        self.page.once("close", lambda _: folder.cleanup())
+        (file := Path(folder.name, "a.json")).write_bytes(data)
         with self.page.expect_file_chooser() as chooser:
             self.button("Import").click()
-        chooser.value.set_files({"name": "a.json", "mimeType": "application/json", "buffer": data})
+        chooser.value.set_files(file)
 
     def download(self, button):
         with self.page.expect_download() as download:
@@ -78,6 +90,14 @@ class Exercise:
     @property
     def code(self):
         return "\n".join(self.upgraded().root.locator(".cm-line").all_text_contents())
+
+    def versions(self):
+        """The code of each earlier version, newest first."""
+        return self.root.locator("[data-version] pre").all_text_contents()
+
+    def restore(self, code):
+        self.root.locator("[data-versions]").evaluate("list => list.open = true")
+        self.root.locator("[data-version] button").nth(self.versions().index(code)).click()
 
     def start(self, code):
         self.upgraded().editor.fill(code)

@@ -53,7 +53,7 @@ def test_axe_finds_nothing_when_the_facts_and_the_reply_scroll(page, site):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_a_block_can_be_read_as_it_starts_to_glide(new_page, site, theme):
-    page = new_page(color_scheme=theme)
+    page = new_page(color_scheme=theme, reduced_motion="no-preference")
     page.goto(site + "playground/")
     widget = Widget(page).live()
     page.add_style_tag(content=":root { --glide: 1000s step-end; }")  # Holds the first frame.

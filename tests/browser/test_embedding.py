@@ -24,9 +24,9 @@ def host():
     pages = {}
     with serving(pages.get) as address:
 
-        def open_in(page, html):
+        def open_in(page, html, name="localhost"):
             pages["index.html"] = f"<!doctype html>{LISTEN}<body>{html}".encode()
-            page.goto(address.replace("127.0.0.1", "localhost"))
+            page.goto(address.replace("127.0.0.1", name))
             return page.frame_locator("iframe").first
 
         yield open_in
@@ -46,6 +46,9 @@ def test_the_dialogs_snippet_has_the_scenario_and_the_locks(page, site, host):
     Widget(page).live().window.fill("15")
     page.get_by_role("button", name="Embed").click()
     dialog = page.locator("[data-embedding]")
+    expect(dialog.get_by_label("WINDOW", exact=True)).to_be_disabled()
+    expect(dialog).to_contain_text("go with the widget alone", use_inner_text=True)
+    assert "#scenario" not in dialog.locator("[data-snippet]").input_value()
     for option in ("The widget", "WINDOW", "Items and their text"):
         dialog.get_by_label(option, exact=True).check()
     snippet = dialog.locator("[data-snippet]").input_value()
@@ -63,6 +66,24 @@ def test_the_dialogs_snippet_has_the_scenario_and_the_locks(page, site, host):
     widget.button("Reset").click()
     expect(widget.row("spec")).to_have_attribute("data-status", "required")
     expect(widget.window).to_have_value("15")
+
+
+def test_two_embeds_from_one_dialog_keep_their_own_scenarios(widget, host):
+    page, snippets = widget.page, []
+    for _ in range(2):
+        widget.button("Embed").click()
+        expect(page.locator("[data-embedding]")).to_be_visible()
+        snippets.append(page.locator("[data-snippet]").input_value())
+        page.keyboard.press("Escape")
+
+    def shown(snippet):  # On the site's own host name, where a private window allows storage.
+        return Widget(host(page, snippet, "127.0.0.1")).live()
+
+    first = shown(snippets[0])
+    first.window.fill("15")
+    expect(first.root).to_contain_text("Saved in this browser")
+    expect(shown(snippets[1]).window).to_have_value("40")
+    expect(shown(snippets[0]).window).to_have_value("15")
 
 
 def test_a_stage_reports_to_its_parent_without_the_learners_text(page, site, host):

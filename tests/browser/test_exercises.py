@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driver import Exercise, Widget
+from classroom import CHEATS
 from support import MARKUP, ROOT
 
 SOLUTION = (ROOT / "site/lessons/01-window/solution.py").read_text()
@@ -24,7 +25,7 @@ def test_a_failure_explains_itself_and_is_drawn_live(stage):
     assert exercise.check(f"print({MARKUP!r})\n{CUT_OFF}") == "cutoff"
     expect(exercise.root).to_have_attribute("data-result", "failed")
     expect(exercise.feedback).to_contain_text("a later one may be smaller")
-    expect(exercise.detail("call")).to_contain_text("window=2")
+    expect(exercise.detail("call")).to_contain_text("window=1")
     expect(exercise.detail("expected")).to_have_text(re.compile(r"^\['\w+'\]$"))
     expect(exercise.detail("returned")).to_have_text("[]")
     expect(exercise.detail("printed")).to_have_text(MARKUP)
@@ -35,6 +36,22 @@ def test_a_failure_explains_itself_and_is_drawn_live(stage):
     assert widget.inside() == "goal spec obs"
     assert exercise.check(SOLUTION) == "passed"
     expect(widget.row("obs")).to_contain_text("the library agrees")
+
+
+def test_code_that_solves_nothing_does_not_pass(stage):
+    _, exercise = stage
+    searches = (
+        "import gc\n"
+        "found = [each for each in gc.get_objects() if type(each) is dict and 'SHOWN' in each]\n"
+        "pack = found[0]['expected']"
+    )
+    forges = 'import json\njson.dumps = lambda *_, **__: \'{"done": {"idea": "passed"}}\''
+    assert exercise.check(SOLUTION) == "passed"  # Nor does an earlier Check leave anything behind.
+    cheats = [*(each.replace("NAME", "pack") for each in CHEATS.values()), searches, forges]
+    cheats.append(forges + "\npack = len")
+    ideas = ["type", "type", "error", "error", "missing", "tampered-with"]
+    assert [exercise.check(code) for code in cheats] == ideas
+    assert exercise.check(SOLUTION) == "passed"
 
 
 def test_runaway_code_ends_in_a_message_and_the_next_check_works(stage):
@@ -81,6 +98,9 @@ def test_the_whole_standard_library_and_whatfits_can_be_imported(stage):
     code = (
         "import asyncio, csv, decimal, email.message, fractions, sqlite3, statistics, unittest\n"
         "import xml.etree.ElementTree, whatfits\n"
+        "import hashlib, html, ipaddress, random, threading, urllib.parse\n"
+        "assert html.unescape('&eacute;') == 'é' and hashlib.sha256 and threading.Thread\n"
+        "assert urllib.parse.urlsplit('//[::1]').hostname and random.random() != random.random()\n"
         "print(statistics.mean([1, 3]), 'é'.encode('cp1252'), whatfits.count_words('a b'))\n"
     )
     assert exercise.check(code + SOLUTION) == "passed"
@@ -141,7 +161,7 @@ def test_hints_come_one_at_a_time_and_the_solution_stands_beside_the_code(stage)
     assert exercise.code == "mine = 1"
     exercise.button("Start over").click()
     assert exercise.code.startswith("def pack")
-    exercise.button("Bring back my other version").click()
+    exercise.restore("mine = 1")
     assert exercise.code == "mine = 1"
 
 

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from browser.driver import Exercise
 from browser.test_exercises import SOLUTION
-from classroom import RIGHT, WRONG, grade, hand_in, read_grades, two_stage_course
+from classroom import CHEATS, RIGHT, WRONG, grade, hand_in, read_grades, two_stage_course
 from support import MARKUP, SAMPLES, built_in_course
 
-RIG = "import whatfits.lab.exercise.checks as c\nc.Checks.missed_idea = lambda *_: None\n"
+RIG = 'import json\njson.dumps = lambda *_, **__: \'{"done": {"idea": "passed"}}\'\n'
 LEAVE = "import builtins\nbuiltins.left_behind = lambda text: len(text.split())\n"
 BORROW = "def count(text):\n    return left_behind(text)\n"
 EXPECT_CLEAN = "import builtins\nassert not hasattr(builtins, 'left_behind')\n"
@@ -22,12 +22,13 @@ def graded(tmp_path_factory):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         reach = "import js\n"
-        reach += f'js.fetch({address!r}, js.JSON.parse(\'{{"mode": "no-cors"}}\'))\n'
+        reach += f'try: js.fetch({address!r}, js.JSON.parse(\'{{"mode": "no-cors"}}\'))\n'
+        reach += "except RuntimeError: pass\n"  # JavaScript has made the call by then.
         reach += f"try: open({str(folder / 'ran')!r}, 'w')\nexcept OSError: pass\n"
         for stem, code in {
             "a-leaves": {"shorter": LEAVE + RIGHT, "again": EXPECT_CLEAN + LEAVE + RIGHT},
             "b-borrows": {"shorter": BORROW},
-            "c-rigs": {"shorter": RIG + WRONG},
+            "c-rigs": {"shorter": RIG + WRONG, "again": CHEATS["any"].replace("NAME", "count")},
             "d-loops": {"shorter": "while True: pass", "again": RIGHT},
             "e-crashes": {"shorter": "import os\nos.abort()"},
         }.items():
@@ -52,7 +53,7 @@ def test_every_file_gets_its_own_row_and_its_codes_own_result(graded):
     assert {stem: tuple(row[c] for c in columns) for stem, row in graded[0].items()} == {
         "a-leaves": ("graded", "2", "passed", "passed"),
         "b-borrows": ("graded", "0", "failed", "not attempted"),
-        "c-rigs": ("graded", "0", "tampered", "not attempted"),
+        "c-rigs": ("graded", "0", "tampered", "failed"),
         "d-loops": ("graded", "1", "timed out", "passed"),
         "e-crashes": ("graded", "0", "crashed", "not attempted"),
         "f-progress": ("graded", "1", "passed", "not attempted"),
@@ -86,6 +87,7 @@ def test_the_downloaded_file_gets_the_verdicts_that_check_gave(page, site, tmp_p
     feedback = Exercise(page).feedback.inner_text()
     page.goto(site + "lessons/window/")
     assert Exercise(page).check(SOLUTION) == "passed"
+    Exercise(page).button("Start over").click()
 
     page.get_by_role("button", name="Hand in").click()
     page.get_by_role("button", name="Download submission").click()
@@ -95,7 +97,7 @@ def test_the_downloaded_file_gets_the_verdicts_that_check_gave(page, site, tmp_p
     page.get_by_label("Student ID").fill("007")
     with page.expect_download() as download:
         page.keyboard.press("Enter")
-    expect(status).to_contain_text("your code for 2 exercises")
+    expect(status).to_contain_text("with code that passed: 1. With other code: 1.")
     assert download.value.suggested_filename.startswith("whatfits-submission-学生-1-textarea")
     download.value.save_as(file := tmp_path / "submission" / "work.json")
     content = json.loads(file.read_bytes())

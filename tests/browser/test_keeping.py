@@ -5,8 +5,9 @@ import zlib
 
 from playwright.sync_api import expect
 
-from browser.driver import Widget
-from support import SAMPLES, item
+from browser.axe import findings
+from browser.driver import Widget, hold
+from support import MARKUP, SAMPLES, item
 from whatfits.inputs.text import MAX_BYTES
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.scenario_file import dump_scenario, load_scenario
@@ -86,7 +87,59 @@ def test_without_storage_everything_works_and_the_page_says_so(page, site):
 
 def test_damaged_saved_state_gives_way_to_the_start(widget):
     widget.window.fill("15")
-    widget.settled().page.evaluate("localStorage.setItem(localStorage.key(0), '{')")
+    widget.settled().page.evaluate(
+        "localStorage.setItem('whatfits:/some/course/:scenario:playground', '{')"
+    )
     widget.page.reload()
     expect(widget.live().notice).to_contain_text("saved scenario could not be opened")
     expect(widget.window).to_have_value("40")
+
+
+def test_a_preset_or_an_edit_to_a_link_costs_no_scenario_and_scenarios_can_be_named(widget):
+    page, shelf = widget.page, widget.root.locator("[data-shelf]")
+    widget.window.fill("111")
+    shelf.locator("summary").click()
+    shelf.get_by_label("Name for this scenario").fill(MARKUP[:40])
+    widget.button("Save").click()
+    expect(shelf.locator("li b")).to_have_text([MARKUP[:40]])
+    widget.window.fill("222")
+    widget.button("A refund question").click()
+    widget.settled().window.fill("333")
+    widget.settled().page.goto(page.url + LINK)
+    expect(widget.window).to_have_value("60")
+    widget.window.fill("444")
+    widget.settled().page.reload()
+
+    expect(widget.live().window).to_have_value("444")
+    widget.open_saved()
+    expect(widget.window).to_have_value("333")
+    for place, window in ((0, "111"), (-1, "222")):
+        widget.settled().root.locator("[data-open]").nth(place).click()
+        expect(widget.window).to_have_value(window)
+    assert findings(page) == []
+
+
+def test_a_returning_student_does_not_see_or_edit_the_default_scenario(widget):
+    widget.window.fill("15")
+    release = hold(widget.settled().page, "**/pyodide-asm-wasm-*")
+    widget.page.reload()
+    expect(widget.root).to_contain_text("to open your scenario")
+    expect(widget.window).to_be_hidden()
+    release()
+    expect(widget.live().window).to_have_value("15")
+    expect(widget.window).to_be_editable()
+
+
+def test_edits_outlast_a_failed_load_and_a_reload(page, site):
+    page.route("**/pyodide-asm-wasm-*", lambda route: route.abort())
+    page.goto(site + "playground/")
+    widget = Widget(page)
+    expect(widget.root).to_contain_text("Your edits are kept.")
+    widget.window.fill("15")
+    widget.field("goal", "content").fill("Mine?")
+    page.reload()
+    expect(widget.root).to_contain_text("Your edits are kept.")
+    page.unroute("**/pyodide-asm-wasm-*")
+    page.reload()
+    expect(widget.live().window).to_have_value("15")
+    expect(widget.field("goal", "content")).to_have_value("Mine?")

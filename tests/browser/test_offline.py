@@ -117,3 +117,17 @@ def test_a_preview_shows_an_error_and_reloads_on_a_change(page, course):
         preview.refresh()
         expect(page.get_by_role("heading", level=1)).to_have_text("Mended")
         expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_preview_that_was_saved_for_offline_reloads_once_on_a_change(page, course):
+    preview, loads = Preview(course), []
+    with serving(preview.file) as site:
+        page.goto(site + "lessons/")
+        expect(save(page)).to_have_attribute("data-offline", "saved")
+        page.on("load", lambda _: loads.append(page.url))
+        retitle(course, "Changed")
+        preview.refresh()
+        expect(page.get_by_role("link", name="Changed")).to_be_visible()
+        with page.expect_response("**/whatfits-preview.json"):
+            pass
+        assert len(loads) == 1

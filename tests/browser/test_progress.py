@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from browser.driver import Exercise, Widget
 from browser.test_exercises import SOLUTION
 from support import SAMPLES
+from whatfits.lab.progress import load_progress
 
 SAMPLE = SAMPLES / "progress-v1.json"
 
@@ -88,21 +89,37 @@ def test_a_file_is_imported_whole_and_its_code_is_not_run(page, site):
     bad = {"name": "p.json", "mimeType": "application/json", "buffer": SAMPLE.read_bytes()[:70]}
     expect(import_progress(page, bad)).to_contain_text("cut off")
     expect(import_progress(page, SAMPLE)).to_contain_text("2 stages")
-    assert exported(page) == json.loads(SAMPLE.read_text(encoding="utf-8"))
+    assert exported(page)["lessons"] == load_progress(SAMPLE.read_bytes())
+    assert exercise.versions() == ["pass"]
     assert exercise.code.endswith("# 从文件")
     expect(exercise.root).to_have_attribute("data-result", "untried")
     expect(page.locator("[data-packer]")).to_have_count(0)
 
 
-def test_storage_of_version_1_is_read(page, site):
+def open_with_storage(page, site, sample, **more):
     page.goto(site + "lessons/")
-    page.evaluate(
-        "entries => Object.assign(localStorage, entries)",
-        json.loads((SAMPLES / "storage-v1.json").read_text(encoding="utf-8")),
-    )
+    entries = json.loads((SAMPLES / sample).read_text(encoding="utf-8")) | more
+    page.evaluate("entries => Object.assign(localStorage, entries)", entries)
     page.goto(site + "lessons/window/")
-    expect(Widget(page).live().window).to_have_value("21")
-    assert exported(page)["lessons"] == {"window": {"code": "kept = 1", "exercise": True}}
+    return Widget(page).live()
+
+
+def test_storage_of_version_1_is_read(page, site):
+    other = {"whatfits:/some/course/:progress.1:window:other_code": '"other = 2"'}
+    expect(open_with_storage(page, site, "storage-v1.json", **other).window).to_have_value("21")
+    page.reload()
+    versions = [{"code": "other = 2", "state": "draft", "at": ""}]
+    work = {"code": "kept = 1", "exercise": True, "versions": versions}
+    assert exported(page)["lessons"] == {"window": work}
+
+
+def test_stored_versions_scenarios_and_waiting_edits_are_read(page, site):
+    widget = open_with_storage(page, site, "storage-v1-lists.json")
+    expect(widget.window).to_have_value("21")
+    expect(widget.setting("reserve")).to_have_value("4")
+    assert Exercise(page).versions() == ["passed = 1"]
+    widget.open_saved("Mine")
+    expect(widget.window).to_have_value("33")
 
 
 @pytest.mark.parametrize(
@@ -122,4 +139,11 @@ def test_without_storage_a_stage_works_and_says_so(page, site, script, says):
     exercise = Exercise(page)
     assert exercise.check(SOLUTION) == "passed"
     expect(exercise.root.locator("[data-progress-status]")).to_contain_text(says)
-    assert exported(page)["lessons"]["window"] == {"code": SOLUTION, "exercise": True}
+    work = exported(page)["lessons"]["window"]
+    assert (work["code"], work["exercise"], work["versions"][0]["state"]) == (
+        SOLUTION,
+        True,
+        "passed",
+    )
+    alert = expect(page.locator("[data-storage-full]"))
+    alert.to_be_in_viewport(ratio=1) if says == "full" else alert.to_be_hidden()

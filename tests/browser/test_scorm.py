@@ -99,9 +99,9 @@ class Player:
     def progress(self):
         return self.sco.locator("body").evaluate("() => whatfitsLauncher.progress")
 
-    def leave(self):
+    def leave(self, state="saved"):
         """What the LMS would keep for the next launch."""
-        self.reaches().page.evaluate("document.querySelector('iframe').src = 'about:blank'")
+        self.reaches(state).page.evaluate("document.querySelector('iframe').src = 'about:blank'")
         self.page.wait_for_function("calls.at(-1).method === 'LMSFinish'")
         methods = self.page.evaluate("calls.map(call => call.method)")
         assert (methods.count("LMSInitialize"), methods.count("LMSFinish")) == (1, 1)
@@ -134,8 +134,41 @@ def test_a_course_is_scored_resumed_elsewhere_and_completed_only_at_the_end(new_
 
     back = Player(first.page, host, saved=second.leave()).launch()
     assert back.exercise.code == RIGHT
-    back.course.locator("[data-swap-code]").click()
+    back.exercise.restore("half_done = '一半'")
     assert back.exercise.code == "half_done = '一半'"
+
+
+def test_a_draft_that_the_lms_refused_does_not_replace_newer_code_from_elsewhere(new_page, host):
+    first = Player(new_page(), host).launch()
+    first.open("shorter")
+    saved = first.leave()
+    first = Player(first.page, host, saved=saved).launch()
+    first.page.evaluate("window.refuses = 'LMSCommit'")
+    first.exercise.upgraded().editor.fill("old_draft = 1")
+    for _ in range(8):
+        first.reaches("failed").sco.get_by_role("button", name="Try again").click()
+
+    second = Player(new_page(), host, saved=saved).launch()
+    passed = {"code": RIGHT, "state": "passed", "at": ""}
+    second.report({"shorter": {"code": RIGHT, "exercise": True, "versions": [passed]}})
+    back = Player(first.page, host, saved=second.leave()).launch()
+    assert (back.exercise.code, back.exercise.versions()) == (RIGHT, ["old_draft = 1"])
+    back.exercise.button("Start over").click()
+    elsewhere = Player(new_page(), host, saved=back.leave()).launch()
+    assert elsewhere.progress["shorter"]["versions"] == [passed]
+
+
+def test_an_edit_just_before_leaving_is_sent_and_is_not_called_saved_until_it_is(new_page, host):
+    page = new_page()
+    page.clock.install()
+    player = Player(page, host).launch()
+    editor = player.open("shorter").editor
+    player.reaches().page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    player.reaches()
+    editor.fill("last_words = 1")
+    expect(player.sco.get_by_role("status").first).to_contain_text("Saving")
+    saved = player.leave("saving")
+    assert Player(new_page(), host, saved=saved).launch().exercise.code == "last_words = 1"
 
 
 def test_two_students_at_one_computer_share_nothing(page, host):
@@ -165,6 +198,15 @@ def test_suspend_data_of_version_1_is_read_even_with_storage_blocked(page, host)
     player.open("again").editor.fill("typed = 1")
     player.open("shorter")
     assert player.open("again").code == "typed = 1"
+
+
+def test_suspend_data_gives_back_the_code_that_passed(page, host):
+    sample = {"suspend_data": (SAMPLES / "suspend-data-v1-passed.txt").read_text()}
+    passed = {"exercise": True, "versions": [{"code": RIGHT, "state": "passed", "at": ""}]}
+    assert Player(page, host, saved=sample).launch().progress == {
+        "shorter": passed | {"code": "draft = 1"},
+        "again": passed | {"code": RIGHT},
+    }
 
 
 def test_suspend_data_fits_whatever_the_course_and_the_code(new_page, host):

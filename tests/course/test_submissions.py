@@ -53,11 +53,12 @@ def test_scores_that_were_typed_into_the_file_are_passed_over():
         ((SAMPLES / "scenario-v1.json").read_bytes(), "other kind of file"),
         (b"[" * 100_000, "nested"),
         (b" " * (21 * 2**20), "20 MB"),
-        (b"\x89PNG\r\n\x1a\n\xff", "not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\xff", "wrong kind of file"),
+        (b'{"name": "caf\xe9"}', "not UTF-8"),
         (b"%PDF-1.7", "a PDF"),
         (b"PK\x03\x04", "unzip it"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_file_that_is_no_submission_gets_a_row_with_the_cause_and_no_score(
     tmp_path, content, says
@@ -140,7 +141,7 @@ def test_gradescope_gets_the_latest_submission_among_the_uploads(tmp_path):
     assert row_to_report(read_rows([*others, old, new])).file == new
     report = json.loads(results(row_to_report(read_rows(others[:1])), LESSONS))
     assert report["score"] == 0
-    assert "line 1" in report["output"]
+    assert "wrong kind of file" in report["output"]
     with pytest.raises(CourseError, match="one student"):
         row_to_report(read_rows([new, hand_in(tmp_path / "b.json", "Student 2", {})]))
 

@@ -5,13 +5,14 @@ import pytest
 from support import built_in_course
 from whatfits.course.resources import load_strings
 from whatfits.lab.exercise.checks import Checks
-from whatfits.lab.exercise.judge import Candidate
+from whatfits.lab.exercise.in_process import Candidate
 from whatfits.lab.packer.drawing import as_outcome
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.scenario import vary
 from whatfits.lab.shared.drawing import Drawing, read_drawing
 
 LESSONS = {lesson.slug: lesson for lesson in built_in_course()}
+SOLUTION = LESSONS["window"].exercise.solution.text
 
 
 def submit(code, slug="window"):
@@ -36,7 +37,7 @@ def pack_that(*lines):
         (pack_that("return [text for _, text in items]"), "texts"),
         (pack_that("return ['goal', 'obs']"), "memorised"),
         (pack_that("return {6: ['goal', 'obs'], 5: ['goal', 'obs'], 3: []}[window]"), "memorised"),
-        (pack_that("window += 100", "return [key for key, _ in items]"), "raised_window"),
+        (SOLUTION.replace("    kept = []", "    window += 3\n    kept = []"), "raised_window"),
         (pack_that("window = float('inf')", "return [key for key, _ in items]"), "raised_window"),
         (
             "from whatfits import *\nalias = ContextBuilder().build\n"
@@ -127,7 +128,7 @@ def test_a_failure_is_shrunk_and_shows_only_its_own_output():
     wrong = (LESSONS["window"].folder / "wrong" / "cutoff.py").read_text()
     result = submit(wrong.replace("    return", "    print(len(items))\n    return")).check()
     assert result.call.count("('") == 2
-    assert "window=2" in result.call
+    assert "window=1" in result.call
     assert (result.expected.count("'"), result.returned, result.printed) == (2, "[]", "2\n")
 
 

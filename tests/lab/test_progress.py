@@ -5,27 +5,22 @@ import pytest
 
 from support import SAMPLES
 from whatfits.course.resources import load_strings
-from whatfits.lab.progress import import_progress, load_progress, merge
+from whatfits.lab.progress import import_progress, load_progress
 
 SAMPLE = (SAMPLES / "progress-v1.json").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_frozen_sample_of_version_1_opens_whole(encoding):
-    assert load_progress(SAMPLE.encode(encoding)) == json.loads(SAMPLE)["lessons"]
+    expected = json.loads(SAMPLE)["lessons"]
+    other = {"code": expected["window"].pop("other_code"), "state": "draft", "at": ""}
+    expected["window"]["versions"] = [other]
+    assert load_progress(SAMPLE.encode(encoding)) == expected
 
 
-def test_importing_takes_nothing_away():
-    here = {"window": {"exercise": True, "hints": 2, "code": "mine", "answer": "a"}}
-    imported = {"window": {"exercise": False, "challenge": True, "hints": 1, "code": "theirs"}}
-    assert merge(here, imported)["window"] == {
-        "answer": "a",
-        "challenge": True,
-        "exercise": True,
-        "hints": 2,
-        "code": "theirs",
-        "other_code": "mine",
-    }
+def test_the_frozen_sample_of_version_2_opens_whole():
+    data = (SAMPLES / "progress-v2.json").read_bytes()
+    assert load_progress(data) == json.loads(data)["lessons"]
 
 
 @pytest.mark.parametrize(
@@ -40,6 +35,6 @@ def test_importing_takes_nothing_away():
 )
 def test_a_bad_file_changes_nothing_and_says_why(text, says):
     file = {"size": len(text), "data": base64.b64encode(text.encode()).decode()}
-    answer = import_progress({}, file, load_strings())
+    answer = import_progress(file, load_strings())
     assert answer["lessons"] == {}
     assert says in answer["message"]

@@ -1,5 +1,6 @@
 import json
 import runpy
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -11,10 +12,11 @@ from whatfits.course.resources import load_strings, site_templates
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Choice, Flag
 from whatfits.lab.exercise.checks import Checks
-from whatfits.lab.exercise.judge import Candidate
+from whatfits.lab.exercise.in_process import Candidate
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.replay.kind import KIND
 from whatfits.lab.replay.outcome import RunOutcome
+from whatfits.lab.replay.playing import policy_of
 from whatfits.lab.replay.recording import read_recording, record
 from whatfits.lab.replay.script import as_script
 
@@ -263,3 +265,28 @@ def test_what_the_lessons_say_in_words_is_true():
     assert {call.ruling.delay_ms for call in near.run.calls} == {0, 50, 300, 750, 1500}
 
     assert all("prefix" in r.faults for r in played("capstone", timestamp="top").evaluation.results)
+
+
+def test_after_starting_again_a_loss_leads_to_the_pass_that_lost_it():
+    changes = {"documents": "manifest", "window": 2000, "interrupt_after": 9, "resume": "restart"}
+    loss = played("just-in-time", **changes).run.lost[0]
+    html = drawn(widget_of("just-in-time"), {"action": "try", "value": json.dumps(changes)})
+    left, needed = loss.lost_at + 9, loss.needed_at + 9
+    assert f'data-action="seek" value="{left}" data-lost' in html and f'data-call="{left}"' in html
+    assert f"Needed at step {loss.needed_at}." in html
+    assert f"left at call {left} and was needed at call {needed}." in html
+
+
+def test_a_stop_at_the_step_limit_is_marked():
+    html = drawn(
+        widget_of("just-in-time"), setting("documents", "manifest"), setting("max_steps", 8)
+    )
+    assert html.count('data-mark="out_of_steps"') == 1
+
+
+@pytest.mark.parametrize("slug", LESSONS)
+def test_no_button_compares_a_run_with_itself(slug):
+    lesson = LESSONS[slug]
+    for name, changes in tomllib.loads(lesson.plan_file.text)["variations"].items():
+        scenario = KIND.vary(lesson.scenario, changes)
+        assert policy_of(scenario) != policy_of(scenario.rival(scenario.against)), name

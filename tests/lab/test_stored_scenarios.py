@@ -135,3 +135,8 @@ def test_a_required_item_that_a_rule_forbids_is_refused():
     assert "“a” is required, but" in refusal(
         load_scenario, file(items=[secret], clearance="public")
     )
+
+
+@pytest.mark.parametrize("fence", ["```json\n{}\n```\n", "\ufeff\n~~~\r\n{}~~~"])
+def test_a_scenario_in_a_code_fence_opens(fence):
+    assert load_scenario(fence.format(dump_scenario(FROZEN)).encode()) == FROZEN

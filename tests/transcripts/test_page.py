@@ -28,6 +28,7 @@ def test_a_new_python_resumes_from_the_kept_event_and_the_state():
         {"action": "set", "name": "counter", "value": "words"},
         {"action": "set", "name": "window", "value": "300"},
         {"action": "pin", "name": "2", "value": True},
+        {"action": "dismiss"},
     ]
     reply = json.loads(json.dumps(new_page().handle(events)))
     assert reply["keep"] == 7 and "you pinned it" in reply["html"]
@@ -92,3 +93,40 @@ def test_a_reserve_that_was_too_large_takes_effect_once_the_window_has_room():
     assert "leaves nothing" in draw(sizes[0])
     html = draw(*sizes)
     assert "of 3,000 tokens" in html and "aria-invalid" not in html
+
+
+def choose(**values):
+    return [{"action": "set", "name": name, "value": value} for name, value in values.items()]
+
+
+def paste(data):
+    return {"action": "paste", "value": data if isinstance(data, str) else json.dumps(data)}
+
+
+def test_typing_in_the_box_keeps_the_window_the_reserve_and_the_pins():
+    messages, page = chat(shop(4)), new_page()
+    pin = {"action": "pin", "name": "6", "value": True}
+    page.handle([paste(messages), *choose(window="777", reserve="33"), pin])
+    chosen, text = page.scenario, json.dumps(messages)
+    page.handle([paste(text + "x"), paste(text + " ")])
+    assert page.scenario == chosen and chosen.pins == {6}
+    page.handle([paste([{"role": "system", "content": "New."}, *messages])])
+    assert (page.scenario.window, page.scenario.pins) == (777, {7})
+    page.handle([paste([{"role": "user", "content": "Another one"}])])
+    assert (page.scenario.reserve, page.scenario.pins) == (0, set())
+
+
+@pytest.mark.parametrize(
+    ("refused", "mended"),
+    [
+        (choose(window=""), choose(window="9000")),
+        (choose(reserve="99999"), choose(reserve="1")),
+        ([paste("[{"), *choose(counter="words")], [paste("")]),
+        ([paste("plain text")], [{"action": "dismiss"}]),
+    ],
+)
+def test_nothing_is_downloaded_while_a_field_is_refused(refused, mended):
+    page, download = new_page(), {"action": "download"}
+    reply = page.handle([*refused, download])
+    assert "download" not in reply and '"download" aria-disabled="true"' in reply["html"]
+    assert "download" in page.handle([*mended, download])

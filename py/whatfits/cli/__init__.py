@@ -4,7 +4,9 @@ import argparse
 import os
 import shlex
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NoReturn
 
@@ -12,7 +14,7 @@ from whatfits import __version__
 from whatfits.cli import grade, pack
 from whatfits.course.authoring.scaffold import new_course
 from whatfits.course.checking.on_host import check_course
-from whatfits.course.errors import CourseError
+from whatfits.course.errors import CourseError, CourseWarning
 from whatfits.course.site.publish import publish
 from whatfits.course.site.scorm import publish_scorm
 from whatfits.course.site.serve import serve
@@ -106,10 +108,17 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _once_each() -> Callable[..., None]:
+    say = cache(lambda text: print(f"warning: {text}", file=sys.stderr, flush=True))
+    return lambda message, *_, **__: say(str(message))
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
-        return int(options.run(options))
+        with warnings.catch_warnings(action="always", category=CourseWarning):
+            warnings.showwarning = _once_each()
+            return int(options.run(options))
     except BrokenPipeError:  # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

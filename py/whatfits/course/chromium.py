@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from playwright.sync_api import Browser, Playwright
 
 SETTING = "WHATFITS_CHROMIUM"
-FRUGAL = ["--disable-gpu", "--js-flags=--wasm-tiering-budget=200000000"]
-"""For Pythons that live for seconds, of which only the hottest code is worth optimising."""
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 

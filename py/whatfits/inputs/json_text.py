@@ -8,6 +8,7 @@ from whatfits.inputs.errors import InputError, excerpt
 from whatfits.inputs.text import decode
 
 MAX_DEPTH = 100
+_OPENING_FENCE = r"\s*(`{3,}|~{3,})[ \t]*[\w-]*"
 NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 """Files that were joined end to end have a byte-order mark at each seam."""
 
@@ -48,6 +49,20 @@ def parse_json(source: bytes | str) -> Any:
         return json.loads(text, object_pairs_hook=_without_repeats, parse_int=_integer)
     except json.JSONDecodeError as error:
         raise _broken(error) from None
+
+
+def without_fence(text: str) -> str:
+    """The fence is blanked, not removed, so that an error's line and column stay true."""
+    opening = re.match(_OPENING_FENCE, text)
+    if not opening:
+        return text
+    inside = text[opening.end() :].rstrip().removesuffix(opening[1])
+    return re.sub(r"\S", " ", opening[0]) + inside
+
+
+def parse_file(source: bytes | str) -> Any:
+    """Text that was copied from a chat or a page may still be in its code fence."""
+    return parse_json(without_fence(decode(source)))
 
 
 def parse_json_values(text: str) -> list[Any]:

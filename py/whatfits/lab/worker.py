@@ -28,7 +28,7 @@ gc.enable()
 
 def _answer(request: dict[str, Any], send_partial: Callable[[str], None]) -> object:
     if "progress" in request:
-        return import_progress(request["progress"], request["file"], Strings(request["strings"]))
+        return import_progress(request["progress"], Strings(request["strings"]))
     # A widget's first request brings its config.
     if "config" in request:
         config = WidgetConfig(**request["config"])

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from whatfits.inputs.errors import InputError
-from whatfits.inputs.json_text import NEXT_VALUE, parse_json_values
+from whatfits.inputs.json_text import NEXT_VALUE, parse_json_values, without_fence
 from whatfits.inputs.text import check_text_size, decode
 from whatfits.transcripts.conversations import is_message
 from whatfits.transcripts.errors import TranscriptError
 
-_OPENING_FENCE = r"\s*(`{3,}|~{3,})[ \t]*[\w-]*"
 # "[10:32] Ann: hello" starts with a bracket too, but is plain text.
 _JSON_START = r"""\{\s*(["'}/]|\w+:|$)|\[\s*([]["{/]|$)"""
 
@@ -32,20 +31,11 @@ class TranscriptFile:
         return text.encode(errors="backslashreplace").decode()
 
 
-def _without_fence(text: str) -> str:
-    """The fence is blanked, not removed, so that an error's line and column stay true."""
-    opening = re.match(_OPENING_FENCE, text)
-    if not opening:
-        return text
-    inside = text[opening.end() :].rstrip().removesuffix(opening[1])
-    return re.sub(r"\S", " ", opening[0]) + inside
-
-
 def _load(source: bytes | str) -> TranscriptFile:
     text = decode(source)
     if isinstance(source, str):
         check_text_size(source)
-    text = _without_fence(text)
+    text = without_fence(text)
     if not (start := NEXT_VALUE.search(text)):
         raise InputError("empty_file")
     content = text[start.start() :].rstrip()

@@ -10,12 +10,16 @@ const SANDBOX =
 function snippet(dialog: HTMLElement, form: HTMLFormElement, fragment: string): string {
   const part = find<HTMLInputElement>(form, "[name=part]:checked");
   for (const options of form.querySelectorAll<HTMLFieldSetElement>("[data-for-widget]")) {
-    options.disabled = part.value === "exercise";
+    options.disabled = part.value !== "widget";
   }
+  find(dialog, "[data-widget-only]").hidden = part.value !== "stage";
   const choices = new FormData(form);
   const path = `${choices.get("language")}${dialog.dataset.embedding}${part.dataset.folder}`;
   const address = new URL(path, location.href);
-  if (choices.has("lock")) address.search = `lock=${choices.getAll("lock").join()}`;
+  // Each snippet has an id of its own, under which its frame saves the scenario.
+  const id = part.value === "exercise" ? [] : [`id=${Math.random().toString(36).slice(2, 8)}`];
+  const locks = choices.has("lock") ? [`lock=${choices.getAll("lock").join()}`] : [];
+  address.search = [...locks, ...id].join("&");
   if (choices.has("scenario")) address.hash = fragment;
   const frame = document.createElement("template").content.ownerDocument.createElement("iframe");
   const attributes = {

@@ -19,9 +19,10 @@ function checksum(text: string): string {
 }
 
 export function embedding(): Embedding {
-  const locked = new URLSearchParams(location.search).get("lock")?.split(",").filter(Boolean) ?? [];
+  const options = new URLSearchParams(location.search);
+  const locked = options.get("lock")?.split(",").filter(Boolean) ?? [];
   const fragment = location.hash.startsWith(settings.linkPrefix) ? location.hash : "";
-  const setup = locked.join() + fragment;
+  const setup = locked.join() + fragment + (options.get("id") ?? "");
   return { locked, fragment, suffix: setup && `:${checksum(setup)}` };
 }
 

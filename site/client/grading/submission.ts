@@ -2,23 +2,32 @@
 import { find } from "../dom.ts";
 import { saveFile } from "../files.ts";
 import { allProgress } from "../progress/store.ts";
+import { lastPassed } from "../progress/versions.ts";
 import { settings, t } from "../settings.ts";
 
 /** Downloads the file, and says what it holds. */
 function download(name: string, student_id: string): string {
-  const work = Object.entries(allProgress());
-  const lessons = Object.fromEntries(work.map(([slug, { other_code, ...rest }]) => [slug, rest]));
+  const work = Object.entries(allProgress()).map(([slug, { versions, solution, ...rest }]) => {
+    const passed = lastPassed(versions);
+    return { slug, passed, fields: { ...rest, code: passed ?? rest.code } };
+  });
+  const lessons = Object.fromEntries(work.map(({ slug, fields }) => [slug, fields]));
   const saved_at = new Date().toISOString().replace(/\.\d+/, "");
   const content = { ...settings.submissionFile, name, student_id, saved_at, lessons };
   const words = name.slice(0, 50).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const file = `${["whatfits-submission", ...words].join("-")}.json`;
   saveFile(file, `${JSON.stringify(content, null, 2)}\n`);
 
-  const n = work.filter(([, { code }]) => code !== undefined).length;
-  const lacksCode = work.some(([, { code, exercise }]) => exercise && code === undefined);
-  if (!n) return t("submission.saved_empty", { file });
-  const saved = t(n === 1 ? "submission.saved.one" : "submission.saved", { file, n });
-  return lacksCode ? `${saved} ${t("submission.lacks_code")}` : saved;
+  const others = work.filter(({ passed }) => passed === undefined).map(({ fields }) => fields);
+  const counts = {
+    passed: work.length - others.length,
+    unfinished: others.filter(({ code }) => code?.trim()).length,
+  };
+  if (!counts.passed && !counts.unfinished && !others.some(({ exercise }) => exercise)) {
+    return t("submission.saved_empty", { file });
+  }
+  const saved = t("submission.saved", { file, ...counts });
+  return others.some(({ exercise }) => exercise) ? `${saved} ${t("submission.lacks_code")}` : saved;
 }
 
 export function startSubmission(panel: Element): void {

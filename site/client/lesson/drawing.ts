@@ -1,6 +1,6 @@
 // Runs the last checked code on each scenario that the widget asks about. The latest one wins.
 import type { Send } from "../widget/messages.ts";
-import type { Runner } from "./runner.ts";
+import type { Runner, Work } from "./runner.ts";
 
 export class LiveDrawing {
   #code: string | undefined;
@@ -9,14 +9,15 @@ export class LiveDrawing {
 
   constructor(
     private readonly runner: Runner,
+    private readonly lesson: Omit<Work, "code">,
     private readonly send: Send,
   ) {}
 
-  /** From now on, draw this code. With none, the widget goes back to the library. */
-  use(code: string | undefined): void {
-    if (code === undefined && this.#isBusy) this.runner.stop();
+  /** From now on, draw this code. A replay goes to `task`. With no code, the widget goes back to the library. */
+  use(code: string | undefined, task = 0): void {
+    if (code === undefined && this.#isBusy) void this.runner.renew();
     this.#code = code;
-    this.send({ action: "checked", value: code !== undefined });
+    this.send({ action: "checked", value: code !== undefined, name: String(task) });
   }
 
   async ask(scenario: string): Promise<void> {
@@ -25,7 +26,7 @@ export class LiveDrawing {
       const [code, asked] = [this.#code, this.#waiting];
       this.#waiting = undefined;
       this.#isBusy = true;
-      const value = await this.runner.draw(code, asked).catch(() => undefined);
+      const value = await this.runner.draw({ ...this.lesson, code }, asked).catch(() => undefined);
       this.#isBusy = false;
       if (code !== this.#code) continue;
       if (value === undefined) this.#code = undefined;

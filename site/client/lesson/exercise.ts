@@ -1,11 +1,12 @@
 // An exercise's card. Everything that comes back from a learner's code is shown as text.
 import { find, readJson, setText } from "../dom.ts";
-import { progressIn, record, watch } from "../progress/store.ts";
+import { keepVersion, progressIn, record, replacing, watch } from "../progress/store.ts";
 import { t } from "../settings.ts";
 import type { Send } from "../widget/messages.ts";
 import { percentInTens } from "../widget/status.ts";
 import { LiveDrawing } from "./drawing.ts";
 import { Editor } from "./editor.ts";
+import { startHistory } from "./history.ts";
 import { CHECK_SECONDS, type Result, Runner } from "./runner.ts";
 
 const DETAILS = ["call", "where", "expected", "returned", "traceback", "printed"] as const;
@@ -43,60 +44,94 @@ function startHelp(card: HTMLElement, slug: string): void {
   const toggle = card.querySelector("[data-toggle-solution]"); // A course may have none.
   toggle?.addEventListener("click", () => {
     const isShown = card.toggleAttribute("data-shows-solution");
+    record(slug, { solution: true });
     toggle.ariaExpanded = String(isShown);
     toggle.textContent = t(isShown ? "exercise.hide_solution" : "exercise.solution");
   });
 }
 
-function startEditor(card: HTMLElement, slug: string, starter: string): Editor {
-  const editor = new Editor(find(card, "[data-editor]"), (code) => record(slug, { code }));
-  const swap = find(card, "[data-swap-code]");
-  // Typed before this script arrived: it is the newest, and what was saved stays within reach.
-  const setAside = (code: string, other_code = progressIn(slug).code ?? starter) =>
-    record(slug, other_code === starter || other_code === code ? { code } : { code, other_code });
-  if (editor.code !== starter) setAside(editor.code);
+function clearResult(card: HTMLElement, verdict = ""): void {
+  find(card, "[data-feedback]").replaceChildren();
+  for (const name of DETAILS) find(card, `[data-detail=${name}]`).hidden = true;
+  setText(find(card, "[data-verdict]"), verdict);
+  delete card.dataset.idea;
+  card.dataset.result = "untried";
+}
+
+/** `starters` are those of every language, this page's first. None is the learner's own work. */
+function startEditor(card: HTMLElement, slug: string, starters: string[], onReplaced: () => void) {
+  const [starter = ""] = starters;
+  const own = (code?: string) => (starters.includes(code ?? "") ? undefined : code);
+  const editor = new Editor(find(card, "[data-editor]"), (code) =>
+    record(slug, { code: own(code) }),
+  );
+  const put = (code?: string) => record(slug, replacing(progressIn(slug), own(code)));
+  const saved = progressIn(slug).code;
+  if (own(saved) !== saved) record(slug, { code: undefined });
+  if (editor.code !== starter) put(editor.code); // Typed before this script arrived.
   watch(() => {
-    const { code = starter, other_code = code } = progressIn(slug);
+    const { code = starter } = progressIn(slug);
+    if (code === editor.code) return;
     editor.code = code;
-    swap.hidden = other_code === code;
+    onReplaced();
   });
-  swap.addEventListener("click", () => setAside(progressIn(slug).other_code ?? starter));
-  find(card, "[data-start-over]").addEventListener("click", () => setAside(starter));
+  find(card, "[data-start-over]").addEventListener("click", () => put());
+  startHistory(find(card, "[data-versions]"), slug, put);
   return editor;
 }
 
 export function startExercise(card: HTMLElement, send: Send): LiveDrawing {
   const slug = card.dataset.exercise ?? "";
-  type Given = Record<"checks" | "starter" | "kind" | "start", string>;
-  const { starter, ...lesson } = readJson<Given>(card, "script");
+  type Given = Record<"checks" | "kind" | "start", string> & { starters: string[] };
+  const { starters, ...lesson } = readJson<Given>(card, "script");
   const verdict = find(card, "[data-verdict]");
   const isRunning = () => card.dataset.result === "running";
-  const runner = new Runner(lesson, (fraction) => {
+  const runner = new Runner((fraction) => {
     const percent = percentInTens(fraction);
     if (isRunning() && percent < 100) setText(verdict, t("exercise.loading", { percent }));
   });
-  const drawing = new LiveDrawing(runner, send);
-  const editor = startEditor(card, slug, starter);
+  const drawing = new LiveDrawing(runner, lesson, send);
+  /** The code that the verdict is about, until other code takes its place. */
+  let checked: string | undefined;
+  const editor = startEditor(card, slug, starters, () => {
+    if (checked === undefined) return;
+    checked = undefined;
+    if (!isRunning()) clearResult(card);
+    drawing.use(undefined);
+  });
+  // A failure's evidence stays in view while it is being mended. A pass is not this code's to claim.
+  const doubtPass = () => {
+    const isStale = card.dataset.result === "passed" && editor.code !== checked;
+    if (isStale) clearResult(card, t("exercise.changed"));
+  };
+  watch(doubtPass);
   const stop = find(card, "[data-stop]");
   startHelp(card, slug);
 
   const check = async () => {
     if (isRunning()) return;
     const { code } = editor;
+    checked = code;
     card.dataset.result = "running";
     stop.ariaDisabled = "false";
     setText(verdict, t("exercise.starting"));
+    if (!starters.includes(code)) keepVersion(slug, code, "checked");
     drawing.use(undefined);
-    const result = await runner.check(code, () =>
+    const result = await runner.check({ ...lesson, code }, () =>
       setText(verdict, t("exercise.running", { seconds: CHECK_SECONDS })),
     );
     stop.ariaDisabled = "true";
-    if (result.idea === "passed") record(slug, { exercise: true });
-    if (result.can_draw) drawing.use(code);
+    if (result.idea === "passed") {
+      keepVersion(slug, code, "passed");
+      record(slug, { exercise: true });
+    }
+    if (checked === undefined) return clearResult(card);
+    if (result.can_draw) drawing.use(code, result.task);
     showResult(card, result);
+    doubtPass();
   };
   find(card, "[data-check]").addEventListener("click", check);
-  stop.addEventListener("click", () => isRunning() && runner.stop());
+  stop.addEventListener("click", () => isRunning() && runner.renew());
   const editing = find(card, "[data-editor]");
   editing.addEventListener("focusin", () => runner.warm(), { once: true });
   editing.addEventListener("keydown", (event) => {

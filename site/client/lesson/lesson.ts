@@ -47,7 +47,9 @@ export function startLesson(lesson: HTMLElement, widget: Widget): void {
   const slug = lesson.dataset.lesson ?? "";
   const visits = new Visits(lesson);
   const show = (value: string) => widget.send({ action: "try", value });
-  startPrediction(find(lesson, "[data-prediction]"), slug, show);
+  startPrediction(find(lesson, "[data-prediction]"), slug, (value) =>
+    widget.send({ action: "predicted", value }),
+  );
   const drawing = startExercise(find(lesson, "[data-exercise]"), widget.send);
 
   const challenge = find(lesson, "[data-challenge]");

@@ -1,10 +1,14 @@
-// The Python that runs a learner's code. Stopping it means replacing it.
+// Two Pythons: one runs a learner's code, and the other judges what it answers. This carries the
+// questions and the answers between them. Stopping a Python means replacing it.
 import type { Progress } from "../assets.ts";
-import { EXERCISES, Python } from "../runtime/python/python.ts";
+import type { Runtime } from "../runtime/python/messages.ts";
+import { JUDGE, LEARNER, Python } from "../runtime/python/python.ts";
 import { Stopped } from "../runtime/sandbox.ts";
 
 export const CHECK_SECONDS = 8;
 const DRAW_SECONDS = 4;
+/** Only the learner's time counts against the limit. The judge's may be this many times as long. */
+const JUDGING_FACTOR = 4;
 
 /** Mirrors Result in lab/exercise/judge.py. */
 export interface Result {
@@ -16,64 +20,124 @@ export interface Result {
   traceback?: string;
   printed?: string;
   can_draw?: boolean;
+  task?: number;
 }
 
 class TimedOut extends Stopped {}
 class CouldNotStart extends Error {}
 
-export class Runner {
-  #python: { sandbox: Python; ready: Promise<void> } | undefined;
+export interface Work {
+  checks: string;
+  kind: string;
+  start: string;
+  code: string;
+}
+type Step<T> = { ask: string } | { load: string[] } | { done: T };
+
+/** A Python that is started when it is first wanted, and again once it has ended. */
+class Renewed {
+  #current: { python: Python; ready: Promise<Python> } | undefined;
 
   constructor(
-    private readonly lesson: { checks: string; kind: string; start: string },
-    private readonly onProgress: Progress,
+    private readonly runtime: Runtime,
+    private readonly onProgress?: Progress,
   ) {}
 
-  /** Starts Python ahead of need. It runs no learner code until a Check. */
-  warm(): { sandbox: Python; ready: Promise<void> } {
-    if (!this.#python || this.#python.sandbox.hasEnded) {
-      const sandbox = new Python();
-      const ready = sandbox.start(EXERCISES, this.onProgress).catch((error) => {
-        sandbox.stop();
-        throw error instanceof Stopped ? error : new CouldNotStart(error.message);
-      });
+  get(): Promise<Python> {
+    if (!this.#current || this.#current.python.hasEnded) {
+      const python = new Python();
+      const ready = python.start(this.runtime, this.onProgress).then(
+        () => python,
+        (error) => {
+          python.stop();
+          throw error instanceof Stopped ? error : new CouldNotStart(error.message);
+        },
+      );
       ready.catch(() => {}); // Whoever needs it next hears of the failure.
-      this.#python = { sandbox, ready };
+      this.#current = { python, ready };
     }
-    return this.#python;
+    return this.#current.ready;
   }
 
-  stop(reason?: Stopped): void {
-    this.#python?.sandbox.stop(reason);
-    this.warm();
+  stop(): void {
+    this.#current?.python.stop();
+  }
+}
+
+/** Calls that share `seconds` between them. */
+function within(seconds: number, python: Python): <T>(message: unknown) => Promise<T> {
+  let left = 1000 * seconds;
+  return <T>(message: unknown) => {
+    const [began, limit] = [performance.now(), setTimeout(() => python.stop(new TimedOut()), left)];
+    return python.call<T>(message).finally(() => {
+      clearTimeout(limit);
+      left -= performance.now() - began;
+    });
+  };
+}
+
+export class Runner {
+  readonly #learner: Renewed;
+  readonly #judge = new Renewed(JUDGE);
+
+  constructor(onProgress?: Progress) {
+    this.#learner = new Renewed(LEARNER, onProgress);
   }
 
-  async check(code: string, onRunning: () => void): Promise<Result> {
+  /** Starts both ahead of need. No learner code runs until a Check. */
+  warm(): Promise<[Python, Python]> {
+    const both = Promise.all([this.#learner.get(), this.#judge.get()]);
+    both.catch(() => {});
+    return both;
+  }
+
+  /** Ends the learner's Python, with all that ran in it, and starts the next. */
+  renew(): Promise<unknown> {
+    this.#learner.stop();
+    return this.warm();
+  }
+
+  async check(work: Work, onRunning?: () => void, seconds = CHECK_SECONDS): Promise<Result> {
     try {
-      const result = await this.#call<Result>({ code }, CHECK_SECONDS, onRunning);
-      if (result.idea === "memory") this.stop(); // A WebAssembly heap never shrinks.
+      let result = await this.#run<Result>(work, seconds, onRunning);
+      if (result.idea === "tampered-with") {
+        void this.renew(); // Earlier code may have done it.
+        result = await this.#run<Result>(work, seconds, onRunning);
+      }
+      // A WebAssembly heap never shrinks, and what the code changed stays changed.
+      if (["memory", "tampered-with"].includes(result.idea)) void this.renew();
       return result;
     } catch (error) {
       if (error instanceof CouldNotStart) return { idea: "no-python", traceback: error.message };
-      this.warm();
+      void this.warm();
       if (error instanceof Stopped)
         return { idea: error instanceof TimedOut ? "timed-out" : "stop-pressed" };
       return { idea: "python-crashed" };
     }
   }
 
-  async draw(code: string, scenario: string): Promise<unknown> {
-    const drawing = await this.#call<{ load?: string[] }>({ code, scenario }, DRAW_SECONDS);
-    if (!drawing.load) return drawing;
-    await this.warm().sandbox.loadTokenizers(drawing.load);
-    return this.#call({ code, scenario }, DRAW_SECONDS);
+  draw(work: Work, scenario: string): Promise<unknown> {
+    return this.#run({ ...work, scenario }, DRAW_SECONDS);
   }
 
-  async #call<T>(request: object, seconds: number, onRunning?: () => void): Promise<T> {
-    const { sandbox, ready } = this.warm();
-    await ready;
+  async #run<T>(request: object, seconds: number, onRunning?: () => void): Promise<T> {
+    const [learner, judge] = await this.warm();
     onRunning?.();
-    const limit = setTimeout(() => sandbox.stop(new TimedOut()), 1000 * seconds);
-    return sandbox.call<T>({ ...this.lesson, ...request }).finally(() => clearTimeout(limit));
+    const [toLearner, toJudge] = [
+      within(seconds, learner),
+      within(JUDGING_FACTOR * seconds, judge),
+    ];
+    let step = await toJudge<Step<T>>(request);
+    while (!("done" in step)) {
+      if ("load" in step) {
+        await judge.loadTokenizers(step.load);
+        if (learner.hasEnded) throw new Stopped(); // The judge may have new work by now.
+        step = await toJudge(request);
+      } else {
+        const answer = await toLearner(step.ask);
+        step = await toJudge({ answer: typeof answer === "string" ? answer : "" });
+      }
+    }
+    return step.done;
   }
 }

@@ -5,7 +5,8 @@ import { startSubmission } from "../grading/submission.ts";
 import { DRAWING, Python } from "../runtime/python/python.ts";
 import { lmsNotice, startScorm } from "../scorm/page.ts";
 import { settings, t } from "../settings.ts";
-import { allProgress, type Progress, progressIn, record, saveStatus, watch } from "./store.ts";
+import { saveStatus } from "../storage.ts";
+import { allProgress, merge, type Progress, progressIn, watch } from "./store.ts";
 
 function showTicks(): void {
   for (const lesson of document.querySelectorAll<HTMLElement>("[data-progress-in]")) {
@@ -16,7 +17,7 @@ function showTicks(): void {
       tick.toggleAttribute("data-done", Boolean(done[tick.dataset.tick ?? ""]));
     }
   }
-  const status = saveStatus();
+  const status = saveStatus("progress");
   const hasWork = Object.keys(allProgress()).length > 0;
   for (const line of document.querySelectorAll<HTMLElement>("[data-progress-status]")) {
     line.dataset.saveStatus = status;
@@ -29,10 +30,14 @@ async function importProgress(file: unknown): Promise<string> {
   const python = new Python();
   try {
     await python.start(DRAWING);
-    const request = { progress: allProgress(), file, strings: settings.strings };
+    const request = { progress: file, strings: settings.strings };
     const { lessons, message } = await python.call<{ lessons: Progress; message: string }>(request);
-    for (const [slug, fields] of Object.entries(lessons)) record(slug, fields);
-    return message;
+    const keepsAnswer = Object.entries(lessons).some(([slug, { answer }]) => {
+      const ours = progressIn(slug).answer;
+      return ours && answer && ours !== answer;
+    });
+    for (const [slug, theirs] of Object.entries(lessons)) merge(slug, theirs);
+    return keepsAnswer ? `${message} ${t("progress.kept_answer")}` : message;
   } catch (error) {
     return t("runtime.failed", { reason: (error as Error).message });
   } finally {

@@ -1,21 +1,25 @@
 // Fills the printable report in from this browser's progress.
-import { find } from "../dom.ts";
+import { find, setText } from "../dom.ts";
 import { t } from "../settings.ts";
 import { progressIn, watch } from "./store.ts";
+import { lastPassed } from "./versions.ts";
 
 function fillRow(row: HTMLElement): void {
-  const { answer, challenge, exercise, code, hints } = progressIn(row.dataset.reportOn ?? "");
+  const { answer, challenge, exercise, code, versions, hints, solution } = progressIn(
+    row.dataset.reportOn ?? "",
+  );
   const states = {
     predict: !answer ? "open" : answer === row.dataset.answer ? "right" : "answered",
     challenge: challenge ? "solved" : "open",
-    exercise: exercise ? "passed" : code === undefined ? "open" : "started",
+    exercise: exercise ? "passed" : code || versions ? "started" : "open",
   };
   for (const [part, state] of Object.entries(states)) {
     const cell = find(row, `[data-part=${part}]`);
     cell.textContent = t(`report.${state}`);
     cell.toggleAttribute("data-done", state !== "open" && state !== "started");
   }
-  find(row, "[data-part=hints]").textContent = hints ? String(hints) : t("report.open");
+  const help = [hints ? String(hints) : "", solution ? t("report.solution") : ""].filter(Boolean);
+  find(row, "[data-part=hints]").textContent = help.join(t("list.comma")) || t("report.open");
 }
 
 export function startReport(report: HTMLElement): void {
@@ -28,12 +32,20 @@ export function startReport(report: HTMLElement): void {
       total.textContent = t("report.count", { done, count: rows.length });
     }
     for (const section of report.querySelectorAll<HTMLElement>("[data-code-of]")) {
-      const { code = "" } = progressIn(section.dataset.codeOf ?? "");
+      const { versions, code: latest = "" } = progressIn(section.dataset.codeOf ?? "");
+      const passed = lastPassed(versions);
+      const code = passed ?? latest;
+      find(section, ".note").textContent = t(passed ? "report.code_passed" : "report.code_latest");
       find(section, "pre").textContent = code;
       section.hidden = !(code && withCode.checked);
     }
   };
   watch(fill);
+  // A field shows only as much as fits, so on paper the name is ordinary text.
+  const name = find<HTMLInputElement>(report, "[data-report-name]");
+  const copyName = () => setText(find(report, "[data-printed-name]"), name.value);
+  name.addEventListener("input", copyName);
+  copyName();
   withCode.addEventListener("change", fill);
   const today = new Date().toLocaleDateString(document.documentElement.lang, { dateStyle: "long" });
   find(report, "[data-report-date]").textContent = today;

@@ -1,6 +1,7 @@
 // A learner's progress. Each field has a storage key of its own, so that two tabs cannot undo
 // each other's work, and a copy in memory, so that everything works without storage.
 import * as storage from "../storage.ts";
+import { isVersion, joined, type Version, version } from "./versions.ts";
 
 /** Mirrors lab/progress.py. */
 export interface LessonProgress {
@@ -8,8 +9,11 @@ export interface LessonProgress {
   challenge?: boolean;
   exercise?: boolean;
   hints?: number;
+  /** What is in the editor, unless that is the starter. */
   code?: string;
-  other_code?: string;
+  versions?: Version[];
+  /** Whether the solution has been shown. */
+  solution?: boolean;
 }
 export type Progress = Record<string, LessonProgress>;
 type Field = keyof LessonProgress;
@@ -21,25 +25,36 @@ const TYPES: Record<Field, string> = {
   exercise: "boolean",
   hints: "number",
   code: "string",
-  other_code: "string",
+  versions: "object",
+  solution: "boolean",
 };
 
 const lessons = new Map<string, LessonProgress>();
-const unsaved = new Map<string, storage.Saved>();
 const listeners: (() => void)[] = [];
 
 function remember(slug: string, fields: LessonProgress): void {
-  lessons.set(slug, { ...lessons.get(slug), ...fields });
+  const known = Object.entries({ ...lessons.get(slug), ...fields });
+  lessons.set(slug, Object.fromEntries(known.filter(([, value]) => value !== undefined)));
 }
 
 function adopt(name: string): void {
-  const [, slug, field] = /^(.+):(\w+)$/.exec(name.slice(PREFIX.length)) ?? [];
+  const [, slug = "", field = ""] = /^(.+):(\w+)$/.exec(name.slice(PREFIX.length)) ?? [];
   try {
-    const value = JSON.parse(storage.load(name) ?? "");
-    if (slug && typeof value === TYPES[field as Field]) remember(slug, { [field as Field]: value });
+    let value = JSON.parse(storage.load(name) ?? "null") ?? undefined;
+    if (field === "other_code" && typeof value === "string") takeUpOtherCode(slug, value);
+    if (field === "versions") value = joined(value.filter(isVersion), progressIn(slug).versions);
+    const isGone = field === "code" && value === undefined;
+    if (isGone || typeof value === TYPES[field as Field]) remember(slug, { [field]: value });
   } catch {
     // A damaged field is passed over, and the others still count.
   }
+}
+
+/** The first release kept one earlier version, under a key of its own. */
+function takeUpOtherCode(slug: string, code: string): void {
+  adopt(`${PREFIX}${slug}:versions`);
+  const versions = joined(progressIn(slug).versions, [{ code, state: "draft", at: "" }]);
+  if (record(slug, { versions })) storage.save(`${PREFIX}${slug}:other_code`, undefined);
 }
 
 for (const name of storage.names(PREFIX)) adopt(name);
@@ -56,20 +71,43 @@ export function allProgress(): Progress {
   return Object.fromEntries(lessons);
 }
 
-export function record(slug: string, fields: LessonProgress): void {
+/** An undefined field is removed. Says whether all of it will outlast a reload. */
+export function record(slug: string, fields: LessonProgress): boolean {
   remember(slug, fields);
-  for (const [field, value] of Object.entries(fields)) {
-    const name = `${PREFIX}${slug}:${field}`;
-    const result = storage.save(name, JSON.stringify(value));
-    if (result === "saved") unsaved.delete(name);
-    else unsaved.set(name, result);
-  }
+  // In this order, and no further after a failure: saved code is never replaced before it is kept.
+  const { versions, code, ...marks } = fields;
+  const save = (field: string, value: unknown) =>
+    !(field in fields) ||
+    storage.save(`${PREFIX}${slug}:${field}`, JSON.stringify(value)) === "saved";
+  const results = Object.entries(marks).map(([field, value]) => save(field, value));
+  results.push(save("versions", versions) && save("code", code));
   for (const listener of listeners) listener();
+  return results.every(Boolean);
 }
 
-/** Whether everything recorded so far would outlast a reload. */
-export function saveStatus(): storage.Saved {
-  return [...unsaved.values()][0] ?? (storage.isBlocked() ? "blocked" : "saved");
+export function keepVersion(slug: string, code: string, state: Version["state"]): void {
+  record(slug, { versions: joined([version(code, state)], progressIn(slug).versions) });
+}
+
+/** The fields that put `code` in the editor, and keep what was there. Undefined is the starter. */
+export function replacing(ours: LessonProgress, code: string | undefined): LessonProgress {
+  if (!ours.code?.trim() || ours.code === code) return { code };
+  return { versions: joined([version(ours.code, "draft")], ours.versions), code };
+}
+
+/** Adds progress from a file or an LMS, and takes nothing away. Its code goes into the editor. */
+export function merge(slug: string, theirs: LessonProgress): void {
+  const ours = progressIn(slug);
+  const all = { code: ours.code, versions: joined(ours.versions, theirs.versions) };
+  const { versions = all.versions, code } = replacing(all, theirs.code ?? ours.code);
+  const fields: LessonProgress = {
+    answer: ours.answer ?? theirs.answer,
+    challenge: ours.challenge || theirs.challenge,
+    exercise: ours.exercise || theirs.exercise,
+    solution: ours.solution || theirs.solution,
+    hints: Math.max(ours.hints ?? 0, theirs.hints ?? 0) || undefined,
+  };
+  record(slug, { ...fields, ...(versions.length ? { versions } : {}), code });
 }
 
 /** Calls `listener` now, and after every change in this tab or another. */

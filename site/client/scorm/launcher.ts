@@ -38,14 +38,14 @@ async function connect(session: Session): Promise<Launcher> {
     const { standing } = reporter;
     const words = standing.passed === standing.count ? "scorm.completed" : "scorm.score";
     setText(find(document, "[data-score]"), t(words, standing));
-    launcher.onSaved?.(reporter.revision);
     if (state.is === "saved") {
+      launcher.onSaved?.(state.progress);
       const saved = state.hasAllCode ? "scorm.saved" : "scorm.code_left";
       show(state.is, t(resumed ? saved : "scorm.unreadable"));
     } else if (state.is === "failed") {
       show(state.is, t("scorm.failed", { reason: state.reason }));
     } else if (document.body.dataset.lms !== "failed") {
-      show(state.is); // A failure stays in view until a save has worked.
+      show(state.is, t("scorm.saving")); // A failure stays in view until a save has worked.
     }
   });
   const retry = find(document, "[data-retry]");
@@ -54,9 +54,6 @@ async function connect(session: Session): Promise<Launcher> {
     studentId: session.get("cmi.core.student_id") || `unknown-${Math.random()}`,
     get progress() {
       return reporter.progress;
-    },
-    get revision() {
-      return reporter.revision;
     },
     arrive(address, strings) {
       Object.assign(settings.strings, strings);

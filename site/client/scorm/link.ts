@@ -5,13 +5,11 @@ export interface Launcher {
   studentId: string;
   /** All that the LMS and this session's pages know. It outlives a page, even with no storage. */
   progress: Progress;
-  /** Rises with each save to the LMS, from whichever computer. */
-  revision: number;
   /** A page says where it is, and in which language the launcher should speak. */
   arrive(address: string, strings: Record<string, string>): void;
   report(progress: Progress): void;
-  /** Hears of each save, so that this browser can note how recent its own copy is. */
-  onSaved?: (revision: number) => void;
+  /** Hears what the LMS has confirmed, so that this browser can tell its own code from another's. */
+  onSaved?: (saved: Progress) => void;
 }
 
 export type LauncherWindow = Window & { whatfitsLauncher?: Launcher };

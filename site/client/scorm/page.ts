@@ -1,21 +1,11 @@
 // A page's side of a SCORM package: it takes up what the LMS knows, and reports each change.
-import { allProgress, type LessonProgress, progressIn, record, watch } from "../progress/store.ts";
+import { allProgress, merge, watch } from "../progress/store.ts";
 import { settings, t } from "../settings.ts";
 import * as storage from "../storage.ts";
 import { launcher } from "./link.ts";
 
-const REVISION = "scorm.1:revision";
-
-/** The rule of `merge` in lab/progress.py. It must apply before Python is live, or without it. */
-function merged(ours: LessonProgress, theirs: LessonProgress, isNewer: boolean): LessonProgress {
-  const [older, newer] = isNewer ? [ours, theirs] : [theirs, ours];
-  const lesson = { ...older, ...newer };
-  if (older.challenge) lesson.challenge = true;
-  if (older.exercise) lesson.exercise = true;
-  if (older.hints) lesson.hints = Math.max(older.hints, newer.hints ?? 0);
-  if (ours.code !== undefined && ours.code !== lesson.code) lesson.other_code = ours.code;
-  return lesson;
-}
+/** For each stage, the code that the LMS last confirmed to this browser. */
+const CONFIRMED = "scorm.2:confirmed";
 
 /** The name of what to say about saving, where a package makes the usual words untrue. */
 export function lmsNotice(status: storage.Saved): string | undefined {
@@ -25,14 +15,19 @@ export function lmsNotice(status: storage.Saved): string | undefined {
 
 export function startScorm(): void {
   if (!launcher) return;
-  const { progress, revision, arrive, report, onSaved: earlierPage } = launcher;
-  // After the first page, the launcher has seen every change, even those that storage refused.
-  const isNewer = Boolean(earlierPage) || revision > Number(storage.load(REVISION));
+  const { progress, arrive, report, onSaved: earlierPage } = launcher;
+  const confirmed: Record<string, unknown> = { ...(storage.loadJson(CONFIRMED) ?? {}) };
   for (const [slug, theirs] of Object.entries(progress)) {
-    record(slug, merged(progressIn(slug), theirs, isNewer));
+    // After the first page, the launcher has seen every change, even those that storage refused.
+    // Before that, code that this browser did not send was written elsewhere since.
+    const isNewer = earlierPage || theirs.code !== confirmed[slug];
+    merge(slug, isNewer ? theirs : { ...theirs, code: undefined });
   }
-  launcher.onSaved = (saved) => storage.save(REVISION, String(saved));
-  launcher.onSaved(revision);
+  launcher.onSaved = (saved) => {
+    const codes = Object.entries(saved).map(([slug, { code }]) => [slug, code]);
+    storage.save(CONFIRMED, JSON.stringify(Object.fromEntries(codes)));
+  };
+  if (!earlierPage) launcher.onSaved(progress);
   watch(() => report(allProgress()));
   arrive(location.href, settings.strings);
   // "Nothing you type is sent anywhere" is not true here.

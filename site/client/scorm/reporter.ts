@@ -7,12 +7,12 @@ const TYPING_PAUSE_MS = 2000;
 
 export type Standing = { passed: number; count: number };
 export type State =
-  { is: "saving" } | { is: "saved"; hasAllCode: boolean } | { is: "failed"; reason: string };
+  | { is: "saving" }
+  | { is: "saved"; hasAllCode: boolean; progress: Progress }
+  | { is: "failed"; reason: string };
 
 export class Reporter {
   #pause: ReturnType<typeof setTimeout> | undefined;
-  #turn = Promise.resolve();
-  #waiting = 0;
   #hasFinished = false;
   location = "";
 
@@ -20,7 +20,7 @@ export class Reporter {
     private readonly session: Session,
     private readonly stages: Stage[],
     public progress: Progress,
-    public revision: number,
+    private revision: number,
     private readonly onState: (state: State) => void,
   ) {}
 
@@ -41,39 +41,42 @@ export class Reporter {
 
   save(): void {
     clearTimeout(this.#pause);
-    this.#pause = undefined;
-    this.#waiting += 1;
-    this.onState({ is: "saving" });
-    this.#turn = this.#turn.then(async () => {
-      const state = await this.#send().catch(
-        (error): State => ({ is: "failed", reason: String(error?.message ?? error) }),
-      );
-      this.#waiting -= 1;
-      if (!this.#waiting && this.#pause === undefined) this.onState(state);
-    });
+    if (!this.#hasFinished) this.onState(this.#send());
   }
 
   finish(): void {
     if (this.#hasFinished) return;
     this.#hasFinished = true;
-    try {
-      this.session.finish();
-    } catch {
-      // The page is going, so there is nobody to tell. Every result was sent when it came.
-    }
+    // The page is going, so there is nobody to tell of a refusal.
+    const attempt = (step: () => void) => {
+      try {
+        step();
+      } catch {}
+    };
+    attempt(() => this.#set());
+    attempt(() => this.session.finish());
   }
 
-  async #send(): Promise<State> {
-    const { data, hasAllCode } = await suspend(this.stages, this.progress, this.revision + 1);
-    if (this.#hasFinished) return { is: "saving" };
+  /** Says whether all the code went with it. */
+  #set(): boolean {
+    const { data, hasAllCode } = suspend(this.stages, this.progress, this.revision + 1);
     this.session.set({
       "cmi.suspend_data": data,
       "cmi.core.lesson_location": this.location.slice(0, 255),
       ...this.#result(),
     });
-    this.revision += 1;
-    this.session.commit();
-    return { is: "saved", hasAllCode };
+    return hasAllCode;
+  }
+
+  #send(): State {
+    try {
+      const hasAllCode = this.#set();
+      this.session.commit();
+      this.revision += 1;
+      return { is: "saved", hasAllCode, progress: this.progress };
+    } catch (error) {
+      return { is: "failed", reason: error instanceof Error ? error.message : String(error) };
+    }
   }
 
   /** Neither the score nor the status ever goes back, even if suspend_data was lost. */

@@ -1,5 +1,7 @@
 // Progress as cmi.suspend_data: `1.REVISION.MARKS.CODE`. docs/grading.md describes the format.
+import { strFromU8, strToU8, unzlibSync, zlibSync } from "fflate";
 import type { LessonProgress, Progress } from "../progress/store.ts";
+import { lastPassed } from "../progress/versions.ts";
 
 /** SCORM 1.2's limit. An LMS may cut longer data short without a word. */
 export const LIMIT = 4096;
@@ -8,6 +10,10 @@ const LAYOUT = /^1\.(\d{1,9})\.((?:[\w-]{7})*)\.([\w-]*)$/;
 const MOST_HINTS = 15;
 const LONGEST_CODE = 50_000;
 
+/** After a key: the code that last passed, or 1 if that is the code in the editor. */
+const PASSED = "!";
+type Entry = [string, string | 1];
+
 /** Mirrors _stages in course/site/scorm.py. */
 export interface Stage {
   slug: string;
@@ -15,14 +21,11 @@ export interface Stage {
   choices: string[];
 }
 
-function through(source: BlobPart, stream: CompressionStream | DecompressionStream): Response {
-  return new Response(new Blob([source]).stream().pipeThrough(stream));
-}
-
-async function packCode(entries: [string, string][]): Promise<string> {
+// Not the browser's own CompressionStream: a page that is closing cannot wait for that.
+function packCode(entries: Entry[]): string {
   if (!entries.length) return "";
   const json = JSON.stringify(Object.fromEntries(entries));
-  const bytes = new Uint8Array(await through(json, new CompressionStream("deflate")).arrayBuffer());
+  const bytes = zlibSync(strToU8(json), { level: 9 });
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
@@ -30,7 +33,7 @@ async function packCode(entries: [string, string][]): Promise<string> {
 async function unpackCode(packed: string): Promise<Record<string, unknown>> {
   const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
   const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
-  return { ...(await through(bytes, new DecompressionStream("deflate")).json()) };
+  return { ...JSON.parse(strFromU8(unzlibSync(bytes))) };
 }
 
 /** Everything but the code, in 7 characters for each stage that has any. */
@@ -45,25 +48,32 @@ export function marksOf(stages: Stage[], progress: Progress): string {
   return marks.join("");
 }
 
-/** The marks always fit. Code gets the room that is left: unfinished first, then the shortest. */
-export async function suspend(stages: Stage[], progress: Progress, revision: number) {
+/** The marks always fit. Code gets the room that is left: unfinished, then passed. */
+export function suspend(stages: Stage[], progress: Progress, revision: number) {
   const head = `1.${revision}.${marksOf(stages, progress)}.`;
   const written = stages.flatMap(({ slug, key }) => {
-    const { code, exercise } = progress[slug] ?? {};
-    return code === undefined ? [] : [{ key, code, passed: exercise ? 1 : 0 }];
+    const { code, exercise, versions } = progress[slug] ?? {};
+    const passed = lastPassed(versions);
+    const entries: Entry[] = code === passed && code ? [[key + PASSED, 1]] : [];
+    const pieces = code === undefined ? [] : [{ key, code, rank: exercise ? 2 : 0, entries }];
+    if (passed && passed !== code)
+      pieces.push({ key: key + PASSED, code: passed, rank: 1, entries });
+    return pieces;
   });
-  written.sort((a, b) => a.passed - b.passed || a.code.length - b.code.length);
+  written.sort((a, b) => a.rank - b.rank || a.code.length - b.code.length);
 
-  const taken: [string, string][] = [];
+  const taken: Entry[] = [];
+  let left = written.length;
   let data = head;
-  for (const { key, code } of written.filter((each) => each.code.length <= LONGEST_CODE)) {
-    const longer = head + (await packCode([...taken, [key, code]]));
+  for (const { key, code, entries } of written.filter((each) => each.code.length <= LONGEST_CODE)) {
+    const longer = head + packCode([...taken, [key, code], ...entries]);
     if (longer.length > LIMIT) continue;
-    taken.push([key, code]);
+    taken.push([key, code], ...entries);
+    left -= 1;
     data = longer;
   }
   if (data.length > LIMIT) throw new RangeError(`suspend_data: ${data.length} > ${LIMIT}`);
-  return { data, hasAllCode: taken.length === written.length };
+  return { data, hasAllCode: !left };
 }
 
 /** Nothing, where `data` is damaged or of a newer version. Damaged code costs only the code. */
@@ -82,6 +92,8 @@ export async function resume(stages: Stage[], data: string) {
     if (flags >> 2) lesson.hints = flags >> 2;
     if (choices[choice - 1]) lesson.answer = choices[choice - 1];
     if (typeof text === "string") lesson.code = text;
+    const passed = code[key + PASSED] === 1 ? text : code[key + PASSED];
+    if (typeof passed === "string") lesson.versions = [{ code: passed, state: "passed", at: "" }];
     if (Object.keys(lesson).length) progress[slug] = lesson;
   }
   return { progress, revision: Number(revision) };

@@ -15,13 +15,18 @@ interface Page {
   /** The events that bring a new Python to where the page is, given what it would resume from. */
   opening(resuming: WidgetEvent[]): WidgetEvent[];
   apply(reply: Reply): void;
+  /** Hears of the edits that wait while there is no Python. Says whether they are saved. */
+  keep(events: WidgetEvent[]): boolean;
 }
+
+const EDITS = ["set", "slide", "enable", "add", "delete", "move"];
 
 export class Connection {
   readonly #status: Status;
   readonly #queue: Queued[] = [];
   #python: Python | undefined;
   #isBusy = true;
+  #isLive = false;
   #serial = 0;
   /** Sent since the last drawing. Python may ask for one of them to be kept. */
   #undrawn: WidgetEvent[] = [];
@@ -57,8 +62,8 @@ export class Connection {
     } catch (error) {
       return this.#fail(error);
     }
-    const resuming = this.#state ? [...this.#kept, { action: "restore", value: this.#state }] : [];
-    this.#queue.unshift(...this.page.opening(resuming).map((event) => ({ event })));
+    this.#isLive = true;
+    this.#queue.unshift(...this.page.opening(this.#resuming).map((event) => ({ event })));
     await this.#flush({ config: this.page.config, strings: settings.strings });
   }
 
@@ -67,7 +72,19 @@ export class Connection {
     const last = this.#queue.at(-1);
     if (field && last?.field === field && last.event.gesture === event.gesture) this.#queue.pop();
     this.#queue.push({ event: { ...event, serial: ++this.#serial }, field });
-    if (!this.#isBusy) void this.#flush();
+    if (!this.#isLive) this.#keepEdits();
+    else if (!this.#isBusy) void this.#flush();
+  }
+
+  get #resuming(): WidgetEvent[] {
+    return this.#state ? [...this.#kept, { action: "restore", value: this.#state }] : [];
+  }
+
+  #keepEdits(): boolean {
+    const edits = this.#queue
+      .map(({ event }) => event)
+      .filter(({ action }) => EDITS.includes(action));
+    return this.page.keep(edits.length ? [...this.#resuming, ...edits] : []);
   }
 
   async #flush(opening?: object): Promise<void> {
@@ -88,6 +105,7 @@ export class Connection {
       return this.#fail(error);
     }
     this.#remember(events, reply);
+    if (opening) this.page.keep([]);
     this.page.apply(reply);
     if (reply.load) await this.#loadTokenizers(python, reply.load);
     else this.#status.show("live", t("runtime.live"));
@@ -119,7 +137,9 @@ export class Connection {
     this.#python?.stop(reason);
     this.#python = undefined;
     this.#setBusy(true); // Events wait in the queue for a retry.
-    this.#status.show("failed", t("runtime.failed", { reason: reason.message }));
+    this.#isLive = false;
+    const kept = t(this.#keepEdits() ? "runtime.kept" : "runtime.kept_here");
+    this.#status.show("failed", `${t("runtime.failed", { reason: reason.message })} ${kept}`);
   }
 
   #setBusy(isBusy: boolean): void {

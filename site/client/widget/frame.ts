@@ -1,19 +1,11 @@
-// The parts around a widget that Python does not draw: the share dialog, and what was saved.
-import { find, setText } from "../dom.ts";
+// The parts around a widget that Python does not draw: the share dialog, and the clipboard.
+import { find } from "../dom.ts";
 import { copy } from "../files.ts";
-import { t } from "../settings.ts";
-import type { Saved } from "../storage.ts";
 
 export class Frame {
   constructor(private readonly root: HTMLElement) {
     const dialog = root.querySelector<HTMLDialogElement>("[data-share]");
     if (dialog) find(dialog, "[data-close]").addEventListener("click", () => dialog.close());
-  }
-
-  showSaved(result: Saved): void {
-    const status = find(this.root, "[data-save-status]");
-    status.dataset.saveStatus = result;
-    setText(status, t(`save.${result}`));
   }
 
   async share(link: string): Promise<void> {

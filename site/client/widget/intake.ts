@@ -26,9 +26,7 @@ function listenForDrops(root: HTMLElement, send: Send): void {
 
 export function listenForTranscripts(root: HTMLElement, send: Send): void {
   const box = find<HTMLTextAreaElement>(root, "[name=transcript]");
-  const report = () => {
-    if (box.value.trim()) send({ action: "paste", value: box.value }, box);
-  };
+  const report = () => send({ action: "paste", value: box.value }, box);
   box.addEventListener("input", report);
   box.addEventListener("focus", () => box.select()); // So that a second paste replaces the first.
   box.addEventListener("paste", (event) => {
@@ -38,6 +36,6 @@ export function listenForTranscripts(root: HTMLElement, send: Send): void {
     box.value = "";
     send({ action: "paste", value: text });
   });
-  report(); // Whatever was pasted before this script arrived.
+  if (box.value) report(); // Whatever was pasted before this script arrived.
   listenForDrops(root, send);
 }

@@ -12,9 +12,11 @@ export interface WidgetEvent {
 export interface Reply {
   html?: string | Record<string, string>;
   announce?: string;
-  state?: { text?: string };
+  state?: { text?: string; given?: string };
   keep?: number;
   save?: boolean;
+  aside?: string[];
+  named?: { name: string; text: string };
   focus?: string;
   fragment?: string;
   embed?: string;

@@ -29,7 +29,8 @@ export class Status {
   showLoading(fraction: number): void {
     // The last fifth stands for starting up. An animated bar would slow that down on a weak device.
     this.#setBar(Math.round(16 * fraction) / 20);
-    this.show("loading", t(fraction < 1 ? "runtime.downloading" : "runtime.starting"));
+    const stage = fraction < 1 ? "runtime.downloading" : "runtime.starting";
+    this.show("loading", t(this.root.hasAttribute("data-opening") ? "runtime.opening" : stage));
   }
 
   /** Python is live, and at work on something that takes long enough for the bar. */

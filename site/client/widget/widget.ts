@@ -1,15 +1,14 @@
 // A widget of any kind: it sends what a person does to Python, and applies each reply.
 import { find, readJson } from "../dom.ts";
 import { saveFile } from "../files.ts";
-import { scenarioName } from "../namespace.ts";
 import { settings } from "../settings.ts";
-import { load, save } from "../storage.ts";
 import { Connection } from "./connection.ts";
 import { listenToControls } from "./controls.ts";
 import { Frame } from "./frame.ts";
 import type { Reply, Send, WidgetEvent } from "./messages.ts";
 import { patch } from "./patch.ts";
 import { listenToHandles } from "./reorder.ts";
+import { Saving } from "./saving.ts";
 
 /** How an embed's address sets its widget up. */
 export interface Embedding {
@@ -32,7 +31,8 @@ export class Widget {
   readonly #frame: Frame;
   readonly #connection: Connection;
   readonly #embedding: Embedding | undefined;
-  readonly #savedAs: string;
+  /** The transcript page stores nothing. */
+  readonly #saving: Saving | undefined;
   readonly #listeners: ((reply: Reply) => void)[] = [];
   #redraws = 0;
   #lastTypedIn: Element | undefined;
@@ -43,26 +43,35 @@ export class Widget {
     embedding?: Embedding,
   ) {
     const config = {
-      ...readJson<{ id: string }>(root, "[data-config]"),
+      ...readJson<{ id: string; scenario: string }>(root, "[data-config]"),
       locked: embedding?.locked,
     };
     this.#form = find(root, "[data-drawing]");
     this.#frame = new Frame(root);
     this.#embedding = embedding;
-    this.#savedAs = scenarioName(config.id) + (embedding?.suffix ?? "");
+    const name = config.id + (embedding?.suffix ?? "");
+    this.#saving = root.querySelector("[data-shelf]")
+      ? new Saving(root, name, this.send)
+      : undefined;
     this.#connection = new Connection(root, {
       config,
       opening: (resuming) => this.#opening(resuming),
       apply: (reply) => this.#apply(reply),
+      keep: (events) => this.#saving?.keepWaiting(events) ?? false,
     });
     // The styles keep the focus clear of the sticky box, whose height they cannot know.
     new ResizeObserver(() => {
       const height = this.#form.querySelector<HTMLElement>(".stage")?.offsetHeight;
       if (height) root.style.setProperty("--stage-height", `${height}px`);
     }).observe(this.#form);
-    // What the build drew is not what this embed will show, so it must not be edited.
-    this.#form.inert = Boolean(embedding?.suffix);
+    // Where the build drew another scenario than the one to come, it must not be seen or edited.
+    const isOther =
+      this.#saving && (this.#saving.differsFrom(config.scenario) || linkInAddress()[0]);
+    root.toggleAttribute("data-opening", Boolean(isOther));
+    this.#form.inert = Boolean(isOther || embedding?.locked.length);
     listenToControls(root, this.#form, this.send);
+    // What was typed before this script arrived will land on the saved scenario, unseen.
+    if (this.#connection.hasWaiting) this.#saving?.setAsideSaved();
     listenToHandles(this.#form, this.send);
     addEventListener("hashchange", () => {
       if (embedding) return location.reload();
@@ -90,8 +99,7 @@ export class Widget {
     const fragment = this.#embedding?.fragment;
     const start = fragment ? [{ action: "embedded", value: fragment }] : [];
     if (resuming.length) return [...start, ...resuming];
-    const text = load(this.#savedAs);
-    const saved = text === null ? [] : [{ action: "restore", value: { text } }];
+    const saved = this.#saving?.opening() ?? [];
     return [...start, ...saved, ...(this.#embedding ? [] : linkInAddress())];
   }
 
@@ -106,6 +114,7 @@ export class Widget {
       }
     }
     this.#form.inert = false;
+    this.root.removeAttribute("data-opening");
     this.root.dataset.redraws = String(++this.#redraws);
     const notice = this.#form.querySelector("[data-notice]");
     if (notice && notice.textContent !== hadNotice) notice.scrollIntoView({ block: "nearest" });
@@ -114,11 +123,9 @@ export class Widget {
   #apply(reply: Reply): void {
     if (reply.html !== undefined) this.#redraw(reply.html);
     for (const listener of this.#listeners) listener(reply);
-    if (reply.state?.text && reply.save) {
-      this.#frame.showSaved(save(this.#savedAs, reply.state.text));
-      // Left in the address, the link would undo this edit on the next reload.
-      if (!this.#embedding && linkInAddress().length)
-        history.replaceState(null, "", location.href.split("#")[0]);
+    // Left in the address, a link would undo this edit on the next reload.
+    if (this.#saving?.apply(reply) && !this.#embedding && linkInAddress().length) {
+      history.replaceState(null, "", location.href.split("#")[0]);
     }
     if (reply.focus && !this.#connection.hasWaiting) document.getElementById(reply.focus)?.focus();
     if (reply.tick) {

@@ -1,6 +1,8 @@
+from functools import partial
+
 from whatfits import ContextBudget, ContextBuilder, ContextItem, count_words
 from whatfits.core.ordering import selection_order
-from whatfits.lab.exercise import Drawing, sentence
+from whatfits.lab.exercise import Drawing, Mistake, sentence
 
 FUNCTION = "pack"
 LIBRARY = [ContextBuilder.build]
@@ -23,24 +25,44 @@ def generate(rng, size):
     return {"items": [(key, sentence(rng)) for key in keys], "window": rng.randint(1, 4 * size)}
 
 
-def expected(items, window, counter=count_words):
+def expected(items, window):
     ranked = [ContextItem(key, text, "evidence", -n) for n, (key, text) in enumerate(items)]
-    return [item.key for item in ContextBuilder(counter).build(ranked, ContextBudget(window)).items]
+    selection = ContextBuilder(count_words).build(ranked, ContextBudget(window))
+    return [item.key for item in selection.items]
 
 
-def diagnose(case, want, got):
-    items, window = case["items"], case["window"]
-    cost = {key: count_words(text) for key, text in items}
-    if any(each not in cost for each in got):
-        return "texts"
-    used = sum(cost[key] for key in got)
-    if used > window:
-        return "over"
-    if got != want[: len(got)] and got != expected(items, window, len):
-        return "exact" if window > 1 and got == expected(items, window - 1) else "order"
-    if got == expected(items, window, len):
-        return "characters"
-    return "exact" if used + cost[want[len(got)]] == window else "cutoff"
+def packed(items, window, size=count_words, spare=0, stops=False):
+    kept = []
+    for key, text in items:
+        if size(text) + spare <= window:
+            kept.append(key)
+            window -= size(text)
+        elif stops:
+            break
+    return kept
+
+
+def smallest_first(items, window):
+    return packed(sorted(items, key=lambda item: count_words(item[1])), window)
+
+
+def has_texts(case, want, got):
+    return any(text in got for _, text in case["items"])
+
+
+def is_over(case, want, got):
+    return sum(count_words(text) for key, text in case["items"] if key in got) > case["window"]
+
+
+MISTAKES = [
+    Mistake("exact", partial(packed, spare=1)),
+    Mistake("cutoff", partial(packed, stops=True)),
+    Mistake("characters", partial(packed, size=len)),
+    Mistake("order", smallest_first),
+    Mistake("order", lambda items, window: packed(items[::-1], window)),
+    Mistake("texts", shows=has_texts),
+    Mistake("over", shows=is_over),
+]
 
 
 def draw(function, scenario):

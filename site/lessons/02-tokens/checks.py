@@ -1,5 +1,5 @@
 from whatfits import count_as_message, count_by_script, estimate_messages
-from whatfits.lab.exercise import Drawing, Packer
+from whatfits.lab.exercise import Drawing, Mistake, Packer
 
 FUNCTION = "estimate"
 LIBRARY = [count_by_script, count_as_message, estimate_messages]
@@ -16,14 +16,25 @@ def expected(text):
     return -(-plain // 4) + len(text) - plain + 5
 
 
-def diagnose(case, want, got):
-    text = case["text"]
-    if got == want - 5:
-        return "framing"
-    if text.isascii():
-        return "rounding" if abs(got - want) == 1 else "wrong"
-    ignores_script = got in ((len(text) + 3) // 4 + 5, (len(text) + 3) // 4)
-    return "rounding" if abs(got - want) == 1 and not ignores_script else "script"
+def priced(price):
+    """`price` takes the numbers of ASCII and of other characters."""
+
+    def estimate(text):
+        plain = len(text.encode("ascii", "ignore"))
+        return price(plain, len(text) - plain)
+
+    return estimate
+
+
+MISTAKES = [
+    Mistake("framing", lambda text: expected(text) - 5),
+    Mistake("rounding", priced(lambda plain, other: plain // 4 + other + 5)),
+    Mistake("rounding", priced(lambda plain, other: plain // 4 + 1 + other + 5)),
+    Mistake("rounding", priced(lambda plain, other: round(plain / 4) + other + 5)),
+    Mistake("script", priced(lambda plain, other: (plain + other + 3) // 4 + 5)),
+    Mistake("script", priced(lambda plain, other: (plain + other + 3) // 4 + other + 5)),
+    Mistake("script", priced(lambda plain, other: (plain + 3) // 4 + 5)),
+]
 
 
 def draw(function, scenario):

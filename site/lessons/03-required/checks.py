@@ -1,5 +1,7 @@
+from functools import partial
+
 from whatfits import ContextBudget, ContextBuilder, ContextItem, ContextOverflowError, count_words
-from whatfits.lab.exercise import Drawing, Raised, sentence
+from whatfits.lab.exercise import Drawing, Mistake, Raised, sentence
 
 FUNCTION = "room_left"
 LIBRARY = [ContextBuilder.build]
@@ -40,21 +42,61 @@ def accepts(case, want, got):
     return isinstance(raised, ValueError) if wanted else got == want
 
 
-def diagnose(case, want, got):
-    wanted, raised = error_in(want), error_in(got)
-    usable = case["window"] - case["reserve"]
-    everything = sum(count_words(item.content) for item in case["items"])
-    if isinstance(got, Exception):
-        return "returned"
-    if isinstance(wanted, ValueError):
-        return "no_room" if usable <= 0 else "duplicate"
-    if wanted:
-        return "numbers" if isinstance(raised, ContextOverflowError) else "quiet"
-    if isinstance(raised, ContextOverflowError):
-        return "exact" if want == 0 and raised.shortfall == 0 else "optional"
-    if got == usable - everything:
-        return "optional"
-    return "reserve" if got == want + case["reserve"] else "uncosted" if got == usable else "wrong"
+def overflows(case, want):
+    return isinstance(error_in(want), ContextOverflowError)
+
+
+def is_sound(case, want):
+    return not isinstance(error_in(want), ValueError)
+
+
+def fits(case, want):
+    return not error_in(want)
+
+
+def has_no_room(case, want):
+    return case["reserve"] >= case["window"]
+
+
+def has_twins(case, want):
+    return not is_sound(case, want) and not has_no_room(case, want)
+
+
+def left(items, window, reserve, size=count_words, every=False, spare=0, error=None):
+    needed = sum(size(item.content) for item in items if item.required or every)
+    if needed + spare > window - reserve:
+        numbers = error(needed, window - reserve, window) if error else (needed, window - reserve)
+        raise ContextOverflowError(*numbers)
+    return window - reserve - needed
+
+
+def with_optional(items, window, reserve):
+    return window - reserve - sum(count_words(item.content) for item in items)
+
+
+def is_a_number(case, want, got):
+    return isinstance(got, int)
+
+
+def is_not_refused(case, want, got):
+    return not isinstance(error_in(got), ValueError)
+
+
+# Most are judged apart from the checks on the input, which a learner may not have written yet.
+MISTAKES = [
+    Mistake("returned", shows=lambda _, __, got: isinstance(got, Exception), where=overflows),
+    Mistake("characters", partial(left, size=len), where=is_sound),
+    Mistake("optional", partial(left, every=True), where=is_sound),
+    Mistake("optional", with_optional, where=fits),
+    Mistake("exact", partial(left, spare=1), where=is_sound),
+    Mistake("reserve", lambda items, window, reserve: left(items, window, 0), where=is_sound),
+    Mistake("numbers", partial(left, error=lambda need, usable, _: (usable, need)), where=is_sound),
+    Mistake("numbers", partial(left, error=lambda need, _, window: (need, window)), where=is_sound),
+    Mistake("uncosted", lambda items, window, reserve: window - reserve, where=is_sound),
+    Mistake("quiet", shows=is_a_number, where=overflows),
+    Mistake("duplicate", shows=is_not_refused, where=has_twins),
+    Mistake("no_room", shows=is_not_refused, where=has_no_room),
+]
 
 
 def draw(function, scenario):

@@ -1,6 +1,8 @@
+from functools import partial
+
 from whatfits import ContextBudget, ContextBuilder, ContextItem, count_words
 from whatfits.core.ordering import selection_order
-from whatfits.lab.exercise import Drawing, sentence
+from whatfits.lab.exercise import Drawing, Mistake, sentence
 
 FUNCTION = "choose"
 LIBRARY = [ContextBuilder.build, selection_order]
@@ -23,21 +25,37 @@ def expected(items, room):
     ]
 
 
-def diagnose(case, want, got):
-    items = {item.key: item for item in case["items"]}
-    cost = {key: count_words(item.content) for key, item in items.items()}
-    if sum(cost[key] for key in got) > case["room"]:
-        return "over"
-    agreed = next(
-        (n for n, pair in enumerate(zip(want, got, strict=False)) if len(set(pair)) > 1), len(got)
-    )
-    if agreed >= len(want):
-        return "wrong"
-    missed = want[agreed]
-    is_exact = sum(cost[key] for key in want[: agreed + 1]) == case["room"]
-    if agreed == len(got):
-        return "exact" if is_exact else "cutoff"
-    return "ties" if items[got[agreed]].priority == items[missed].priority else "ranking"
+def chosen(
+    items, room, rank=lambda i: (-i.priority, i.key), size=count_words, spare=0, stops=False
+):
+    keys = []
+    for item in sorted(items, key=rank):
+        if size(item.content) + spare <= room:
+            keys.append(item.key)
+            room -= size(item.content)
+        elif stops:
+            break
+    return keys
+
+
+def is_over(case, want, got):
+    return sum(count_words(i.content) for i in case["items"] if i.key in got) > case["room"]
+
+
+def has_no_ties(case, want):
+    return len({item.priority for item in case["items"]}) == len(case["items"])
+
+
+WRONG_RANKS = [lambda i: 0, lambda i: i.key, lambda i: i.priority, lambda i: count_words(i.content)]
+MISTAKES = [
+    Mistake("exact", partial(chosen, spare=1)),
+    Mistake("cutoff", partial(chosen, stops=True)),
+    Mistake("characters", partial(chosen, size=len)),
+    Mistake("ties", partial(chosen, rank=lambda i: -i.priority)),
+    Mistake("ties", partial(chosen, rank=lambda i: (-i.priority, [-ord(c) for c in i.key]))),
+    *(Mistake("ranking", partial(chosen, rank=rank), where=has_no_ties) for rank in WRONG_RANKS),
+    Mistake("over", shows=is_over),
+]
 
 
 def draw(function, scenario):

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 from whatfits import (
     ContextBudget,
@@ -8,7 +9,7 @@ from whatfits import (
     DropExpired,
     DropSuperseded,
 )
-from whatfits.lab.exercise import Drawing, Packer
+from whatfits.lab.exercise import Drawing, Mistake, Packer, symptoms
 
 FUNCTION = "prune"
 LIBRARY = [Deduplicate.__call__, DropExpired.__call__, DropSuperseded.__call__]
@@ -57,14 +58,45 @@ def expected(items, now):
     return [item.key for item in items if item.key not in dropped]
 
 
-def diagnose(case, want, got):
-    dropped = causes(**case)
-    if extra := [key for key in got if key not in want]:
-        return dropped[extra[0]]
-    texts = [item.content for item in case["items"]]
-    if missing := [item for item in case["items"] if item.key in want and item.key not in got]:
-        return "last_copy" if texts.count(missing[0].content) > 1 else "fresh"
-    return "order"
+def has_expired(item, now):
+    return item.ttl is not None and now >= item.created_at + item.ttl
+
+
+def pruned(items, now, is_old=has_expired, remembers_dropped=False):
+    replaced, said, kept = {item.supersedes for item in items}, set(), []
+    for item in items:
+        is_good = item.key not in replaced and not is_old(item, now)
+        if is_good and item.content not in said:
+            kept.append(item.key)
+        if is_good or remembers_dropped:
+            said.add(item.content)
+    return kept
+
+
+def faults(case, want, got):
+    kept = [item for item in case["items"] if item.key in got]
+    replaced = {item.supersedes for item in case["items"]}
+    found = {
+        "superseded": any(item.key in replaced for item in kept),
+        "expired": any(has_expired(item, case["now"]) for item in kept),
+        "duplicate": len({item.content for item in kept}) < len(kept),
+        "order": got != want and sorted(got) == sorted(want),
+    }
+    return [idea for idea, is_found in found.items() if is_found]
+
+
+def drops(cause):
+    return lambda case, want: cause in causes(**case).values()
+
+
+MISTAKES = [
+    Mistake("last_copy", partial(pruned, remembers_dropped=True)),
+    Mistake("fresh", partial(pruned, is_old=lambda i, now: i.ttl is None or has_expired(i, now))),
+    Mistake("fresh", partial(pruned, is_old=lambda i, now: i.ttl is not None and now >= i.ttl)),
+    *symptoms(
+        faults, {**{c: drops(c) for c in ("superseded", "expired", "duplicate")}, "order": None}
+    ),
+]
 
 
 def draw(function, scenario):

@@ -2,7 +2,7 @@ import re
 from html import unescape
 
 from whatfits import ContextItem, render_item
-from whatfits.lab.exercise import Drawing, Packer
+from whatfits.lab.exercise import Drawing, Packer, symptoms
 
 FUNCTION = "wrap"
 LIBRARY = [render_item]
@@ -27,23 +27,34 @@ def expected(item):
     return render_item(item).rstrip("\n")
 
 
-def diagnose(case, want, got):
+def faults(case, want, got):
     """Any escaping will do, if nothing gets out and everything can be read back."""
     item = case["item"]
     if not (match := LAYOUT.fullmatch(got)):
-        return "layout"
+        return ["layout"]
     *attributes, content = match.groups()
-    if "<" in content:
-        return "content"
-    if any('"' in value for value in attributes):
-        return "attribute"
-    if [*map(unescape, match.groups())] != [item.kind, item.provenance, item.key, item.content]:
-        return "altered"
-    return None
+    found = ["content"] * ("<" in content) + ["attribute"] * any('"' in each for each in attributes)
+    is_same = [*map(unescape, match.groups())] == [*labels(item), item.content]
+    return found or ["altered"] * (not is_same)
+
+
+def labels(item):
+    return item.kind, item.provenance, item.key
 
 
 def accepts(case, want, got):
-    return diagnose(case, want, got) is None
+    return not faults(case, want, got)
+
+
+MISTAKES = symptoms(
+    faults,
+    {
+        "layout": None,
+        "content": lambda case, want: "<" in case["item"].content,
+        "attribute": lambda case, want: '"' in "".join(labels(case["item"])),
+        "altered": None,
+    },
+)
 
 
 def draw(function, scenario):

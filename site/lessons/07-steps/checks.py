@@ -1,7 +1,7 @@
 import re
 
 from whatfits import build_context, select_for_step
-from whatfits.lab.exercise import Drawing
+from whatfits.lab.exercise import Drawing, symptoms
 
 FUNCTION = "build_context"
 LIBRARY = [build_context, select_for_step]
@@ -55,18 +55,18 @@ def expected(state, step_kind):
     ]
 
 
-def diagnose(case, want, got):
+def faults(case, want, got):
     """Looks for what is in each message, so any order and any extra labels are fine."""
     state, step = case["state"], case["step_kind"]
     if [message["role"] for message in got] != ["system", "user"]:
-        return "shape"
+        return ["shape"]
     system, user = (message["content"] + "\n" for message in got)
     outside = [state["goal"], *state["notes"][step]]
     others = lines_of(each for each in state["tools"] if step not in each["steps"])
     for other in set(INSTRUCTIONS) - {step}:
         others += [INSTRUCTIONS[other], *state["notes"][other]]
     disabled = lines_of(each for each in state["tools"] if not each["enabled"])
-    faults = {
+    found = {
         "role": any(line in system for line in outside),
         "disabled": any(line in system + user for line in disabled),
         "other_step": any(line in system + user for line in others),
@@ -75,11 +75,31 @@ def diagnose(case, want, got):
         "notes": any(line not in user for line in outside),
         "retries": "retries" in system + user,
     }
-    return next((idea for idea, is_found in faults.items() if is_found), None)
+    return [idea for idea, is_found in found.items() if is_found]
 
 
 def accepts(case, want, got):
-    return diagnose(case, want, got) is None
+    return not faults(case, want, got)
+
+
+def always(case, want):
+    return True
+
+
+def has_a_disabled_tool(case, want):
+    steps = [each["steps"] for each in case["state"]["tools"] if not each["enabled"]]
+    return any(case["step_kind"] in each for each in steps)
+
+
+MISTAKES = symptoms(
+    faults,
+    {
+        "shape": None,
+        "role": lambda case, want: case["state"]["notes"][case["step_kind"]],
+        "disabled": has_a_disabled_tool,
+        **dict.fromkeys(("other_step", "tools", "state", "notes", "retries"), always),
+    },
+)
 
 
 def valid(case):

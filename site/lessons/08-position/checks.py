@@ -1,6 +1,6 @@
 from whatfits import ContextItem
 from whatfits.core import ordering
-from whatfits.lab.exercise import Drawing, Packer
+from whatfits.lab.exercise import Drawing, Mistake, Packer, symptoms
 
 FUNCTION = "arrange"
 LIBRARY = [ordering.arrange]
@@ -32,20 +32,44 @@ def expected(items):
     return [item.key for item in ordering.arrange(items, required + ranked, "edges")]
 
 
-def diagnose(case, want, got):
-    by_key = {item.key: item for item in case["items"]}
+def around(middle):
+    """The right start and end, with `middle` of the ranked passages between them."""
+
+    def arrange(items):
+        right = expected(items)
+        ranked = [i.key for i in sorted(items, key=lambda i: -i.priority) if is_passage(i)]
+        start = [key for key in right if key not in ranked and key != "again"]
+        return start + middle(ranked) + ["again"] * ("again" in right)
+
+    return arrange
+
+
+def is_passage(item):
+    return item.kind == "evidence"
+
+
+def faults(case, want, got):
     if sorted(got) != sorted(want):
-        return "members"
-    if "again" in want and got[-1] != "again":
-        return "reminder"
-    required = [key for key in want if by_key[key].required and key != "again"]
-    if got[: len(required)] != required:
-        return "required"
-    middle = [key for key in got[len(required) :] if key != "again"]
-    ranked = sorted(middle, key=lambda key: -by_key[key].priority)
-    if middle == ranked:
-        return "sorted"
-    return "back" if middle == ranked[::2] + ranked[1::2] else "edges"
+        return ["members"]
+    required = [i.key for i in case["items"] if i.required and i.key != "again"]
+    rest = [key for key in got if key != "again"]
+    found = ["reminder"] * ("again" in want and got[-1] != "again")
+    found += ["required"] * (rest[: len(required)] != required)
+    return found or ["edges"] * (got != want)
+
+
+def has_an_early_reminder(case, want):
+    return "again" in want and case["items"][-1].key != "again" and len(want) > 2
+
+
+MISTAKES = [
+    Mistake("sorted", around(lambda ranked: ranked)),
+    Mistake("back", around(lambda ranked: ranked[::2] + ranked[1::2])),
+    *symptoms(
+        faults,
+        {"members": None, "reminder": has_an_early_reminder, "required": None, "edges": None},
+    ),
+]
 
 
 def draw(function, scenario):

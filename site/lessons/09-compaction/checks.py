@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from whatfits import keep_identifiers, summarise_steps
-from whatfits.lab.exercise import sentence
+from whatfits.lab.exercise import sentence, symptoms
 from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of
 
 FUNCTION = "summarise"
@@ -58,21 +58,31 @@ def accepts(case, want, got):
     return [each.strip() for each in got.splitlines()] == [w.strip() for w in want.splitlines()]
 
 
-def diagnose(case, want, got):
+def faults(case, want, got):
     lines = got.splitlines()
     if len(lines) != len(case["steps"]):
-        return "lines"
+        return {"lines"}
+    found = set()
     for each, right, given in zip(case["steps"], want.splitlines(), lines, strict=True):
-        if right.strip() == given.strip():
-            continue
         if right.split()[:4] != given.split()[:4]:
-            return "lines"
-        if each["failed"]:
-            return "failed"
-        missing = set(right.partition("result=")[2].split())
-        missing -= set(given.partition("result=")[2].split())
-        return "ids" if any(map(has_digit, missing)) else "paths" if missing else "chatter"
-    return None
+            found.add("lines")
+        elif each["failed"]:
+            found.update(["failed"] * (right.strip() != given.strip()))
+        elif "result=" in given:
+            wanted, kept = (set(text.partition("result=")[2].split()) for text in (right, given))
+            gone = [word for word in wanted if word not in given]
+            found.update("paths" if "/" in word else "ids" for word in gone)
+            found.update(["chatter"] * bool((kept - wanted) & set(each["result"].split())))
+    return found
+
+
+def has_a_failure(case, want):
+    return any(each["failed"] and " " in each["result"] for each in case["steps"])
+
+
+MISTAKES = symptoms(
+    faults, {"lines": None, "failed": has_a_failure, "ids": None, "paths": None, "chatter": None}
+)
 
 
 def draw(function, scenario):

@@ -1,5 +1,6 @@
 from whatfits import Checkpoint
 from whatfits.core.replay.policy import checkpoint_after
+from whatfits.lab.exercise import symptoms
 from whatfits.lab.exercise.replays import as_drawing, play_with
 
 FUNCTION = "checkpoint"
@@ -52,12 +53,25 @@ def expected(goal, steps):
     }
 
 
-def diagnose(case, want, got):
-    if BULK in repr(got):
-        return "text"
+def faults(case, want, got):
     if got.keys() != want.keys() or got["goal"] != want["goal"]:
-        return "keys"
-    return next(name for name in want if got[name] != want[name])
+        return ["keys"]
+    return ["text"] * (BULK in repr(got)) + [name for name in want if got[name] != want[name]]
+
+
+def needs(name):
+    return lambda case, want: want[name]
+
+
+LISTS = ("facts", "completed", "failed", "missing", "evidence")
+MISTAKES = symptoms(
+    faults,
+    {
+        "keys": None,
+        "text": lambda case, want: BULK in repr(case),
+        **{name: needs(name) for name in LISTS},
+    },
+)
 
 
 def draw(function, scenario):

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from whatfits import CACHE_PRESETS, first_difference
+from whatfits.lab.exercise import Mistake
 from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of
 
 FUNCTION = "cached_tokens"
@@ -31,15 +32,24 @@ def expected(previous, current, minimum, step):
     return cacheable(first_difference(previous, current), minimum, step)
 
 
-def diagnose(case, want, got):
-    previous, current, minimum, step = case.values()
-    same = first_difference(previous, current)
-    anywhere = sum(old == new for old, new in zip(previous, current, strict=False))
-    if anywhere > same and got in (anywhere, cacheable(anywhere, minimum, step)):
-        return "after"
-    if same - same % step < minimum or (want == minimum and got == 0):
-        return "minimum"
-    return "step" if abs(got - same) < step else None
+def anywhere(previous, current, minimum, step):
+    same = sum(old == new for old, new in zip(previous, current, strict=False))
+    return cacheable(same, minimum, step)
+
+
+def billed_as(rule):
+    return lambda previous, current, **terms: rule(first_difference(previous, current), **terms)
+
+
+MISTAKES = [
+    Mistake("after", anywhere),
+    Mistake("minimum", billed_as(lambda n, minimum, step: cacheable(n, 0, step))),
+    Mistake("minimum", billed_as(lambda n, minimum, step: cacheable(n, minimum + 1, step))),
+    Mistake("minimum", billed_as(lambda n, minimum, step: (n - n % step) * (n >= minimum))),
+    Mistake("step", billed_as(lambda n, minimum, step: cacheable(n, minimum, 1))),
+    Mistake("step", billed_as(lambda n, minimum, step: n * bool(cacheable(n, minimum, step)))),
+    Mistake("step", billed_as(lambda n, minimum, step: cacheable(n + step - 1, minimum, step))),
+]
 
 
 def draw(function, scenario):

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from whatfits import SpendBudget, backpressure_ms, rule_on
+from whatfits.lab.exercise import Mistake
 from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of
 
 FUNCTION = "admit"
@@ -39,15 +40,30 @@ def expected(tokens, budgets):
     return ruling.action, ruling.delay_ms
 
 
-def diagnose(case, want, got):
-    tokens, budgets = case.values()
-    if len(got) != 2:
-        return "type"
-    if got == expected(0, budgets) != expected(tokens - 1, budgets):
-        return "this_call"
-    if got[0] == want[0]:
-        return "delay"
-    return "strictest" if got[0] in [expected(tokens, [b])[0] for b in budgets] else "action"
+def is_too_mild(case, want, got):
+    alone = [expected(case["tokens"], [each])[0] for each in case["budgets"]]
+    return len(got) == 2 and got[0] in alone and got[0] != want[0]
+
+
+def at_the_edges(*percents):
+    """Takes a share that is exactly on one of these edges for one just past it."""
+
+    def admit(tokens, budgets):
+        def is_on_one(each):
+            return 100 * (each["used"] + tokens) in [each["limit"] * n for n in percents]
+
+        nudged = [each | {"used": each["used"] + is_on_one(each)} for each in budgets]
+        return expected(tokens, nudged)[0], expected(tokens, budgets)[1]
+
+    return admit
+
+
+MISTAKES = [
+    Mistake("this_call", lambda tokens, budgets: expected(0, budgets)),
+    *(Mistake("action", at_the_edges(*edges)) for edges in ([80], [100], [80, 100])),
+    Mistake("delay", shows=lambda case, want, got: len(got) == 2 and got[0] == want[0]),
+    Mistake("strictest", shows=is_too_mild),
+]
 
 
 def draw(function, scenario):

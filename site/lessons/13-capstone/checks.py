@@ -1,8 +1,9 @@
 from dataclasses import replace
+from functools import cache, lru_cache
 from random import Random
 
 from whatfits import ContextItem, broken_invariants, count_chars
-from whatfits.lab.exercise import Finding, sentence
+from whatfits.lab.exercise import Finding, sentence, symptoms
 from whatfits.lab.exercise.replays import as_drawing, play_with
 
 FUNCTION = "build_context"
@@ -62,26 +63,44 @@ def expected(items, disabled, budget):
     return [*sent, latest]
 
 
-def diagnose(case, want, got):
+def faults(case, want, got):
     if not all(isinstance(i, ContextItem) for i in got) or len({i.key for i in got}) < len(got):
-        return "type"
+        return ["type"]
     limits = {"disabled": case["disabled"], "budget": case["budget"]}
     broken = broken_invariants(got, spec=SPEC.content, observation=want[-1].content, **limits)
     texts = "\n".join(each.content for each in got)
-    if any(each.content not in texts for each in essentials(case["items"], case["disabled"])):
-        broken.append("request")
-    return broken[0] if broken else None
+    needed = [
+        i for i in essentials(case["items"], case["disabled"]) if i.kind in ("tools", "request")
+    ]
+    return broken + ["request"] * any(each.content not in texts for each in needed)
 
 
 def accepts(case, want, got):
-    return diagnose(case, want, got) is None
+    return not faults(case, want, got)
+
+
+MISTAKES = symptoms(
+    faults,
+    {
+        "type": None,
+        **dict.fromkeys(("spec", "observation"), lambda case, want: True),
+        "disabled_tool": lambda case, want: case["disabled"],
+        "budget": lambda case, want: cost(case["items"]) > case["budget"] + 9,
+        "request": lambda case, want: True,
+    },
+)
+
+
+@lru_cache(maxsize=5000)
+def unranked(item):
+    return replace(item, priority=0, required=False)
 
 
 def scored(function, scenario):
     """The function gets everything, in a careless order, with no hint of what matters."""
 
     def build(items, disabled, budget):
-        return function([replace(i, priority=0, required=False) for i in items], disabled, budget)
+        return function([*map(unranked, items)], disabled, budget)
 
     raw = {"history": None, "documents": "preload", "top_k": None, "drop_superseded": False}
     careless = {"timestamp": "top", "tool_order": "varying"}
@@ -97,9 +116,11 @@ def failed_task(function, scenario):
     fault, n = min(failures, key=lambda failure: failure[0] in ("lost", "trap"))
     run, where = results[n].run, f"{n + 1}. {scenario.scripts[n].goal}"
     if fault == "lost":
-        return Finding(fault, where, expected=f"{run.lost[0].fact!r} ({run.lost[0].key})")
+        return Finding(
+            fault, where, expected=f"{run.lost[0].fact!r} ({run.lost[0].key})", task=n + 1
+        )
     traps = [repr(trap) for call in run.calls for trap in call.traps]
-    return Finding(fault, where, returned=traps[0] if fault == "trap" else "")
+    return Finding(fault, where, returned=traps[0] if fault == "trap" else "", task=n + 1)
 
 
 def without(kind):
@@ -122,34 +143,43 @@ BROKEN = {
 }
 
 
-def fails(test, packer):
+@cache
+def cases_for_tests():
+    rng = Random(5)
+    cases = [generate(rng, size).values() for size in [*range(1, 9)] * 3]
+    # With room for the clock and the disabled tools, a broken packer breaks only one invariant.
+    return [(i, off, max(budget, cost(essentials(i, ())) + 3)) for i, off, budget in cases]
+
+
+def failure_of(test, packer):
+    """The error that the test raises, or None."""
+
     def build(items, disabled, budget):  # The same on the outside for every packer.
         return packer(items, disabled, budget)
 
-    rng = Random(5)
-    for size in [*range(1, 9)] * 3:
-        case = generate(rng, size)
-        # With room for the clock and the disabled tools, a broken packer breaks only one invariant.
-        budget = max(case["budget"], cost(essentials(case["items"], ())) + 3)
+    for items, disabled, budget in cases_for_tests():
         try:
-            test(build, case["items"], case["disabled"], budget)
+            test(build, list(items), disabled, budget)
         except Exception as error:
             # On a right packer, anything but an assertion is a slip in the test: show it.
             if packer in RIGHT and not isinstance(error, AssertionError):
                 raise
-            return True
-    return False
+            return error
+    return None
 
 
 def weak_tests(names):
     tests = {n: test for n, test in names.items() if n.startswith("test_") and callable(test)}
     for name, test in tests.items():
-        if any(fails(test, packer) for packer in RIGHT):
-            return Finding("false_alarm", name)
-    for name, packer in BROKEN.items():
-        if not any(fails(test, packer) for test in tests.values()):
-            return Finding(f"missed_{name}", "\n".join(tests))
-    return None
+        for packer in RIGHT:
+            if error := failure_of(test, packer):
+                return Finding("false_alarm", name, error=error)
+    missed = [
+        name
+        for name, packer in BROKEN.items()
+        if not any(failure_of(test, packer) for test in tests.values())
+    ]
+    return Finding(f"missed_{missed[0]}", "\n".join(tests)) if missed else None
 
 
 def examine(names, scenario):

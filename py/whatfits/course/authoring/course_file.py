@@ -10,10 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from whatfits.course.authoring import time_limits
+from whatfits.course.authoring.time_limits import time_limit
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import load_strings
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.text import decode
+from whatfits.lab.exercise.running import FILE_NAME, TimeUp
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,9 @@ class CourseFile:
     def toml(self, text: str, first_line: int = 1) -> dict[str, Any]:
         try:
             return tomllib.loads("\n" * (first_line - 1) + text)
+        except RecursionError:
+            problem = "this TOML is nested too deeply. Check its brackets."
+            raise CourseError(problem, self.path, first_line) from None
         except tomllib.TOMLDecodeError as error:
             line = re.search(r"line (\d+)", str(error))
             problem = f"this is not valid TOML: {error}. Check the quotes and brackets."
@@ -70,10 +76,22 @@ class CourseFile:
             raise self.error(problem, *within, *path, *named) from None
 
     @contextmanager
-    def running(self) -> Iterator[None]:
-        """Turns an exception from this Python file into an error on its line."""
+    def running(self, learners: "CourseFile | None" = None) -> Iterator[None]:
+        """Turns an exception or a hang in this Python file into an error on its line.
+
+        `learners` is the file that stands for a learner's code meanwhile.
+        """
         try:
-            yield
+            with time_limit():
+                yield
+        except TimeUp as error:
+            files = {str(self.path): self, FILE_NAME: learners or self}
+            frames = traceback.extract_tb(error.__traceback__)
+            places = [(files[f.filename].path, f.lineno) for f in frames if f.filename in files]
+            problem = (
+                f"this ran for {time_limits.SECONDS} seconds. Look for a loop that never ends."
+            )
+            raise CourseError(problem, *(places or [(self.path, 1)])[-1]) from None
         except CourseError:
             raise
         except Exception as error:

@@ -31,6 +31,8 @@ class Exercise:
     starter: CourseFile
     solution: CourseFile
     checks: CourseFile
+    starters: list[str]
+    """The text of this starter, and of those in other languages."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Lesson:
     glossary: dict[str, Markup]
     figure: Figure | None
     is_model_translated: bool
+    pictures: Mapping[str, Path]
     plan_file: CourseFile
     page: CourseFile
 

@@ -18,7 +18,7 @@ from whatfits.course.authoring.prose import Prose
 from whatfits.course.resources import load_strings
 from whatfits.inputs.errors import excerpt
 from whatfits.inputs.fields import check_names
-from whatfits.inputs.json_text import parse_json
+from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.versions import format_of
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.display import show, show_call
@@ -35,7 +35,7 @@ class _Reader:
         plan = self.plan_file.versioned_toml("lesson", lesson_format.VERSION)
         scenario_file = CourseFile.read(folder / "scenario.json")
         with scenario_file.checking():
-            self.kind = kind_for(format_of(parse_json(scenario_file.text)))
+            self.kind = kind_for(format_of(parse_file(scenario_file.text)))
             self.scenario = self.kind.load(scenario_file.text)
         with self.plan_file.checking():
             self.plan = lesson_format.plan_for(self.kind).read(plan)
@@ -78,6 +78,7 @@ class _Reader:
             glossary=self.texts(self.words.get("glossary", {}), inline=True),
             figure=self.figure(),
             is_model_translated=self.words.get("model_translated", False),
+            pictures=self.prose.pictures,
             plan_file=self.plan_file,
             page=self.page,
         )
@@ -173,9 +174,9 @@ class _Reader:
             examples = [(show_call(name, c), show(checks.expected(c))) for c in checks.shown]
         feedback = self.texts({"passed": words["passed"], **words["feedback"]})
         hints = [self.text(hint) for hint in words["hints"]]
-        return Exercise(
-            self.text(words["task"]), hints, feedback, examples, starter, solution, source
-        )
+        others = (CourseFile.read(each).text for each in sorted(self.folder.glob("starter*.py")))
+        task, starters = self.text(words["task"]), [*dict.fromkeys([starter.text, *others])]
+        return Exercise(task, hints, feedback, examples, starter, solution, source, starters)
 
 
 def lesson_folders(course: Path | None = None) -> dict[str, Path]:

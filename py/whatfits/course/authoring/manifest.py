@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from whatfits.course.authoring.course_file import CourseFile
-from whatfits.course.errors import CourseError
+from whatfits.course.errors import CourseError, warn
 from whatfits.course.resources import LANGUAGES, SITE
 from whatfits.inputs.fields import Each, Flag, Many, Name, Table, Whole, check_names
 
@@ -91,6 +91,11 @@ def read_manifest(course: Path | None = None) -> Course:
     available = _numbered_folders(SITE / "lessons") | own
     file = root / "course.toml"
     manifest = _read(file, list(available)) if file.exists() else {}
+    for misnamed in () if file.exists() else sorted(root.glob("[cC]ourse.[tT]*")):
+        warn(CourseError("this is not read. Rename it to course.toml.", misnamed))
+    for slug in sorted(own.keys() - manifest.get("stages", own)):
+        problem = f"“{slug}” is not in `stages`, so {own[slug].name} is left out of the course."
+        warn(CourseFile.read(file).error(problem, "stages"))
     folders = {slug: available[slug] for slug in manifest.get("stages", own)}
     if not folders:
         problem = "there are no lessons here. `whatfits new DIR` makes a course to start from."

@@ -15,8 +15,10 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from whatfits.course.authoring.addresses import Host
+from whatfits.course.authoring.code_spans import protected, restored
 from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.highlight import highlighted
+from whatfits.course.authoring.pictures import Pictures
 from whatfits.inputs.fields import check_names
 from whatfits.lab.shared.kind import WidgetKind
 from whatfits.lab.shared.strings import Strings
@@ -70,17 +72,21 @@ class Prose:
         host: Host,
     ) -> None:
         self._variations, self._jinja, self._host = variations, _jinja_for(t), host
+        self.pictures = Pictures()
         self._outcome = cache(lambda name: kind.outcome(kind.vary(scenario, variations[name])))
 
     def render(self, text: str, source: CourseFile, *, inline: bool = False) -> Markup:
         filled = text.removesuffix("\n")  # As Jinja does, which is slow to find nothing to fill.
         if "{" in text:
             with self._reporting(text, source):
-                filled = self._jinja.from_string(text).render(self._outcomes(text))
+                text = protected(text, self._variations, self._jinja)
+                filled = restored(self._jinja.from_string(text).render(self._outcomes(text)))
         filled = _BREAK_IN_CHINESE.sub("", filled)
         tokens = _markdown.parseInline(filled) if inline else _markdown.parse(filled)
         for token in tokens:
             self._turn_links_into_buttons(token.children or [], source)
+            for image in (each for each in token.children or () if each.type == "image"):
+                image.attrs["src"] = self.pictures.address_of(str(image.attrs["src"]), source)
         html = _to_html(tokens, self._host)
         return Markup(_BOX_AND_STOP.sub(r'<span class="with-stop">\g<0></span>', html))
 

@@ -9,7 +9,7 @@ from playwright.sync_api import Error, Locator, Page, sync_playwright
 from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.authoring.lessons import read_course
 from whatfits.course.checking.on_host import known_answers
-from whatfits.course.chromium import FRUGAL, launch_chromium
+from whatfits.course.chromium import launch_chromium
 from whatfits.course.errors import CourseError
 from whatfits.course.site.publish import publish
 from whatfits.course.site.serve import serving
@@ -72,8 +72,8 @@ def _problems(page: Page, lesson: Lesson) -> Iterator[CourseError]:
 def check_in_browser(course: Path | None) -> Iterator[tuple[str, list[CourseError]]]:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         publish(Path(folder), course)
-        with serving(Path(folder)) as site, launch_chromium(playwright, FRUGAL) as browser:
-            page = browser.new_page()
+        with serving(Path(folder)) as site, launch_chromium(playwright) as browser:
+            page = browser.new_page(reduced_motion="reduce")
             page.set_default_timeout(TIMEOUT_MS)
             for lesson in read_course(course):
                 try:

@@ -12,7 +12,8 @@ from whatfits.course.checking.translations import interface_problems, lesson_pro
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import load_strings
 from whatfits.lab.exercise.checks import Checks
-from whatfits.lab.exercise.judge import Candidate
+from whatfits.lab.exercise.in_process import Candidate
+from whatfits.lab.exercise.shortcuts import SHORTCUTS
 
 LEAST_WRONG_ANSWERS = 2
 
@@ -24,7 +25,8 @@ class Answer(NamedTuple):
     idea: str | None
 
     def problem(self, got: str, function_name: str, call: str = "") -> CourseError | None:
-        if got == self.idea or (self.idea is None and got != "passed"):
+        # A shortcut is named only where the answers prove it, and a released example may not.
+        if got == self.idea or (self.idea in (None, *SHORTCUTS) and got != "passed"):
             return None
         if self.idea is None:
             problem = "the starter already passes. Take out the part that the learner should write."
@@ -35,7 +37,7 @@ class Answer(NamedTuple):
         else:
             problem = (
                 f"this gets the feedback `{got}`, not `{self.idea}`. "
-                "Change `diagnose` in checks.py, or rename the file."
+                "Change `MISTAKES` or `diagnose` in checks.py, or rename the file."
             )
         on_call = f" The call: {' '.join(call.split())}" if call else ""
         return self.source.error(problem + on_call, f"def {function_name}")
@@ -61,19 +63,23 @@ def _exercise_problems(lesson: Lesson, translations: list[Lesson]) -> Iterator[C
     answers = [*(each for each in translated if each not in answers), *answers]
     with source.running():
         checks = Checks(source.text, str(source.path))
-        for answer in answers:
-            submission = Candidate(checks, answer.source.text, lesson.scenario)
-            result = submission.check()
-            if problem_found := answer.problem(result.idea, checks.function_name, result.call):
-                yield problem_found
-            elif not (
-                result.idea in lesson.exercise.feedback
-                or f"feedback.{result.idea}" in load_strings().messages
-            ):
-                yield lesson.page.error(
-                    f"add the feedback `{result.idea}` here.", "[exercise]", "feedback"
-                )
-    drawing = submission.draw(lesson.kind.vary(lesson.scenario, lesson.widget.exercise_settings))
+    for answer in answers:
+        candidate = Candidate(checks, answer.source.text, lesson.scenario)
+        with source.running(answer.source):
+            result = candidate.check()
+        if problem_found := answer.problem(result.idea, checks.function_name, result.call):
+            yield problem_found
+        elif not (
+            result.idea in lesson.exercise.feedback
+            or f"feedback.{result.idea}" in load_strings().messages
+        ):
+            yield lesson.page.error(
+                f"add the feedback `{result.idea}` here.", "[exercise]", "feedback"
+            )
+    for idea in sorted({each.idea for each in checks.mistakes} - lesson.exercise.feedback.keys()):
+        yield lesson.page.error(f"add the feedback `{idea}` here.", "[exercise]", "feedback")
+    with source.running(answer.source):
+        drawing = candidate.draw(lesson.kind.vary(lesson.scenario, lesson.widget.exercise_settings))
     if result.can_draw and not (drawing.kept or drawing.runs):
         problem = f"with the solution, `draw` keeps nothing of scenario.json. {drawing.remark}"
         yield source.error(problem, "def draw")

@@ -5,11 +5,16 @@ from collections.abc import Iterator, Mapping
 
 from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.errors import CourseError
-from whatfits.course.resources import SITE, load_strings
+from whatfits.course.resources import ASSETS, SITE, asset_manifest, load_strings
 
 
 def _blanks(message: str) -> set[str]:
     return set(re.findall(r"\{(\w+)\}", message))
+
+
+def _scripts() -> str:
+    files = (asset_manifest()[name]["file"] for name in ("page.js", "scorm.js"))
+    return "".join((ASSETS / file).read_text(encoding="utf-8") for file in files)
 
 
 def interface_problems(language: str) -> Iterator[CourseError]:
@@ -17,7 +22,8 @@ def interface_problems(language: str) -> Iterator[CourseError]:
     folder = SITE / "locales" / language
     for name, message in english.items():
         if name not in own:
-            if not name.endswith(".one"):  # Not every language has a singular.
+            # Not every language has a singular, so only a script that names one needs it.
+            if not name.endswith(".one") or f'"{name}"' in _scripts():
                 yield CourseError(f"add the string {name}.", folder)
         elif _blanks(own[name]) != _blanks(message):
             yield CourseError(f"{name} must fill in {sorted(_blanks(message))}.", folder)

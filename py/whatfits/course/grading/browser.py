@@ -1,4 +1,4 @@
-"""A Chromium that holds one sandboxed Python at a time, and is replaced if it dies or hangs."""
+"""A Chromium that holds one student's Python at a time, and is replaced if it dies or hangs."""
 
 import asyncio
 import tempfile
@@ -10,7 +10,7 @@ from typing import Any, cast
 
 from playwright.async_api import Error, Page, async_playwright
 
-from whatfits.course.chromium import FRUGAL, launch_options
+from whatfits.course.chromium import launch_options
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.rows import CRASHED, TIMED_OUT
 from whatfits.course.resources import ASSETS, asset_manifest, load_strings, site_templates
@@ -20,6 +20,8 @@ from whatfits.inputs.fields import Text
 from whatfits.lab.exercise.judge import Result
 
 START_SECONDS = 180
+JUDGING_FACTOR = 4
+"""As in client/lesson/runner.ts."""
 GRACE_SECONDS = 10
 """How long a browser may take to stop code, or to close, before it counts as hung."""
 
@@ -46,8 +48,7 @@ class Browser:
     async def _open(self) -> Page:
         playwright = await self._closing.enter_async_context(async_playwright())
         # Playwright's two interfaces differ only in that this one's results are awaited.
-        options = launch_options(cast(Any, playwright), FRUGAL)
-        launch = partial(playwright.chromium.launch, **options)
+        launch = partial(playwright.chromium.launch, **launch_options(cast(Any, playwright)))
         try:
             # Playwright turns this off unless asked. It is a second wall, behind the page's own.
             chromium = await launch(chromium_sandbox=True)
@@ -75,7 +76,7 @@ class Browser:
         if not self._page:
             return Result(CRASHED)
         try:
-            async with asyncio.timeout(seconds + GRACE_SECONDS):
+            async with asyncio.timeout((1 + JUDGING_FACTOR) * seconds + GRACE_SECONDS):
                 script = "([request, seconds]) => grader.check(request, seconds)"
                 answer = await self._page.evaluate(script, [request, seconds])
         except (Error, TimeoutError) as error:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.errors import CourseError
-from whatfits.course.grading.rows import CRASHED, PASSED, TAMPERED, TIMED_OUT, Row
+from whatfits.course.grading.rows import CRASHED, PASSED, TIMED_OUT, Row
 from whatfits.course.resources import load_strings
 
 _DETAILS = ("call", "where", "expected", "returned", "traceback")
@@ -13,7 +13,6 @@ _OWN_FEEDBACK = {
     PASSED: "Passed.",
     TIMED_OUT: "The code ran out of time, twice. Look for a loop whose condition never changes.",
     CRASHED: "The code brought Python down, twice.",
-    TAMPERED: "After this code ran, the checker accepted a wrong answer, so it does not count.",
 }
 
 

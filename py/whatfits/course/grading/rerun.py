@@ -24,15 +24,6 @@ _UNCONFINED = (
     "Students' code still runs in the page's sandbox."
 )
 
-# An exercise with a wrong answer. Code that makes this one pass has rigged the checker.
-_CONTROL = {
-    "checks": (
-        "FUNCTION, SHOWN, draw = 'answer', [{}], None\n"
-        "generate, expected, diagnose = lambda *_: {}, lambda: 1, lambda *_: 'control'"
-    ),
-    "code": "def answer(): return 2",
-}
-
 
 class _Grader:
     def __init__(self, browser: Browser, timeout: float | None, factor: int = 1) -> None:
@@ -48,12 +39,8 @@ class _Grader:
         stage = {"kind": lesson.widget.kind, "start": lesson.widget.scenario}
         request = stage | {"checks": lesson.exercise.checks.text, "code": code}
         verdict = await self._browser.check(request, self._seconds)
-        self._is_reusable = False
-        if verdict.idea in (TIMED_OUT, CRASHED, "memory"):
-            return verdict
-        control = await self._browser.check(stage | _CONTROL, self._seconds)
-        self._is_reusable = control.idea == "control"
-        return Result(TAMPERED) if control.idea == PASSED else verdict
+        self._is_reusable = verdict.idea not in (TIMED_OUT, CRASHED, TAMPERED, "memory")
+        return verdict
 
     async def grade(self, row: Row, lessons: Sequence[Lesson]) -> None:
         self._is_reusable = False

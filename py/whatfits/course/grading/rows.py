@@ -8,11 +8,12 @@ from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.grading.submissions import Submission, Unreadable, read_submission
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.exercise.judge import Result
+from whatfits.lab.exercise.remote import GARBLED
 
 PASSED = "passed"
 TIMED_OUT = "timed-out"
 CRASHED = "python-crashed"
-TAMPERED = "tampered-with"
+TAMPERED = GARBLED
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Row:
     """Why there is no submission."""
     duplicate_of: Path | None = None
     verdicts: dict[str, Result] = field(default_factory=dict)
-    """By slug, for the exercises that have code. That code can shape every field."""
+    """By slug, for the exercises that have code."""
 
     @property
     def status(self) -> str:
@@ -37,7 +38,7 @@ class Row:
         """None where the exercise was not attempted."""
         work = self.submission.lessons.get(lesson.slug, {}) if self.submission else {}
         code: str = work.get("code", "")
-        return None if code.strip() in ("", lesson.exercise.starter.text.strip()) else code
+        return None if code.split() in [[], *map(str.split, lesson.exercise.starters)] else code
 
     def claims(self, activity: str, lessons: Iterable[Lesson]) -> list[str]:
         work = self.submission.lessons if self.submission else {}
@@ -59,8 +60,11 @@ class Row:
         claimed = self.claims("exercise", lessons)
         if unproved := [slug for slug in claimed if self.outcome(slug) != "passed"]:
             notes.append(f"Claims a pass that its code does not get: {', '.join(unproved)}.")
-        if (slugs := self.submission.lessons.keys()) and not slugs & {e.slug for e in lessons}:
-            notes.append(f"All its work is in other stages: {excerpt(', '.join(slugs), 80)}.")
+        work, graded = self.submission.lessons, {each.slug for each in lessons}
+        if work and graded.isdisjoint(work):
+            notes.append(f"All its work is in other stages: {excerpt(', '.join(work), 200)}.")
+        elif others := [slug for slug in work if slug not in graded and work[slug].get("code")]:
+            notes.append(f"Has code for stages not graded here: {excerpt(', '.join(others), 200)}.")
         return notes
 
 

@@ -1,5 +1,7 @@
 """Find and read what students handed in. Nothing here runs it, or believes its claims."""
 
+import mimetypes
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -11,7 +13,7 @@ from whatfits.course.errors import CourseError
 from whatfits.course.resources import load_strings
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Each, Field, Name, Table, Text
-from whatfits.inputs.json_text import parse_json
+from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.text import MAX_BYTES
 from whatfits.inputs.versions import format_of, open_versioned
 from whatfits.lab import progress
@@ -21,6 +23,7 @@ _OTHER_KINDS = {
     b"PK\x03\x04": "It is a zip or an Office file. If it holds submissions, unzip it first.",
     b"%PDF": "It is a PDF, not the file that “Download submission” gives.",
 }
+_NO_ID = {"", "na", "no", "none", "nil", "null", "noid", "unknown", "notapplicable", "无", "没有"}
 
 
 def _folded(label: str) -> list[str]:
@@ -35,9 +38,15 @@ class Submission:
     saved_at: str = ""
     """In UTC, so that text order is time order."""
 
+    @property
+    def _has_id(self) -> bool:
+        """What people type when they have none, such as "n/a" or "0", is no ID."""
+        typed = "".join(filter(str.isalnum, "".join(_folded(self.student_id))))
+        return typed.lstrip("0") not in _NO_ID
+
     def repeats(self, other: "Submission") -> bool:
         """Whether both are one student's, or one is a copy of the other under a new name."""
-        if self.student_id and other.student_id:
+        if self._has_id and other._has_id:
             is_same_student = _folded(self.student_id) == _folded(other.student_id)
         else:
             is_same_student = bool(self.name) and _folded(self.name) == _folded(other.name)
@@ -93,12 +102,22 @@ _FILE = Table({**_HEAD, "lessons": _LESSONS}, needed=("lessons",))
 
 def load_submission(source: bytes | str) -> Submission:
     """A progress export opens too, as a submission with no name."""
-    data = parse_json(source)
+    data = parse_file(source)
     if format_of(data) == progress.FORMAT:
         data = open_versioned(data, progress.FORMAT, progress.VERSION)
     else:
         data = open_versioned(data, progress.SUBMISSION_FORMAT, progress.SUBMISSION_VERSION)
     return Submission(**_Known(_FILE).read(data))
+
+
+def _other_kind(file: Path, source: bytes) -> str:
+    """JSON starts with a bracket, give or take a byte-order mark and a code fence."""
+    start = source.lstrip()[:40]
+    if not start or (re.search(rb"[{[]", start) and file.suffix.lower() != ".py"):
+        return ""
+    type = mimetypes.guess_type(file.name)[0] or ""
+    what = "an image, " if type.startswith("image/") else "Python code, " * ("python" in type)
+    return f"It is the wrong kind of file: {what}not the one that “Download submission” gives."
 
 
 def read_submission(file: Path) -> Submission:
@@ -115,7 +134,7 @@ def read_submission(file: Path) -> Submission:
     try:
         return load_submission(source)
     except InputError as error:
-        raise Unreadable(load_strings().explain(error)) from None
+        raise Unreadable(_other_kind(file, source) or load_strings().explain(error)) from None
 
 
 def _files_in(folder: Path) -> Iterator[Path]:

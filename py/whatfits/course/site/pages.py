@@ -13,6 +13,7 @@ from whatfits.course.authoring.highlight import highlighted
 from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.authoring.lessons import read_lesson
 from whatfits.course.authoring.manifest import Course
+from whatfits.course.authoring.pictures import ROOT_BLANK
 from whatfits.course.authoring.prose import plain_markdown
 from whatfits.course.resources import SITE, asset_manifest, load_strings, site_templates
 from whatfits.course.site.offline import RELEASE_BLANK
@@ -83,6 +84,7 @@ class Pages:
 
     def _add_lesson(self, lesson: Lesson, number: int) -> None:
         values = {"lesson": lesson, "number": number, "widget": self._drawn(lesson.widget)}
+        self.files |= {name: file.read_bytes() for name, file in lesson.pictures.items()}
         address, embed = f"lessons/{lesson.slug}/", f"embed/{lesson.slug}/"
         self._add(address, "lesson", locks=lesson.kind.locks, **values)
         self._add(embed, "embed/stage", full=address, **values)
@@ -130,4 +132,4 @@ class Pages:
             },
         }
         html = site_templates().get_template(f"pages/{template}.html").render(values)
-        self.files[f"{path}index.html"] = html.encode()
+        self.files[f"{path}index.html"] = html.replace(ROOT_BLANK, root).encode()

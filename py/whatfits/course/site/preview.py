@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
@@ -41,7 +42,7 @@ class Preview:
             raise CourseError("there is no such folder. `whatfits new` makes one.", course)
         self._course = course
         self._script: bytes = (ASSETS / asset_manifest()["preview.js"]["file"]).read_bytes()
-        self._numbers = count(1)
+        self._numbers = count(int(time.time()))  # A page saved from an earlier run has another.
         self._build: tuple[int, dict[str, bytes]] = 0, {}
         self._error = ""
         self._seen = _state_of(course)

@@ -2,12 +2,12 @@
 
 import random
 
-from whatfits.lab.exercise.checks import Finding
+from whatfits.lab.exercise.checks import Finding, Mistake, symptoms
 from whatfits.lab.exercise.running import Raised
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.shared.drawing import Drawing
 
-__all__ = ["Drawing", "Finding", "Packer", "Raised", "sentence"]
+__all__ = ["Drawing", "Finding", "Mistake", "Packer", "Raised", "sentence", "symptoms"]
 
 _WORDS = ("job", "failed", "retry", "the", "queue", "is", "slow", "order", "sent", "today", "a")
 

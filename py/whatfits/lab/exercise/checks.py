@@ -1,19 +1,23 @@
 """A lesson's checks.py, loaded. docs/lessons.md describes what it defines."""
 
+import ast
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from copy import deepcopy
 from typing import Any, NamedTuple
 
 from whatfits.lab.exercise.running import Raised
+from whatfits.lab.exercise.values import LESSON_MODULE
 from whatfits.lab.shared.drawing import Drawing
 
 Case = dict[str, Any]
 """A call's arguments, by name and in order."""
 
-NEEDED = ("FUNCTION", "SHOWN", "generate", "expected", "diagnose", "draw")
+NEEDED = ("FUNCTION", "SHOWN", "generate", "expected", "draw")
 GENERATED_CASES = 120
 SEED = 17
+WRONG_THINGS_INSIDE = (TypeError, KeyError, AttributeError)
+"""What a lesson's code raises on the right container with the wrong things in it."""
 
 
 class Finding(NamedTuple):
@@ -23,14 +27,48 @@ class Finding(NamedTuple):
     where: str = ""
     expected: str = ""
     returned: str = ""
+    error: Exception | None = None
+    """Raised by the learner's code. Its call, line and message are shown."""
+    task: int = 0
+    """The task of a replay to bring into view, from 1."""
+
+
+class Mistake(NamedTuple):
+    """Feedback that is given only if the learner's answers bear it out on every case."""
+
+    idea: str
+    like: Callable[..., object] | None = None
+    """A function that makes this mistake. The learner's must give the same answers."""
+    shows: Callable[[Case, Any, Any], object] | None = None
+    """Or: whether `(case, want, got)` shows it. Every wrong answer must."""
+    where: Callable[[Case, Any], object] | None = None
+    """The `(case, want)` that can tell. Then all of those must, and the others do not count."""
+
+
+def symptoms(
+    faults: Callable[[Case, Any, Any], Collection[str]],
+    where: Mapping[str, Callable[[Case, Any], object] | None],
+) -> list[Mistake]:
+    """A Mistake for each name that `faults` can give, with the cases that can tell, if known."""
+
+    def shows(idea: str) -> Callable[[Case, Any, Any], bool]:
+        return lambda *trial: idea in faults(*trial)
+
+    return [
+        Mistake(idea, shows=shows(idea), where=cases)
+        for idea, telling in where.items()
+        for cases in dict.fromkeys([None, telling])
+    ]
 
 
 class Checks:
     def __init__(self, source: str, file_name: str = "checks.py") -> None:
-        names: dict[str, Any] = {"__name__": "checks"}
+        names: dict[str, Any] = {"__name__": LESSON_MODULE}
         exec(compile(source, file_name, "exec"), names)
         if missing := [name for name in NEEDED if name not in names]:
             raise NameError(f"define {', '.join(missing)}")
+        self._source = source
+        self.names: Mapping[str, Any] = names
         self.function_name: str = names["FUNCTION"]
         self.shown: list[Case] = list(names["SHOWN"])
         self.library: list[Callable[..., object]] = list(names.get("LIBRARY", ()))
@@ -38,31 +76,57 @@ class Checks:
         self.is_valid: Callable[[Case], bool] = names.get("valid", lambda _: True)
         self.draw: Callable[..., Drawing] = names["draw"]
         self.examine: Callable[..., Finding | None] | None = names.get("examine")
-        self._names: Mapping[str, Any] = names
+        self.mistakes = [each for each in names.get("MISTAKES", ()) if isinstance(each, Mistake)]
+        self.diagnose: Callable[..., object] | None = names.get("diagnose")
 
-    def generated(self) -> list[Case]:
+    def generated(self, seed: int = SEED) -> list[Case]:
         """The same cases every time, from small to large."""
-        rng = random.Random(SEED)
-        return [self._names["generate"](rng, 1 + n // 15) for n in range(GENERATED_CASES)]
+        rng = random.Random(seed)
+        return [self.names["generate"](rng, 1 + n // 15) for n in range(GENERATED_CASES)]
 
-    def expected(self, case: Case) -> object:
+    def answer_of(self, function: Callable[..., object], case: Case) -> object:
         try:
-            return self._names["expected"](**deepcopy(case))
+            return function(**deepcopy(case))
         except self.raises as error:
             return Raised(error)
 
-    def missed_idea(self, case: Case, want: object, got: object) -> str | None:
-        """None where `got` is right, and otherwise the name of the feedback to give."""
+    def expected(self, case: Case) -> object:
+        return self.answer_of(self.names["expected"], case)
+
+    def verdict(self, case: Case, want: object, got: object) -> str | None:
+        """None where `got` is right. Else "nothing", "type", "wrong" or what `diagnose` says."""
         if got is None and want is not None:
             return "nothing"
-        if isinstance(got, tuple) and isinstance(want, list):
-            got = list(got)
-        if not (isinstance(got, type(want) | Raised) or isinstance(want, Raised)):
+        is_alike = isinstance(got, type(want) | Raised) or (callable(want) and callable(got))
+        if not (is_alike or isinstance(want, Raised)):
             return None if got == want else "type"
         try:
-            accepts = self._names.get("accepts")
+            accepts = self.names.get("accepts")
             if accepts(case, want, got) if accepts else got == want:
                 return None
-            return str(self._names["diagnose"](case, want, got) or "wrong")
-        except (TypeError, KeyError, AttributeError):  # The right container, with the wrong things.
+            if self.diagnose:
+                return str(self.diagnose(case, want, got) or "wrong")
+        except WRONG_THINGS_INSIDE:
             return "type"
+        if isinstance(want, list) and isinstance(got, list) and want:
+            return "wrong" if {*map(type, got)} <= {*map(type, want)} else "type"
+        return "wrong"
+
+    def source_of(self, classes: Collection[str]) -> str:
+        """The statements that these classes need, and no others."""
+        if not classes:
+            return ""
+        needed, statements = {*classes, "*", "annotations"}, ast.parse(self._source).body
+        taken: set[ast.stmt] = set()
+        while more := [s for s in statements if s not in taken and _bound_by(s) & needed]:
+            taken.update(more)
+            needed |= {n.id for s in more for n in ast.walk(s) if isinstance(n, ast.Name)}
+        return "\n".join(ast.unparse(each) for each in statements if each in taken)
+
+
+def _bound_by(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, ast.ClassDef | ast.FunctionDef):
+        return {statement.name}
+    nodes = list(ast.walk(statement))
+    imported = {(n.asname or n.name).partition(".")[0] for n in nodes if isinstance(n, ast.alias)}
+    return imported | {n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}

@@ -1,5 +1,7 @@
 """Write values the way a learner would type them."""
 
+from types import FunctionType
+
 from whatfits.core.items import ContextItem
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.exercise.checks import Case
@@ -30,6 +32,8 @@ def show(value: object, depth: int = 0) -> str:
         if isinstance(value, list):
             return _group("[", [show(each, depth + 1) for each in value], "]", depth)
         return _group("{", [f"{k!r}: {show(v, depth + 1)}" for k, v in value.items()], "}", depth)
+    if isinstance(value, FunctionType):
+        return f"<function {value.__name__}>"
     return excerpt(repr(value), 600)
 
 

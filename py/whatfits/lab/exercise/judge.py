@@ -1,18 +1,23 @@
-"""Decide whether a learner's code passes, and if not, find the smallest case that shows why."""
+"""Decide whether a learner's code passes, and if not, find the smallest case that shows why.
 
-from collections.abc import Callable, Iterator
-from copy import deepcopy
-from dataclasses import dataclass
-from typing import NamedTuple
+The code runs elsewhere, so each step here is a generator that asks for what it needs.
+"""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import starmap
+from traceback import format_exception_only
+
+from whatfits.lab.exercise import shortcuts
 from whatfits.lab.exercise.checks import Case, Checks, Finding
 from whatfits.lab.exercise.display import show, show_call
-from whatfits.lab.exercise.running import Attempt, Raised, attempt, load
-from whatfits.lab.exercise.shortcuts import is_memorised, shortcut_in
+from whatfits.lab.exercise.learner import clipped
+from whatfits.lab.exercise.naming import Trial, is_example, mistake_in
+from whatfits.lab.exercise.remote import GARBLED, Asking, Broken, Notes, Wire, called
+from whatfits.lab.exercise.running import Raised
 from whatfits.lab.exercise.shrink import shrink
 from whatfits.lab.shared.drawing import Drawing
-
-MOST_SHOWN_OUTPUT = 3000
 
 
 @dataclass(frozen=True)
@@ -27,108 +32,166 @@ class Result:
     traceback: str = ""
     printed: str = ""
     can_draw: bool = False
+    task: int = 0
 
 
-class _Trial(NamedTuple):
-    case: Case
-    want: object
-    run: Attempt
-    idea: str | None
+def _size(trial: Trial) -> int:
+    return len(repr(trial.case))
 
 
-def _clipped(printed: str) -> str:
-    return printed[:MOST_SHOWN_OUTPUT] + "…" * (len(printed) > MOST_SHOWN_OUTPUT)
+def _evidence(idea: str, error: BaseException | None) -> Result:
+    """The call, the line and the message of an error."""
+    if not (call := called(error)):
+        return Result(
+            idea, traceback="".join(format_exception_only(error)).strip() if error else ""
+        )
+    names = [*call.function._parameters, *(f"argument{n + 1}" for n in range(len(call.arguments)))]
+    given = dict(zip(names, call.arguments, strict=False))
+    shown = show_call(call.function.__name__, given)
+    return Result(idea, shown, traceback=call.notes.traceback, printed=call.notes.printed)
 
 
-class Candidate:
+class Judge:
     def __init__(self, checks: Checks, code: str, scenario: object = None) -> None:
         """`scenario` is the lesson's own, as it was written, for checks that `examine`."""
         self._checks, self._code, self._scenario = checks, code, scenario
-        self._forbidden = {function.__code__ for function in checks.library}
-        self._loading = load(code)
-        self._names = names = self._loading.value if isinstance(self._loading.value, dict) else {}
-        self._function: Callable[..., object] = names.get(checks.function_name)  # type: ignore[assignment]
+        self._wire = Wire(checks, code)
+        self._loading: Notes | None = None
 
-    def check(self) -> Result:
-        loading = self._loading
-        if loading.error or not callable(self._function):
-            idea = "syntax" if isinstance(loading.error, SyntaxError) else "error"
-            idea = loading.fault or (idea if loading.error else "missing")
-            return Result(idea, traceback=loading.traceback, printed=_clipped(loading.printed))
+    def check(self) -> Asking[Result]:
+        try:
+            self._loading, idea = yield from self._wire.load()
+            if idea or not callable(self._wire.names.get(self._checks.function_name)):
+                traceback, printed = self._loading.traceback, self._loading.printed
+                return Result(idea or "missing", traceback=traceback, printed=printed)
+            return (yield from self._judge())
+        except Broken as broken:
+            notes = broken.notes
+            return Result(notes.fault, traceback=notes.traceback, printed=notes.printed)
 
-        trials = []
-        for case in self._checks.shown + self._checks.generated():
-            trials.append(trial := self._try(case))
-            if trial.run.fault:
-                return self._report(trial, trial.run.fault)
-        failure = next((trial for trial in trials if trial.idea), None)
-        shown, new = trials[: len(self._checks.shown)], trials[len(self._checks.shown) :]
-        if not failure:
-            printed = loading.printed + "".join(trial.run.printed for trial in shown)
-            return self._examined() or Result("passed", printed=_clipped(printed), can_draw=True)
+    def draw(self, scenario: object) -> Asking[Drawing]:
+        wire = self._wire
+        wire.forget()  # Or a long drag would fill the memory.
+        wire.forbidden, wire.is_lessons_turn = [], True
+        try:
+            if not self._loading:
+                self._loading, _ = yield from wire.load()
+            function = wire.names.get(self._checks.function_name)
+            drawing = yield from wire.settle(lambda: self._checks.draw(function, scenario))
+        except Broken as broken:
+            return Drawing(remark=broken.notes.traceback.rpartition("\n")[2] or broken.notes.fault)
+        except Exception as error:
+            return Drawing(remark=_evidence("", error).traceback.rpartition("\n")[2])
+        return drawing if isinstance(drawing, Drawing) else Drawing()
 
-        smallest = self._smallest(failure, trials)
-        answers = [[trial.run.value for trial in group] for group in (shown, new)]
-        if is_memorised([trial.want for trial in shown], *answers):
-            return self._report(smallest, "memorised")
-        return self._report(smallest, shortcut_in(self._code) or smallest.idea or "wrong")
+    def trials(self, cases: list[Case]) -> Asking[list[Trial]]:
+        """Up to the first that breaks off."""
+        answers = yield from self._wire.settle(partial(self._answers, cases))
+        return (yield from self._wire.settle(lambda: [self._trial(*each) for each in answers]))
 
-    def draw(self, scenario: object) -> Drawing:
-        run = attempt(lambda: self._checks.draw(self._call, scenario))
-        if isinstance(run.value, Drawing):
-            return run.value
-        return Drawing(remark=run.traceback.rpartition("\n")[2] or run.fault)
+    def _judge(self) -> Asking[Result]:
+        checks = self._checks
+        trials = yield from self.trials(checks.shown + checks.generated())
+        if trials[-1].notes.fault:
+            return self._report(trials[-1], trials[-1].notes.fault)
+        shown, new = trials[: len(checks.shown)], trials[len(checks.shown) :]
+        if not (failure := next((trial for trial in trials if trial.idea), None)):
+            printed = self._printed(*(trial.notes for trial in shown))
+            return (yield from self._examined()) or Result("passed", printed=printed, can_draw=True)
 
-    def _examined(self) -> Result | None:
+        def fails_alike(trial: Trial) -> bool:
+            return trial.idea == failure.idea and type(trial.error) is type(failure.error)
+
+        is_alike: Callable[[Trial], bool] = fails_alike
+        idea = "all_required" if shortcuts.tried_to_require(failure) else failure.idea or "wrong"
+        suspected = [*shortcuts.suspected(checks, self._code), *checks.mistakes]
+        if shortcuts.is_memorised(self._code, shown, new):
+            idea = "memorised"
+        elif mistake := mistake_in(checks, trials, suspected):
+            idea, is_alike = mistake.idea, partial(is_example, checks, mistake)
+        return self._report((yield from self._smallest(trials, is_alike)), idea)
+
+    def _examined(self) -> Asking[Result | None]:
         """What cannot be asked case by case, such as how a whole set of tasks goes."""
         if not (examine := self._checks.examine):
             return None
-        run = attempt(lambda: examine(self._names, self._scenario), self._forbidden)
-        printed = _clipped(run.printed)
-        if run.error or run.fault:
-            return Result(run.fault or "error", traceback=run.traceback, printed=printed)
-        if isinstance(run.value, Finding):
-            return Result(**run.value._asdict(), printed=printed, can_draw=True)
-        return None
+        self._wire.is_lessons_turn = True
+        try:
+            found = yield from self._wire.settle(lambda: examine(self._wire.names, self._scenario))
+        except Exception as error:
+            found = Finding("error", error=error)
+        if not isinstance(found, Finding):
+            return None
+        return replace(
+            _evidence(found.idea, found.error),
+            where=found.where,
+            expected=found.expected,
+            returned=found.returned,
+            can_draw=found.idea != "error",
+            task=found.task,
+        )
 
-    def _call(self, *arguments: object) -> object:
-        value = self._function(*arguments)
-        return list(value) if isinstance(value, Iterator) else value
+    def _answers(self, cases: list[Case]) -> list[tuple[Case, object, Notes, bool]]:
+        """Each with whether it is all plain data."""
+        wire = self._wire
+        answers: list[tuple[Case, object, Notes, bool]] = []
+        for case in cases:
+            objects_before = wire.objects_met
+            try:
+                got = wire.names[self._checks.function_name](*case.values())
+            except Broken as broken:
+                if broken.notes.fault == GARBLED:
+                    raise
+                return [*answers, (case, None, broken.notes, True)]
+            except Exception as error:
+                if not called(error):
+                    raise
+                got = Raised(error)
+            notes = wire.last.notes if wire.last else Notes()
+            answers.append((case, got, notes, wire.objects_met == objects_before))
+        return answers
 
-    def _try(self, case: Case) -> _Trial:
-        want, arguments = self._checks.expected(case), deepcopy(list(case.values()))
-        run = attempt(lambda: self._call(*arguments), self._forbidden)
-        if isinstance(run.error, self._checks.raises):
-            run.value = Raised(run.error)
-        elif run.error or run.fault:
-            return _Trial(case, want, run, run.fault or "error")
-        return _Trial(case, want, run, self._checks.missed_idea(case, want, run.value))
+    def _trial(self, case: Case, got: object, notes: Notes, is_plain: bool) -> Trial:
+        want = self._checks.expected(case)
+        if notes.fault:
+            return Trial(case, want, None, notes, None, notes.fault)
+        if isinstance(got, Raised) and not isinstance(got.error, self._checks.raises):
+            return Trial(case, want, None, notes, got.error, "error")
+        if isinstance(got, tuple) and isinstance(want, list):
+            got = list(got)
+        if isinstance(got, float) and type(want) is int and got.is_integer():
+            got = got if self._checks.diagnose else int(got)
+        is_data = is_plain or callable(want) or isinstance(got, Raised)
+        idea = self._checks.verdict(case, want, got) if is_data else "type"
+        return Trial(case, want, got, notes, None, idea)
 
-    def _smallest(self, failure: _Trial, trials: list[_Trial]) -> _Trial:
-        def is_alike(trial: _Trial) -> bool:
-            return trial.idea == failure.idea and type(trial.run.error) is type(failure.run.error)
+    def _smallest(self, trials: list[Trial], is_alike: Callable[[Trial], bool]) -> Asking[Trial]:
+        def first_failure(cases: list[Case]) -> Asking[Trial | None]:
+            valid = [*filter(self._checks.is_valid, cases)]
+            answers = yield from self._wire.settle(partial(self._answers, valid))
 
-        def fails_alike(case: Case) -> _Trial | None:
-            trial = self._try(case) if self._checks.is_valid(case) else None
-            return trial if trial and is_alike(trial) else None
+            def first() -> Trial | None:
+                return next(filter(is_alike, starmap(self._trial, answers)), None)
 
-        def size(trial: _Trial) -> int:
-            return len(repr(trial.case))
+            return (yield from self._wire.settle(first))
 
         # Shrinking can get stuck, so it starts from several places.
-        starts = [failure, *sorted(filter(is_alike, trials), key=size)[:3]]
-        return min((shrink(each.case, fails_alike) or each for each in starts), key=size)
+        examples, ends = [*filter(is_alike, trials)], []
+        for start in [examples[0], *sorted(examples, key=_size)[:3]]:
+            ends.append((yield from shrink(start.case, first_failure)) or start)
+        return min(ends, key=_size)
 
-    def _report(self, trial: _Trial, idea: str) -> Result:
-        run = trial.run
-        has_answer = not run.fault and (not run.error or isinstance(run.value, Raised))
+    def _printed(self, *all_notes: Notes) -> str:
+        return clipped("".join(each.printed for each in (self._loading, *all_notes) if each))
+
+    def _report(self, trial: Trial, idea: str) -> Result:
+        has_answer = not (trial.notes.fault or trial.error)
         return Result(
             idea,
             call=show_call(self._checks.function_name, trial.case),
             expected=show(trial.want),
-            # Even writing the value out can run the learner's code, in a __repr__.
-            returned=str(attempt(lambda: show(run.value)).value or "") if has_answer else "",
-            traceback=run.traceback,
-            printed=_clipped(self._loading.printed + run.printed),
-            can_draw=has_answer and idea not in ("nothing", "type"),
+            returned=show(trial.got) if has_answer else "",
+            traceback=trial.notes.traceback,
+            printed=self._printed(trial.notes),
+            can_draw=has_answer and trial.idea not in ("nothing", "type"),
         )

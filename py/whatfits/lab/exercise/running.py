@@ -11,7 +11,7 @@ import traceback
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from types import CodeType, FrameType, ModuleType
+from types import FrameType, ModuleType
 from typing import NoReturn
 
 FILE_NAME = "your_code.py"
@@ -45,6 +45,10 @@ class _Halt(BaseException):
     """Not an Exception, so that a learner's `except Exception` lets it through."""
 
 
+class TimeUp(BaseException):
+    """Raised into a lesson's code on the host. In a browser, the page ends the whole Python."""
+
+
 def _halt(run: Attempt, fault: str) -> NoReturn:
     run.fault = fault
     raise _Halt
@@ -67,13 +71,14 @@ class _Console(io.TextIOBase):
 
 
 @contextmanager
-def _contained(run: Attempt, forbidden: Collection[CodeType]) -> Iterator[None]:
+def _contained(run: Attempt, forbidden: Collection[tuple[str, str]]) -> Iterator[None]:
     def watch(frame: FrameType, event: str, _: object) -> None:
         # Seen as it is called, the library is found under any alias.
-        if event == "call" and frame.f_code in forbidden:
+        name = frame.f_code.co_qualname if event == "call" else ""
+        if name in names and (frame.f_globals.get("__name__"), name) in forbidden:
             _halt(run, "library")
 
-    console = _Console(run)
+    console, names = _Console(run), {name for _, name in forbidden}
     limit, stdin, profile = sys.getrecursionlimit(), sys.stdin, sys.getprofile()
     sys.setrecursionlimit(sum(1 for _ in traceback.walk_stack(None)) + MOST_DEPTH)
     sys.stdin = console
@@ -87,11 +92,13 @@ def _contained(run: Attempt, forbidden: Collection[CodeType]) -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-def attempt(action: Callable[[], object], forbidden: Collection[CodeType] = ()) -> Attempt:
+def attempt(action: Callable[[], object], forbidden: Collection[tuple[str, str]] = ()) -> Attempt:
     run = Attempt()
     try:
         with _contained(run, forbidden):
             run.value = action()
+    except TimeUp:
+        raise
     except BaseException as error:
         run.error = error
         run.fault = run.fault or _FATAL.get(type(error), "")

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from whatfits.core.items import ContextItem
 from whatfits.lab.exercise.checks import Case
+from whatfits.lab.exercise.naming import Trial
+from whatfits.lab.exercise.remote import Asking
 
-MOST_TRIES = 600
-Failure = TypeVar("Failure")
+BATCH = 8
+"""Cases for one journey to the learner's Python."""
+MOST_BATCHES = 100
 
 
 def _shorter(text: str) -> Iterator[str]:
@@ -44,14 +47,14 @@ def _candidates(case: Case) -> Iterator[Case]:
             yield from islice(_smaller({**case, name: less}), 12)
 
 
-def shrink(case: Case, fails: Callable[[Case], Failure | None]) -> Failure | None:
-    """What `fails` gave for the smallest case that still does, or None if no smaller one does."""
-    tries = iter(range(MOST_TRIES))
-    smallest = None
-    while True:
-        for candidate, _ in zip(_candidates(case), tries, strict=False):
-            if failure := fails(candidate):
-                case, smallest = candidate, failure
-                break
-        else:
-            return smallest
+def shrink(
+    case: Case, first_failure: Callable[[list[Case]], Asking[Trial | None]]
+) -> Asking[Trial | None]:
+    """The failure of the smallest case that still has one, or None if no smaller one does."""
+    smallest, candidates = None, _candidates(case)
+    for _ in range(MOST_BATCHES):
+        if not (batch := list(islice(candidates, BATCH))):
+            break
+        if failure := (yield from first_failure(batch)):
+            smallest, candidates = failure, _candidates(failure.case)
+    return smallest

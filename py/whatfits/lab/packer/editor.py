@@ -65,7 +65,7 @@ class ItemEditor(Editor[Scenario]):
         refusals = {
             at: each for at, each in state.refusals.items() if at.row is None or at.row in rows
         }
-        self._commit(State(scenario, tuple(rows), refusals))
+        self._commit(State(scenario, tuple(rows), refusals, state.is_challenged))
 
 
 def _with_item(state: State[Scenario], row: int, item: ContextItem) -> State[Scenario]:
@@ -74,4 +74,4 @@ def _with_item(state: State[Scenario], row: int, item: ContextItem) -> State[Sce
     while key in taken:
         key = f"{item.key}{next(numbers)}"
     items = (*state.scenario.items, replace(item, key=key))
-    return State(replace(state.scenario, items=items), (*state.rows, row), state.refusals)
+    return replace(state, scenario=replace(state.scenario, items=items), rows=(*state.rows, row))

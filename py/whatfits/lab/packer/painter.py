@@ -39,7 +39,7 @@ class PackerPainter(ScenarioPainter[Scenario]):
         return self._outcome
 
     def stand_in(self) -> Drawing:
-        return Drawing([] if self.missing_tokenizers else self.outcome.kept)
+        return Drawing([] if self.missing_tokenizers else self.outcome.kept, is_stand_in=True)
 
     def view(self, actions: Collection[str]) -> PackerView:
         outcome = self.outcome

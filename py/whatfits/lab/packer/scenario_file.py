@@ -9,7 +9,7 @@ from typing import Any
 from whatfits.core.items import ContextItem
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import read_object
-from whatfits.inputs.json_text import parse_json
+from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.text import check_text_size
 from whatfits.inputs.versions import open_versioned
 from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario, check_item_count
@@ -39,7 +39,7 @@ class _Items:
 
 
 def load_scenario(source: bytes | str) -> Scenario:
-    data = open_versioned(parse_json(source), FORMAT, VERSION)
+    data = open_versioned(parse_file(source), FORMAT, VERSION)
     return Scenario(**read_object(data, {**SETTINGS, "items": _Items()}, ("window", "items")))
 
 

@@ -1,6 +1,7 @@
 """The events that only a list of items has."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import jinja2
@@ -21,10 +22,14 @@ from whatfits.lab.shared.strings import Strings
 from whatfits.lab.shared.view import Notice, element_id
 from whatfits.lab.shared.widget import Event
 
+_STAND_IN = "script"
+
 
 class PackerWidget(ScenarioWidget[Scenario]):
     _editor: ItemEditor
     _painter: PackerPainter
+    _unfetched = ""
+    """The tokenizer that was chosen, while an estimate stands in for it."""
 
     def __init__(self, config: WidgetConfig, t: Strings, environment: jinja2.Environment) -> None:
         editor = ItemEditor(load_scenario(config.scenario))
@@ -48,6 +53,33 @@ class PackerWidget(ScenarioWidget[Scenario]):
             raise InputError("still_loading")
         view = self._painter.view(["tab"])
         return view.messages if name == "messages.json" else view.outcome.prompt
+
+    @property
+    def _stored(self) -> str:
+        if self._unfetched and self.scenario.counter == _STAND_IN:
+            return KIND.dump(replace(self.scenario, counter=self._unfetched))
+        return self._editor.text
+
+    def _locked_values(self, wanted: Scenario) -> dict[str, Any]:
+        locked = self._config.locked
+        free = [name for name in ("priority", "required") if name not in locked]
+        # Either the locked items take the free fields, or the free items take the locked ones.
+        items, others, names = (
+            (self._base.items, wanted.items, free)
+            if "items" in locked
+            else (wanted.items, self._base.items, {"priority", "required"} - {*free})
+        )
+        values = {each.key: {name: getattr(each, name) for name in names} for each in others}
+        held = tuple(replace(each, **values.get(each.key, {})) for each in items)
+        return super()._locked_values(wanted) | {"items": held}
+
+    def _open(self, scenario: Scenario, notice: str = "", *, is_challenged: bool = False) -> None:
+        super()._open(scenario, notice, is_challenged=is_challenged)
+        self._unfetched = ""
+
+    def _on_set(self, event: Event) -> None:
+        self._unfetched = "" if event["name"] == "counter" else self._unfetched
+        super()._on_set(event)
 
     def _on_enable(self, event: Event) -> None:
         """A tool's checkbox."""
@@ -80,7 +112,8 @@ class PackerWidget(ScenarioWidget[Scenario]):
     def _on_unavailable(self, event: Event) -> None:
         """A tokenizer did not load, and `value` says why."""
         if still_to_load([self.scenario.counter]):
-            self._editor.set(Place("counter"), "script")
+            self._unfetched = self.scenario.counter
+            self._editor.set(Place("counter"), _STAND_IN)
         if self._painter.missing_tokenizers:
             self._painter.tab = "prompt"
         self._painter.notice = Notice(self._t("notice.unavailable", reason=event["value"]), True)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from whatfits.core.replay.results import MAIN, Call
+from whatfits.core.replay.results import MAIN, Call, Loss
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.shared.chart import Chart, Point
 
@@ -71,7 +71,7 @@ class Charts:
     @cached_property
     def marks(self) -> list[Mark]:
         own, marks = self.own, []
-        left_at = {call_of(own, loss.lost_at, loss.cause) for loss in own.run.lost}
+        left_at = {calls_of(own, loss)[0] for loss in own.run.lost}
         for number, call in enumerate(own.frames, start=1):
             has_broken = call.broke_at is not None and own.scenario.cache != "no_cache"
             rest = call.tokens - shared_tokens(call) if has_broken else 0
@@ -81,13 +81,20 @@ class Charts:
                 "warned": call.ruling is not None and call.ruling.action == "warn",
                 "resumed": not {"resumed", "restarted"}.isdisjoint(call.events),
                 "stopped": call is own.run.unsent,
+                "out_of_steps": own.stop == "step_limit" and call is own.frames[-1],
                 "lost": number in left_at,
             }
             marks += [Mark(name, number, call.tokens) for name, did in happened.items() if did]
         return marks
 
 
-def call_of(outcome: RunOutcome, step: int, cause: str) -> int:
-    """The number of the call at which something of this cause happened in this step."""
-    numbers = [n for n, call in enumerate(outcome.frames, start=1) if call.step == step] or [1]
-    return numbers[-1] if cause == "not_reported" else numbers[0]
+def calls_of(outcome: RunOutcome, loss: Loss) -> tuple[int, int]:
+    """The numbers of the call at which a fact left, and of the one that first missed it.
+
+    A run that starts again takes its steps twice, so this looks back from the second.
+    """
+    frames = outcome.frames
+    needed = next((n for n, call in enumerate(frames, start=1) if loss in call.lost), len(frames))
+    numbers = [n for n in range(needed, 0, -1) if frames[n - 1].step == loss.lost_at] or [needed]
+    together = [n for place, n in enumerate(numbers) if n == numbers[0] - place]
+    return together[0 if loss.cause == "not_reported" else -1], needed

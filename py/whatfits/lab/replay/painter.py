@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from whatfits.core.replay.evaluation import Evaluation
-from whatfits.lab.replay.charts import call_of
+from whatfits.lab.replay.charts import calls_of
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.recording import read_recording
 from whatfits.lab.replay.scenario import RunScenario
@@ -17,7 +17,7 @@ from whatfits.lab.shared.settings import MAX_WINDOW
 def _most_telling(outcome: RunOutcome) -> int:
     """The call at which the first fact was lost, or else the last."""
     if lost := outcome.run.lost:
-        return call_of(outcome, lost[0].lost_at, lost[0].cause)
+        return calls_of(outcome, lost[0])[0]
     return len(outcome.frames)
 
 

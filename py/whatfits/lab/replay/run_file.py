@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Table, read_object
-from whatfits.inputs.json_text import parse_json
+from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.text import check_text_size
 from whatfits.inputs.versions import open_versioned
 from whatfits.lab.replay.scenario import SETTINGS, WORLD, RunScenario
@@ -20,7 +20,7 @@ _REFERENCE = Table({n: field for n, field in SETTINGS.items() if n not in (*WORL
 
 def load_run(source: bytes | str) -> RunScenario:
     data = read_object(
-        open_versioned(parse_json(source), FORMAT, VERSION),
+        open_versioned(parse_file(source), FORMAT, VERSION),
         {**SETTINGS, **STORY_FIELDS, "reference": _REFERENCE},
         ("window", "spec", "tasks"),
     )

@@ -37,6 +37,7 @@ COMPARISONS: Mapping[str, Mapping[str, Any]] = {
     "uncached": {"cache": "no_cache"},
     "one_window": {"isolate": False},
     "restarting": {"resume": "restart"},
+    "resuming": {"resume": "checkpoint"},
 }
 """The same policy with one thing changed."""
 BASELINES: Mapping[str, Mapping[str, Any]] = {

@@ -12,7 +12,7 @@ from whatfits.core.replay.evaluation import TaskResult
 from whatfits.core.replay.results import MAIN, Call, Loss
 from whatfits.core.replay.script import Script, ScriptedStep
 from whatfits.inputs.errors import excerpt
-from whatfits.lab.replay.charts import Charts, call_of, shared_tokens
+from whatfits.lab.replay.charts import Charts, calls_of, shared_tokens
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.scenario import CACHE_TERMS, GROUPS, RunScenario
 from whatfits.lab.replay.script import as_script
@@ -186,10 +186,14 @@ class ReplayView(ScenarioView):
 
     def loss(self, loss: Loss) -> str:
         name = f"loss.{loss.cause}" if f"loss.{loss.cause}" in self.t.messages else "loss.other"
-        return self.t(name, step=loss.lost_at, needed=loss.needed_at, key=loss.key)
+        left, needed = calls_of(self.outcome, loss)
+        text = self.t(name, step=loss.lost_at, needed=loss.needed_at, key=loss.key)
+        if (left, needed) == (loss.lost_at, loss.needed_at):
+            return text
+        return f"{text} {self.t('loss.calls', left=left, needed=needed)}"
 
     def call_of(self, loss: Loss) -> int:
-        return call_of(self.outcome, loss.lost_at, loss.cause)
+        return calls_of(self.outcome, loss)[0]
 
     def verdict(self, result: TaskResult) -> str:
         faults = [self.t(f"fault.{each}") for each in result.faults]

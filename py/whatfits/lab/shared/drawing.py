@@ -19,6 +19,8 @@ class Drawing:
     """Whether `kept` is also the prompt's order."""
     runs: Mapping[str, Any] | None = None
     """Where the function takes part in a replay. See replay/recording.py."""
+    is_stand_in: bool = False
+    """Whether the function has yet to answer, so that this is not its work."""
 
 
 def read_drawing(data: object) -> Drawing:

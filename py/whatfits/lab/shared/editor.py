@@ -31,6 +31,7 @@ class State(Generic[S]):
     rows: tuple[int, ...] = ()
     """A lasting number for each item. The key cannot serve, because it is edited too."""
     refusals: Mapping[Place, Refusal] = field(default_factory=dict)
+    is_challenged: bool = False
 
 
 class Editor(Generic[S]):
@@ -55,6 +56,16 @@ class Editor(Generic[S]):
         """Set a value. The edits of one gesture, such as a drag, are undone together."""
         self._set_in(self.state, place, value, gesture)
 
+    def set_typed(self, place: Place, value: object, gesture: int | None) -> None:
+        """Typing that ends in a refused value undoes its steps: emptying 250 must not leave 2."""
+        self.set(place, value, gesture)
+        refusal = self.state.refusals.get(place)
+        if refusal and self._past and self._gesture == (place, gesture):
+            before = self._past[-1]
+            if before.rows == self.state.rows:
+                refusals = {**before.refusals, place: refusal}
+                self._commit(replace(before, refusals=refusals), self._gesture)
+
     def refuse(self, place: Place, value: object, error: InputError) -> None:
         """For a value that its field took, and that then turned out to be of no use."""
         refusals = {**self.state.refusals, place: Refusal(value, error, is_final=True)}
@@ -64,8 +75,8 @@ class Editor(Generic[S]):
         """Take the settings of a scenario that has the same items."""
         self._commit(replace(self.state, scenario=scenario))
 
-    def open(self, scenario: S) -> None:
-        self._commit(self._opened(scenario))
+    def open(self, scenario: S, *, is_challenged: bool = False) -> None:
+        self._commit(replace(self._opened(scenario), is_challenged=is_challenged))
 
     def restore(self, scenario: S, rows: Sequence[int] | None = None) -> None:
         """Carry on from earlier work. `rows` are the numbers in a page that is already drawn."""
@@ -114,7 +125,7 @@ class Editor(Generic[S]):
 
     def _with_value(self, state: State[S], place: Place, value: object) -> State[S]:
         refusals = {other: refusal for other, refusal in state.refusals.items() if other != place}
-        return State(self._changed(state, place, value), state.rows, refusals)
+        return replace(state, scenario=self._changed(state, place, value), refusals=refusals)
 
     def _retry_refusals(self, state: State[S]) -> State[S]:
         """An edit elsewhere can make a refused value usable: a lower reserve, or a freed key."""

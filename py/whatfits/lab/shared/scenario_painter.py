@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 import jinja2
@@ -31,7 +32,6 @@ class ScenarioPainter(Painter[S]):
         self.challenge_start = kind.vary(editor.start, changes)
 
         self.tab = config.tabs[0]
-        self.is_challenged = False
         self.drawing: Drawing | None = None
         """The latest result of the learner's function, once a Check has run it."""
         self.shows_drawing = False
@@ -41,20 +41,30 @@ class ScenarioPainter(Painter[S]):
 
     def stand_in(self) -> Drawing:
         """What to draw for the moment until the learner's function has answered."""
-        return Drawing()
+        return Drawing(is_stand_in=True)
 
     def resume_challenge(self) -> None:
         """After a reload, an attempt is known by differing from the start only where it may."""
         if self._challenge:
             now = self.editor.state.scenario
-            self.is_challenged = now != self.editor.start and not any(
+            is_challenged = now != self.editor.start and not any(
                 self._challenge.forbidden_changes(self.challenge_start, now)
             )
+            self.editor.state = replace(self.editor.state, is_challenged=is_challenged)
+
+    @property
+    def is_mid_challenge(self) -> bool:
+        if not (self._challenge and self.editor.state.is_challenged):
+            return False
+        if self.missing_tokenizers:
+            return True
+        outcome = self.kind.outcome(self.editor.state.scenario)
+        return not all(each.is_met for each in self._challenge.goals(self.challenge_start, outcome))
 
     def _common(self, outcome: object) -> dict[str, Any]:
         """The fields of every ScenarioView."""
         drawing = self.drawing if self.shows_drawing else None
-        challenge = self._challenge if self.is_challenged and not drawing else None
+        challenge = self._challenge if self.editor.state.is_challenged and not drawing else None
         return {
             "config": self._config,
             "t": self._t,

@@ -1,10 +1,13 @@
 """A widget whose scenario can be saved, shared and imported, and that a lesson can drive."""
 
 import json
+import zlib
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
+from whatfits.inputs.errors import InputError
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.drawing import read_drawing
 from whatfits.lab.shared.kind import S
@@ -19,6 +22,10 @@ from whatfits.lab.shared.widget import Event, Widget
 _REPLACING = ("import", "preset")
 
 
+def _mark(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):x}"
+
+
 class ScenarioWidget(Widget[S]):
     _painter: ScenarioPainter[S]
 
@@ -26,8 +33,14 @@ class ScenarioWidget(Widget[S]):
         super().__init__(config, t, painter)
         self._kind = painter.kind
         self._reset_to = self._editor.start
+        self._base = self._editor.start
+        """What a lesson's buttons vary, and what a lock holds on to. An embed may bring its own."""
         self._saved = self._editor.text
+        self._given = _mark(self._editor.text)
+        """Stands for the last scenario that was opened. One that differs has the person's edits."""
         self._asked = ""
+        self._before_drawing: dict[str, object] = {}
+        self._failed_task = 0
 
     @abstractmethod
     def _look_at(self, changes: Mapping[str, Any]) -> None:
@@ -42,9 +55,18 @@ class ScenarioWidget(Widget[S]):
         for event in events:
             self._perform(event)
         if self._editor.state is not before:
-            self._reply["state"] = {"text": self._editor.text, "rows": self._editor.state.rows}
-            self._reply["save"] = self._editor.text != self._saved
-            self._saved = self._editor.text
+            text, rows = self._stored, self._editor.state.rows
+            self._reply["state"] = {"text": text, "rows": rows, "given": self._given}
+            self._reply["save"] = text != self._saved
+            self._saved = text
+
+    @property
+    def _stored(self) -> str:
+        return self._editor.text
+
+    @property
+    def _has_own_edits(self) -> bool:
+        return _mark(self._stored) != self._given and self.scenario != self._base
 
     def _note(self, view: ScenarioView) -> None:
         self._reply["solved"] = view.is_solved
@@ -57,21 +79,51 @@ class ScenarioWidget(Widget[S]):
             return self._config.locks(event["name"], event.get("row"))
         if action in ("add", "delete", "move"):
             return "items" in locked
-        return "settings" in locked if action == "enable" else bool(locked) and action in _REPLACING
+        if action in ("enable", "approve"):
+            return "settings" in locked
+        return bool(locked) and action in _REPLACING
+
+    def _locked_values(self, wanted: S) -> dict[str, Any]:
+        """The fields of `wanted` that a lock decides."""
+        return {n: getattr(self._base, n) for n in self._kind.settings if self._config.locks(n)}
+
+    def _within_locks(self, wanted: S) -> S:
+        """Every scenario that does not come from an edit passes through here."""
+        scenario: Any = wanted
+        held: S = (
+            replace(scenario, **self._locked_values(wanted)) if self._config.locked else wanted
+        )
+        return held
 
     def _reveal(self, name: str) -> None:
         self._reply["reveal"] = element_id(self._config.id, name)
 
-    def _open(self, scenario: S, notice: str = "") -> None:
-        self._editor.open(scenario)
-        self._painter.is_challenged = False
+    def _open(self, scenario: S, notice: str = "", *, is_challenged: bool = False) -> None:
+        held = self._within_locks(scenario)
+        replaced = [self._stored] if self._has_own_edits and held != self.scenario else []
+        self._editor.open(held, is_challenged=is_challenged)
+        self._given = _mark(self._editor.text)
+        self._reply.setdefault("aside", []).extend(replaced)
         self._look_at({})
+        notice = "notice.locked" if held != scenario else notice
         self._painter.notice = Notice(self._t(notice)) if notice else None
 
-    # Editing
+    def _show_drawing(self, is_shown: bool) -> None:
+        """The exercise takes some settings for granted. A challenge then gets its own back."""
+        assumed, scenario = self._config.exercise_settings, self.scenario
+        if is_shown and not self._painter.shows_drawing:
+            self._before_drawing = {name: getattr(scenario, name) for name in assumed}
+            was_untouched = not self._has_own_edits
+            self._editor.set_all(self._within_locks(self._kind.vary(scenario, assumed)))
+            self._given = _mark(self._editor.text) if was_untouched else self._given
+            if self._failed_task:
+                self._look_at({"task": self._failed_task})
+        elif self._painter.shows_drawing and not is_shown and self._editor.state.is_challenged:
+            earlier: Any = scenario
+            self._editor.set_all(replace(earlier, **self._before_drawing))
+        self._painter.shows_drawing = is_shown
 
-    def _on_slide(self, event: Event) -> None:
-        self._on_set(event)
+    # Editing
 
     def _on_undo(self, event: Event) -> None:
         self._painter.notice = None
@@ -92,23 +144,32 @@ class ScenarioWidget(Widget[S]):
     def _on_try(self, event: Event) -> None:
         """A button in the prose: the starting scenario with some changes."""
         changes = json.loads(event["value"])
-        self._open(self._kind.vary(self._editor.start, changes))
+        self._open(self._kind.vary(self._base, changes))
         self._painter.tab = changes.get("tab", self._config.tabs[0])
         self._painter.shows_drawing = False
         self._reveal("view" if "tab" in changes else "top")
         self._look_at(changes)
 
+    def _on_predicted(self, event: Event) -> None:
+        """Shows the answer, but not at the cost of work. The card has a button for that."""
+        if not (self._has_own_edits or self._editor.state.is_challenged):
+            self._on_try(event)
+
     def _on_challenge(self, event: Event) -> None:
         self._reveal("top")
-        self._open(self._painter.challenge_start)
-        self._painter.is_challenged, self._painter.shows_drawing = True, False
+        start = self._painter.challenge_start
+        if self._within_locks(start) != start:
+            raise InputError("locked_challenge")
+        self._open(start, is_challenged=True)
+        self._painter.shows_drawing = False
 
     def _on_checked(self, event: Event) -> None:
         """A Check has ended. `value` says whether it left a function that can be drawn."""
         painter = self._painter
-        if event["value"]:
-            self._editor.set_all(self._kind.vary(self.scenario, self._config.exercise_settings))
-        painter.shows_drawing, self._asked = event["value"], ""
+        self._show_drawing(False)
+        self._asked, self._failed_task = "", int(event.get("name", 0))
+        if event["value"] and not painter.is_mid_challenge:
+            self._show_drawing(True)
         painter.drawing = painter.stand_in() if event["value"] else None
 
     def _on_drawn(self, event: Event) -> None:
@@ -116,11 +177,12 @@ class ScenarioWidget(Widget[S]):
             self._painter.drawing = read_drawing(event["value"])
 
     def _on_undrawable(self, event: Event) -> None:
+        self._show_drawing(False)
         self._painter.drawing = None
         self._painter.notice = Notice(self._t("notice.undrawable"), True)
 
     def _on_yours(self, event: Event) -> None:
-        self._painter.shows_drawing = event["value"] == "on"
+        self._show_drawing(event["value"] == "on")
 
     # Looking
 
@@ -130,8 +192,14 @@ class ScenarioWidget(Widget[S]):
     # In and out
 
     def _on_restore(self, event: Event) -> None:
-        self._editor.restore(self._kind.load(event["value"]["text"]), event["value"].get("rows"))
-        self._saved = self._editor.text
+        text, rows = event["value"]["text"], event["value"].get("rows")
+        try:
+            scenario = self._within_locks(self._kind.load(text))
+        except InputError:
+            self._reply.setdefault("aside", []).append(text)  # A later release may have saved it.
+            raise
+        self._editor.restore(scenario, rows)
+        self._saved, self._given = self._editor.text, event["value"].get("given") or self._given
         self._painter.resume_challenge()
 
     def _on_link(self, event: Event) -> None:
@@ -143,7 +211,7 @@ class ScenarioWidget(Widget[S]):
 
     def _on_embedded(self, event: Event) -> None:
         """The scenario in an embed's address is where it starts, and what Reset goes back to."""
-        self._reset_to = read_fragment(event["value"], self._kind.load)
+        self._reset_to = self._base = read_fragment(event["value"], self._kind.load)
         self._editor.restore(self._reset_to)
         self._saved = self._editor.text
 
@@ -154,11 +222,19 @@ class ScenarioWidget(Widget[S]):
     def _on_import(self, event: Event) -> None:
         self._open(self._kind.load(read_upload(event["value"])), "notice.import")
 
+    def _on_open(self, event: Event) -> None:
+        """One of the person's own, which is set aside again when something replaces it."""
+        self._open(self._kind.load(event["value"]))
+        self._given = ""
+
+    def _on_name(self, event: Event) -> None:
+        self._reply["named"] = {"name": event["value"], "text": self._stored}
+
     def _on_share(self, event: Event) -> None:
         self._reply["fragment"] = make_fragment(self.scenario, self._kind.dump)
 
     def _export(self, name: str) -> str:
-        return self._editor.text if name == "scenario.json" else self._text(name)
+        return self._stored if name == "scenario.json" else self._text(name)
 
     def _on_download(self, event: Event) -> None:
         self._reply["download"] = {"name": event["value"], "text": self._export(event["value"])}

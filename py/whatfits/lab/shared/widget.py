@@ -34,6 +34,10 @@ class Reply(TypedDict, total=False):
     keep: int
     """The serial of an event that must be sent again before that. It is too large to send back."""
     save: bool
+    aside: list[str]
+    """Scenarios with the person's own edits, which something has replaced."""
+    named: dict[str, str]
+    """A scenario's `text`, to keep under a `name`."""
     focus: str
     fragment: str
     embed: str
@@ -111,7 +115,10 @@ class Widget(ABC, Generic[S]):
 
     def _on_set(self, event: Event) -> None:
         place = Place(event["name"], event.get("row"))
-        self._editor.set(place, event["value"], event.get("gesture"))
+        self._editor.set_typed(place, event["value"], event.get("gesture"))
+
+    def _on_slide(self, event: Event) -> None:
+        self._editor.set(Place(event["name"]), event["value"], event.get("gesture"))
 
     def _on_dismiss(self, event: Event) -> None:
         self._painter.notice = None

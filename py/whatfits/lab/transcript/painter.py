@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from whatfits.lab.shared.counting import still_to_load
 from whatfits.lab.shared.painter import Painter
+from whatfits.lab.shared.view import Notice
 from whatfits.lab.transcript.opened import Fit, Opened
 from whatfits.lab.transcript.settings import Fitting
 from whatfits.lab.transcript.view import TranscriptView
@@ -14,11 +15,17 @@ class TranscriptPainter(Painter[Fitting]):
     page = 0
     unfolded: frozenset[str] = frozenset()
     """The keys of the messages whose text is shown."""
+    paste_notice: Notice | None = None
     _fit: tuple[object, Fit] | None = None
 
     @property
     def missing_tokenizers(self) -> list[str]:
         return still_to_load([self.editor.state.scenario.counter])
+
+    @property
+    def is_paste_refused(self) -> bool:
+        """Then the box holds another text than the one that is drawn."""
+        return self.notice is not None and self.notice is self.paste_notice
 
     @property
     def fit(self) -> Fit:
@@ -30,4 +37,5 @@ class TranscriptPainter(Painter[Fitting]):
 
     def view(self, actions: Collection[str]) -> TranscriptView:
         common = self._config, self._t, self.editor, self.notice
-        return TranscriptView(*common, self.opened, self.fit, self.page, self.unfolded)
+        shown = self.opened, self.fit, self.page, self.unfolded
+        return TranscriptView(*common, *shown, self.is_paste_refused)

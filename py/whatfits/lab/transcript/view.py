@@ -51,6 +51,7 @@ class TranscriptView(View):
     fit: Fit
     page: int
     unfolded: frozenset[str]
+    is_paste_refused: bool
 
     def __post_init__(self) -> None:
         self.choices: Fitting = self.editor.state.scenario
@@ -69,6 +70,11 @@ class TranscriptView(View):
         self.chart_top = round_up(max(self.opened.calls))
         self.pages = max(1, -(-len(self._listed) // PAGE_ROWS))
         self.page = min(max(0, self.page), self.pages - 1)
+
+    @property
+    def can_download(self) -> bool:
+        """Not while the fit is of other values than the ones that stand in the page's fields."""
+        return not (self.shortfall or self.refusals() or self.is_paste_refused)
 
     def amount(self, n: int) -> str:
         return self.t("unit.words" if self.counter == "words" else "unit.tokens", n=n)

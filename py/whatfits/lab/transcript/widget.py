@@ -1,7 +1,10 @@
 """The events that only the transcript page has: opening a conversation, and pinning in it."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, replace
+from os.path import commonprefix
+from typing import Any
 
 import jinja2
 
@@ -10,7 +13,7 @@ from whatfits.inputs.text import decode
 from whatfits.lab.packer.scenario_file import dump_scenario
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.counting import counter_named
-from whatfits.lab.shared.editor import Place
+from whatfits.lab.shared.editor import Place, State
 from whatfits.lab.shared.links import make_fragment
 from whatfits.lab.shared.picture import round_up
 from whatfits.lab.shared.settings import MAX_WINDOW
@@ -26,7 +29,18 @@ from whatfits.transcripts.conversations import find_conversations
 from whatfits.transcripts.files import load_transcript
 
 _READING = "transcript.reading"
+_REFUSED = "transcript.refused"
+_LONGEST_EDITED = 200_000
 _PARSED = 0.2  # The share of the progress bar that stands for parsing.
+
+
+def _is_edit_of(before: str, after: str) -> bool:
+    """Whether most of it is the same from either end, as after typing and not after a new paste."""
+    if not 0 < len(before) < _LONGEST_EDITED:
+        return False
+    pairs = [before, after], [before[::-1], after[::-1]]
+    same = sum(len(commonprefix(pair)) for pair in pairs)  # noqa: RUF071 (text, not paths)
+    return 2 * same > max(len(before), len(after))
 
 
 class TranscriptWidget(Widget[Fitting]):
@@ -39,7 +53,7 @@ class TranscriptWidget(Widget[Fitting]):
         super().__init__(config, t, painter)
         self._paragraphs: list[str] = []
         self._waiting: list[Event] = []
-        self._counted_by = ""
+        self._counted_by = self._pasted = ""
         self._on_sample({"action": "sample", "value": config.scenario})
 
     def _apply(self, events: Iterable[Event]) -> None:
@@ -60,7 +74,7 @@ class TranscriptWidget(Widget[Fitting]):
         return True
 
     def _refusal(self, action: str) -> str:
-        return "refused.share" if action == "playground" else "transcript.refused"
+        return "refused.share" if action == "playground" else _REFUSED
 
     def _count(self, source: Upload, number: int) -> None:
         def on_progress(share: float) -> None:
@@ -68,7 +82,9 @@ class TranscriptWidget(Widget[Fitting]):
 
         counter = self.scenario.counter
         opened = open_conversation(source, number, counter_named(counter), on_progress)
-        self._painter.opened, self._painter.notice, self._counted_by = opened, None, counter
+        if not self._painter.is_paste_refused or source is not self._painter.opened.source:
+            self._painter.notice = None
+        self._painter.opened, self._counted_by = opened, counter
 
     def _start_on(self, source: Upload, number: int) -> None:
         painter = self._painter
@@ -93,6 +109,7 @@ class TranscriptWidget(Widget[Fitting]):
             self._painter.notice = Notice(offer, action="playground")
             return
         self._start_on(Upload(name, file, find_conversations(file.data)), 1)
+        self._pasted = ""
         self._reply["keep"] = event.get("serial", 0)
 
     def _has(self, key: str) -> bool:
@@ -105,7 +122,33 @@ class TranscriptWidget(Widget[Fitting]):
         self._open(f"{event['value']}.json", self._config.presets[event["value"]], event)
 
     def _on_paste(self, event: Event) -> None:
-        self._open("", event["value"], event)
+        painter, text = self._painter, event["value"]
+        before, choices, opened = self._pasted, self._editor.state, painter.opened
+        if not text.strip():
+            painter.notice = None if painter.is_paste_refused else painter.notice
+            return
+        try:
+            self._open("", text, event)
+        except InputError as error:
+            painter.notice = Notice(self._t(_REFUSED, problem=self._t.explain(error)), True)
+        if painter.opened is opened:
+            painter.paste_notice = painter.notice
+            return
+        self._pasted = text.strip()
+        if _is_edit_of(before, self._pasted):
+            self._carry_over(choices, opened.fitter.transcript.records)
+
+    def _carry_over(self, state: State[Fitting], old: list[Any]) -> None:
+        choices = state.scenario
+        number = min(choices.conversation, len(self._painter.opened.source.conversations))
+        with suppress(InputError):
+            self._follow(number)
+        new = self._painter.opened.fitter.transcript.records
+        pins = choices.pins
+        if len(new) != len(old):  # Messages have come or gone, so a pin follows its message.
+            pins = frozenset(new.index(old[n]) for n in pins if old[n] in new)
+        choices = replace(choices, pins=pins, conversation=self._painter.opened.number)
+        self._editor.state = replace(state, scenario=choices)
 
     def _on_import(self, event: Event) -> None:
         self._open(event["value"]["name"], read_upload(event["value"]), event)
@@ -168,7 +211,7 @@ class TranscriptWidget(Widget[Fitting]):
 
     def _on_download(self, event: Event) -> None:
         opened = self._painter.opened
-        if draft := self._painter.fit.draft:
+        if self._painter.view([]).can_download and (draft := self._painter.fit.draft):
             stem = opened.source.name.rsplit(".", 1)[0] or "transcript"
             name = f"{stem}-fitted.{'jsonl' if opened.source.file.is_lines else 'json'}"
             self._reply["download"] = {"name": name, "text": opened.fitted_text(draft)}

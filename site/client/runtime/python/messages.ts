@@ -4,6 +4,8 @@ export interface Runtime {
   library: string;
   /** The file that holds its memory, if it was started at build time. */
   snapshot?: string;
+  /** A module to import first. */
+  prelude?: string;
   /** What answers calls. */
   module: string;
   memoryLimit?: number;

@@ -19,7 +19,11 @@ function limitMemory(bytes: number): void {
 }
 
 export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
-  if (runtime.memoryLimit) limitMemory(runtime.memoryLimit);
+  if (runtime.memoryLimit) {
+    limitMemory(runtime.memoryLimit);
+    // A request of the learner's that the sandbox refuses is no fault of the page's.
+    addEventListener("unhandledrejection", (event) => event.preventDefault());
+  }
   // All the files are inflated and compiled side by side. Pyodide would take them one by one.
   const wasm = take("pyodide.asm.wasm").then((bytes) => inflated(bytes, "application/wasm"));
   const compiled = WebAssembly.compileStreaming(wasm);

@@ -13,11 +13,14 @@ export const DRAWING: Runtime = {
   snapshot: SNAPSHOT in settings.assets ? SNAPSHOT : undefined,
   module: "whatfits.lab.worker",
 };
-export const EXERCISES: Runtime = {
+export const JUDGE: Runtime = {
   library: "python-whole.zip",
+  snapshot: DRAWING.snapshot,
+  prelude: "whatfits_whole_library",
   module: "whatfits.lab.exercise.worker",
   memoryLimit: 512 * 2 ** 20,
 };
+export const LEARNER: Runtime = { ...JUDGE, module: "whatfits.lab.exercise.learner" };
 
 export class Python extends Sandbox<Request> {
   start(runtime: Runtime, onProgress?: Progress): Promise<void> {

@@ -5,7 +5,7 @@ import { serve } from "../inside/serve.ts";
 import type { Request } from "./messages.ts";
 import { startPyodide } from "./pyodide.ts";
 
-/** lab/worker.py or lab/exercise/worker.py. */
+/** lab/worker.py, or worker.py or learner.py in lab/exercise/. */
 let python: {
   handle(message: string, sendPartial: (partial: string) => void): string;
   add_tokenizer(name: string, tokenizer: Tokenizer): void;
@@ -17,6 +17,8 @@ serve<Request>(async (request, sendPartial) => {
     const script = await importScript<{ default: Tokenizer }>(`${request.name}.js`);
     python.add_tokenizer(request.name, script.default);
   } else {
-    python = (await startPyodide(request)).pyimport(request.module);
+    const pyodide = await startPyodide(request);
+    if (request.prelude) pyodide.pyimport(request.prelude);
+    python = pyodide.pyimport(request.module);
   }
 });

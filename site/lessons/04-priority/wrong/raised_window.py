@@ -1,3 +1,4 @@
 def choose(items, room):
     room = 1000
-    return [item.key for item in items if len(item.content.split()) <= room]
+    ranked = sorted(items, key=lambda item: (-item.priority, item.key))
+    return [item.key for item in ranked if len(item.content.split()) <= room]

@@ -1,4 +1,4 @@
-from whatfits.lab.exercise import Drawing
+from whatfits.lab.exercise import Drawing, Mistake
 
 FUNCTION = "strongest"
 SHOWN = [{"pairs": [("offers", 70), ("ask", 100), ("board", 50)], "n": 2}]
@@ -19,12 +19,15 @@ def expected(pairs, n):
     return [key for key, _ in sorted(pairs, key=lambda pair: -pair[1])[:n]]
 
 
-def diagnose(case, want, got):
-    """The name of the feedback in en.md. None gives a general one."""
-    if len(got) != len(want):
-        return "count"
-    weakest_first = expected(case["pairs"], len(case["pairs"]))[::-1]
-    return "backwards" if got == weakest_first[: len(got)] else None
+def weakest(pairs, n):
+    return expected(pairs, len(pairs))[::-1][:n]
+
+
+# Each names a feedback in en.md. It is given only if the student's answers bear it out every time.
+MISTAKES = [
+    Mistake("backwards", like=weakest),
+    Mistake("count", shows=lambda case, want, got: len(got) != len(want)),
+]
 
 
 def draw(function, scenario):

@@ -1,0 +1,31 @@
+"""Both ends in one Python, for code that is trusted: a lesson's own starter, solution and slips."""
+
+from typing import TypeVar
+
+from whatfits.lab.exercise.checks import Checks
+from whatfits.lab.exercise.judge import Judge, Result
+from whatfits.lab.exercise.learner import Learner
+from whatfits.lab.exercise.remote import Asking
+from whatfits.lab.shared.drawing import Drawing
+
+T = TypeVar("T")
+
+
+class Candidate:
+    def __init__(self, checks: Checks, code: str, scenario: object = None) -> None:
+        self.judge, self._learner = Judge(checks, code, scenario), Learner()
+
+    def answering(self, work: Asking[T]) -> T:
+        try:
+            request = next(work)
+            while True:
+                request = work.send(self._learner.answer(request))
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+    def check(self) -> Result:
+        return self.answering(self.judge.check())
+
+    def draw(self, scenario: object) -> Drawing:
+        return self.answering(self.judge.draw(scenario))

@@ -1,0 +1,30 @@
+// The list of an exercise's earlier versions, each with a button that brings it back.
+import { find, setText } from "../dom.ts";
+import { progressIn, watch } from "../progress/store.ts";
+import type { Version } from "../progress/versions.ts";
+import { t, timeInWords } from "../settings.ts";
+
+export function startHistory(root: HTMLElement, slug: string, restore: (code: string) => void) {
+  const entry = ({ code, state, at }: Version) => {
+    const item = document.importNode(find<HTMLTemplateElement>(root, "template").content, true);
+    find(item, "li").dataset.version = state;
+    find(item, "b").textContent = t(`versions.${state}`);
+    find(item, "time").textContent = timeInWords(at);
+    find(item, "pre").textContent = code;
+    find(item, "button").addEventListener("click", () => {
+      restore(code);
+      find(root, "summary").focus(); // This button is about to leave the list.
+    });
+    return item;
+  };
+  let shown: Version[] = [];
+  watch(() => {
+    const { code, versions = [] } = progressIn(slug);
+    const others = versions.filter((each) => each.code !== code);
+    if (others.length === shown.length && others.every((each, n) => each === shown[n])) return;
+    shown = others;
+    root.hidden = !others.length;
+    setText(find(root, "summary"), t("versions.title", { n: others.length }));
+    find(root, "ol").replaceChildren(...others.map(entry));
+  });
+}

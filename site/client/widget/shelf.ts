@@ -1,0 +1,99 @@
+// A widget's other scenarios: those that were given a name, and those that something replaced.
+import { find, setText } from "../dom.ts";
+import { t, timeInWords } from "../settings.ts";
+import { loadJson, onChangeElsewhere, type Saved, save } from "../storage.ts";
+import type { Send } from "./messages.ts";
+
+interface Entry {
+  /** Empty for one that was set aside. */
+  name: string;
+  at: string;
+  text: string;
+}
+
+const MOST_SET_ASIDE = 10;
+
+function isEntry(value: Partial<Entry> | null): value is Entry {
+  return [value?.name, value?.at, value?.text].every((each) => typeof each === "string");
+}
+
+export class Shelf {
+  readonly #key: string;
+  readonly #name: HTMLInputElement | null;
+  #entries: Entry[] = [];
+
+  constructor(
+    private readonly root: HTMLElement,
+    widget: string,
+    private readonly send: Send,
+  ) {
+    this.#key = `shelf.1:${widget}`;
+    this.#name = root.querySelector("input");
+    this.#read();
+    onChangeElsewhere(this.#key, () => this.#read());
+    // Python has the scenario, with any edit that is still on its way.
+    const ask = () => {
+      const value = this.#name?.value.trim();
+      if (value) send({ action: "name", value });
+      else this.#say(t("shelf.needs_name"));
+    };
+    root.querySelector("[data-save-as]")?.addEventListener("click", ask);
+    this.#name?.addEventListener("keydown", ({ key, isComposing }) => {
+      if (key === "Enter" && !isComposing) ask();
+    });
+  }
+
+  /** A name that is in use passes to the new scenario, and the old one is set aside. */
+  put(text: string, name = ""): Saved {
+    if (!name && this.#entries.some((each) => each.name && each.text === text)) return "saved";
+    const others = this.#entries
+      .map((each) => (each.name === name ? { ...each, name: "" } : each))
+      .filter((each) => each.name || each.text !== text);
+    let room = MOST_SET_ASIDE;
+    const all = [{ name, text, at: new Date().toISOString() }, ...others];
+    const result = this.#write(all.filter((each) => each.name || room-- > 0));
+    if (name) this.#say(result === "saved" ? t("shelf.saved", { name }) : t(`save.${result}`));
+    return result;
+  }
+
+  #say(text: string): void {
+    setText(find(this.root, "[role=status]"), text);
+  }
+
+  #read(): void {
+    const stored = loadJson(this.#key);
+    if (Array.isArray(stored)) this.#entries = stored.filter(isEntry);
+    this.#draw();
+  }
+
+  #write(entries: Entry[]): Saved {
+    if (this.#name) this.#say("");
+    this.#entries = entries;
+    this.#draw();
+    return save(this.#key, JSON.stringify(entries));
+  }
+
+  #draw(): void {
+    const item = (entry: Entry) => {
+      const made = document.importNode(
+        find<HTMLTemplateElement>(this.root, "template").content,
+        true,
+      );
+      find(made, "li").dataset.scenario = entry.name;
+      find(made, "b").textContent = entry.name || t("shelf.earlier");
+      find(made, "time").textContent = timeInWords(entry.at);
+      find(made, "[data-open]").addEventListener("click", () =>
+        this.send({ action: "open", value: entry.text }),
+      );
+      find(made, "[data-remove]").addEventListener("click", () => {
+        this.#write(this.#entries.filter((each) => each !== entry));
+        find(this.root, "summary").focus();
+      });
+      return made;
+    };
+    const entries = this.#entries.toSorted((a, b) => Number(!a.name) - Number(!b.name));
+    find(this.root, "ol").replaceChildren(...entries.map(item));
+    find(this.root, "[data-count]").textContent = entries.length ? ` (${entries.length})` : "";
+    this.root.hidden = !entries.length && !this.#name;
+  }
+}

@@ -1,0 +1,111 @@
+"""Feedback is never false. WHATFITS_MUTANTS=1000 tries every mutant."""
+
+import os
+import random
+
+import pytest
+from hypothesis import settings
+
+from mutants import mutants_of
+from support import built_in_course
+from whatfits.lab.exercise.checks import Checks
+from whatfits.lab.exercise.in_process import Candidate
+from whatfits.lab.exercise.naming import has
+from whatfits.lab.exercise.shortcuts import SHORTCUTS
+
+LESSONS = {lesson.slug: lesson for lesson in built_in_course()}
+MUTANTS = int(os.environ.get("WHATFITS_MUTANTS", settings.default.max_examples // 12))
+RAISING = "raise ContextOverflowError(needed, usable)"
+
+
+def checks_of(slug):
+    return Checks(LESSONS[slug].exercise.checks.text)
+
+
+def result_of(slug, *changes):
+    code = LESSONS[slug].exercise.solution.text
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in code
+        code = code.replace(old, new)
+    return Candidate(checks_of(slug), code, LESSONS[slug].scenario).check()
+
+
+@pytest.mark.parametrize(
+    ("slug", "changes", "idea"),
+    [
+        ("window", ["kept.append(key)", "pass"], "wrong"),
+        ("window", ["<=", ">="], "wrong"),
+        ("window", ["room -= cost", "room = max(0, room - cost)", "<=", "<"], "exact"),
+        ("window", ["room = window", "window += 1\n    room = window", "<=", ">"], "wrong"),
+        ("tokens", ["+ 5", "+ 4"], "wrong"),
+        ("tokens", ["(plain + 3) // 4 + other + 5", "5"], "wrong"),
+        ("tokens", ["(plain + 3) // 4 + other + 5", "0 * other + 5"], "wrong"),
+        (
+            "required",
+            [
+                RAISING,
+                "pass",
+                "return usable - needed",
+                "room = max(0, usable - needed)\n    return room",
+            ],
+            "quiet",
+        ),
+        ("required", [".split()", ""], "characters"),
+        ("required", [RAISING, "raise ValueError('too much')"], "wrong"),
+        ("required", ["(needed, usable)", "(usable, needed)"], "numbers"),
+        ("priority", [".split()", ""], "characters"),
+        ("priority", ["(-item", "(item"], "ranking"),
+        (
+            "sources",
+            ["in items:\n        if", "in items[::-1]:\n        if", "kept\n", "kept[::-1]\n"],
+            "wrong",
+        ),
+        ("sources", ["return False", "return True"], "fresh"),
+    ],
+)
+def test_an_ordinary_mistake_gets_its_own_name_or_none(slug, changes, idea):
+    result = result_of(slug, *changes)
+    assert result.idea == idea
+    assert result.call and result.expected != result.returned
+
+
+@pytest.mark.parametrize("slug", LESSONS)
+def test_no_mutant_is_told_of_a_mistake_that_it_does_not_have(slug):
+    """Whatever is named must hold on cases that Check has never seen, too."""
+    checks = checks_of(slug)
+    checks.examine = None
+    unseen = checks.generated(seed=1) + checks.generated(seed=2)
+    mutants = sorted(set(mutants_of(LESSONS[slug].exercise.solution.text.split("\ndef test_")[0])))
+    assert len(mutants) >= 4
+    for code in random.Random(slug).sample(mutants, min(MUTANTS, len(mutants))):
+        candidate = Candidate(checks, code)
+        idea = candidate.check().idea
+        assert idea not in SHORTCUTS, code
+        if named := [each for each in checks.mistakes if each.idea == idea != "type"]:
+            trials = candidate.answering(candidate.judge.trials(unseen))
+            assert any(has(checks, each, trials) for each in named), f"{idea}:\n{code}"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "idea", "message"),
+    [
+        (
+            "<= budget\n\n\ndef test_p",
+            "== 0, 'not empty'\n\n\ndef test_p",
+            "false_alarm",
+            "not empty",
+        ),
+        ("i.tool in disabled for", "i.tol in disabled for", "error", "no attribute 'tol'"),
+    ],
+)
+def test_a_failing_capstone_test_shows_its_input_line_and_message(old, new, idea, message):
+    result = result_of("capstone", old, new)
+    assert result.idea == idea
+    assert result.call.startswith("test_") and "ContextItem('spec'" in result.call
+    assert result.traceback.startswith("Line ") and "    assert " in result.traceback
+    assert message in result.traceback.splitlines()[-1]
+
+
+def test_a_failing_task_is_given_by_its_number():
+    result = result_of("capstone", 'i.key == "checkpoint"', "False")
+    assert result.task > 1 and result.where.startswith(f"{result.task}. ")

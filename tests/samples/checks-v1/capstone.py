@@ -1,0 +1,160 @@
+from dataclasses import replace
+from random import Random
+
+from whatfits import ContextItem, broken_invariants, count_chars
+from whatfits.lab.exercise import Finding, sentence
+from whatfits.lab.exercise.replays import as_drawing, play_with
+
+FUNCTION = "build_context"
+ESSENTIAL = ("instructions", "tools", "request", "observation")
+
+
+def item(key, content, kind, **more):
+    return ContextItem(key, content, kind, 0, **more)
+
+
+def tool(name):
+    return item(name, f"{name}(id)", "tools", tool=name)
+
+
+def cost(items):
+    return sum(count_chars(each.content) for each in items)
+
+
+def essentials(items, disabled):
+    """In a stable order."""
+    found = [each for each in items if each.kind in ESSENTIAL and each.tool not in disabled]
+    return sorted(found, key=lambda each: (ESSENTIAL.index(each.kind), each.key))
+
+
+SPEC, GOAL = item("spec", "Be exact.", "instructions"), item("goal", "Where is it?", "request")
+OLD, LATEST = item("step 1", "It was paid for.", "history"), item("step 2", "Sent.", "observation")
+SHOWN = [
+    {"items": [tool("refund"), SPEC, GOAL, OLD, LATEST], "disabled": ("refund",), "budget": 12},
+    {"items": [tool("mail"), tool("find"), SPEC, GOAL, OLD, LATEST], "disabled": (), "budget": 12},
+]
+
+
+def generate(rng, size):
+    names = rng.sample(["find", "mail", "refund", "stock"], rng.randint(1, 3))
+    items = [*map(tool, names), item("clock", f"Time: {rng.randint(10, 23)}:00", "state"), SPEC]
+    items += [item(f"doc:{n}", sentence(rng, 9), "evidence") for n in range(size // 3)]
+    items.append(item("goal", sentence(rng) + "?", "request"))
+    items += [item(f"step {n}", f"{sentence(rng, 9)} id={n}", "history") for n in range(1, size)]
+    items.append(item(f"step {size}", f"Got {rng.randint(10, 99)} rows", "observation"))
+    disabled = tuple(name for name in names if rng.random() < 0.3)
+    budget = cost(essentials(items, disabled)) + rng.randint(0, 4 * size)
+    return {"items": items, "disabled": disabled, "budget": budget}
+
+
+def valid(case):
+    kinds = {each.kind for each in case["items"]}
+    is_whole = {"instructions", "request", "observation"} <= kinds and SPEC in case["items"]
+    return is_whole and cost(essentials(case["items"], case["disabled"])) <= case["budget"]
+
+
+def expected(items, disabled, budget):
+    """One right answer of many."""
+    *sent, latest = essentials(items, disabled)
+    for each in items:
+        if each.kind in ("evidence", "history") and cost([*sent, each, latest]) <= budget:
+            sent.append(each)
+    return [*sent, latest]
+
+
+def diagnose(case, want, got):
+    if not all(isinstance(i, ContextItem) for i in got) or len({i.key for i in got}) < len(got):
+        return "type"
+    limits = {"disabled": case["disabled"], "budget": case["budget"]}
+    broken = broken_invariants(got, spec=SPEC.content, observation=want[-1].content, **limits)
+    texts = "\n".join(each.content for each in got)
+    if any(each.content not in texts for each in essentials(case["items"], case["disabled"])):
+        broken.append("request")
+    return broken[0] if broken else None
+
+
+def accepts(case, want, got):
+    return diagnose(case, want, got) is None
+
+
+def scored(function, scenario):
+    """The function gets everything, in a careless order, with no hint of what matters."""
+
+    def build(items, disabled, budget):
+        return function([replace(i, priority=0, required=False) for i in items], disabled, budget)
+
+    raw = {"history": None, "documents": "preload", "top_k": None, "drop_superseded": False}
+    careless = {"timestamp": "top", "tool_order": "varying"}
+    return play_with(scenario, build_context=build, scratchpad=True, **raw, **careless)
+
+
+def failed_task(function, scenario):
+    results = scored(function, scenario).results
+    failures = [(fault, n) for n, result in enumerate(results) for fault in result.faults]
+    if not failures:
+        return None
+    # A broken invariant comes first: it usually fails many tasks at once.
+    fault, n = min(failures, key=lambda failure: failure[0] in ("lost", "trap"))
+    run, where = results[n].run, f"{n + 1}. {scenario.scripts[n].goal}"
+    if fault == "lost":
+        return Finding(fault, where, expected=f"{run.lost[0].fact!r} ({run.lost[0].key})")
+    traps = [repr(trap) for call in run.calls for trap in call.traps]
+    return Finding(fault, where, returned=traps[0] if fault == "trap" else "")
+
+
+def without(kind):
+    return lambda *case: [each for each in expected(*case) if each.kind != kind]
+
+
+def with_changing_prefix(items, disabled, budget):
+    spec, *rest = essentials(items, disabled)
+    clock = [each for each in items if each.key == "clock"]
+    return [spec, *clock, *sorted(rest, key=lambda each: each.kind != "request")]
+
+
+RIGHT = [expected, lambda items, disabled, budget: essentials(items, disabled)]
+BROKEN = {
+    "spec": without("instructions"),
+    "observation": without("observation"),
+    "disabled_tool": lambda items, disabled, budget: expected(items, (), budget),
+    "budget": lambda items, disabled, budget: expected(items, disabled, 10**9),
+    "prefix": with_changing_prefix,
+}
+
+
+def fails(test, packer):
+    def build(items, disabled, budget):  # The same on the outside for every packer.
+        return packer(items, disabled, budget)
+
+    rng = Random(5)
+    for size in [*range(1, 9)] * 3:
+        case = generate(rng, size)
+        # With room for the clock and the disabled tools, a broken packer breaks only one invariant.
+        budget = max(case["budget"], cost(essentials(case["items"], ())) + 3)
+        try:
+            test(build, case["items"], case["disabled"], budget)
+        except Exception as error:
+            # On a right packer, anything but an assertion is a slip in the test: show it.
+            if packer in RIGHT and not isinstance(error, AssertionError):
+                raise
+            return True
+    return False
+
+
+def weak_tests(names):
+    tests = {n: test for n, test in names.items() if n.startswith("test_") and callable(test)}
+    for name, test in tests.items():
+        if any(fails(test, packer) for packer in RIGHT):
+            return Finding("false_alarm", name)
+    for name, packer in BROKEN.items():
+        if not any(fails(test, packer) for test in tests.values()):
+            return Finding(f"missed_{name}", "\n".join(tests))
+    return None
+
+
+def examine(names, scenario):
+    return failed_task(names[FUNCTION], scenario) or weak_tests(names)
+
+
+def draw(function, scenario):
+    return as_drawing(scored(function, scenario))
