@@ -20,7 +20,8 @@ class Learner:
         driver.set_window_size(1440, 1000)
 
     def see(self, selector):
-        wait = WebDriverWait(self.driver, 40, poll_frequency=0.1)
+        # With no GPU, WebKit's painting takes most of two cores, and Python gets what is left.
+        wait = WebDriverWait(self.driver, 90, poll_frequency=0.1)
         return wait.until(lambda driver: driver.find_element("css selector", selector), selector)
 
     def open(self, address):
