@@ -29,11 +29,13 @@ from whatfits.core.items import (
     Selection,
 )
 from whatfits.core.render import render_context, render_item, to_messages
+from whatfits.core.replay.answers import AnswerScore, Question, score_answers
 from whatfits.core.replay.evaluation import Evaluation, TaskResult, evaluate
 from whatfits.core.replay.invariants import broken_invariants, stable_prefix
 from whatfits.core.replay.player import Session, replay
 from whatfits.core.replay.policy import Limits, Policy
 from whatfits.core.replay.results import Call, Loss, Run
+from whatfits.core.replay.sample_questions import sample_questions
 from whatfits.core.replay.script import Document, Script, ScriptedStep, padded
 from whatfits.core.rules.access import Clearance, ForStep, WithoutTools
 from whatfits.core.rules.pressure import Degrade, Section
@@ -145,6 +147,10 @@ __all__ = [  # noqa: RUF022 (by idea, in the order of the course)
     "TaskResult",
     "broken_invariants",
     "stable_prefix",
+    "score_answers",
+    "Question",
+    "AnswerScore",
+    "sample_questions",
     # Transcripts
     "fit_transcript",
     "load_transcript",

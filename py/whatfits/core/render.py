@@ -4,7 +4,7 @@ A wrapper keeps an item's origin visible. It does not stop a model from obeying 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from html import escape
 
 from whatfits.core.items import ContextItem, Selection
@@ -39,7 +39,9 @@ def speaks_for_the_application(item: ContextItem) -> bool:
     return item.provenance == "application" and item.kind in _SYSTEM_KINDS
 
 
-def to_messages(items: Iterable[ContextItem]) -> list[dict[str, str]]:
+def to_messages(
+    items: Iterable[ContextItem], render: Callable[[ContextItem], str] = render_item
+) -> list[dict[str, str]]:
     """Chat messages for a selection's `prompt_items`.
 
     The application's own instructions make the system message. All else is a user message.
@@ -49,4 +51,5 @@ def to_messages(items: Iterable[ContextItem]) -> list[dict[str, str]]:
     by_role: dict[str, list[ContextItem]] = {"system": [], "user": []}
     for item in items:
         by_role["system" if speaks_for_the_application(item) else "user"].append(item)
-    return [{"role": role, "content": render_items(own)} for role, own in by_role.items() if own]
+    texts = {role: "".join(map(render, own)) for role, own in by_role.items()}
+    return [{"role": role, "content": text} for role, text in texts.items() if text]

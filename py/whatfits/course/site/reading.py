@@ -14,7 +14,7 @@ _IDEAS = {
     "text": ("position", "facts position shorten identifiers"),
     "history": ("compaction", "messages summaries compaction clearing notes checkpoint"),
     "agents": ("steps", "tools steps cache cache_presets isolation spending"),
-    "replay": ("capstone", "script policy player agent layout memory results evaluation"),
+    "replay": ("capstone", "script policy player agent layout memory results evaluation answers"),
 }
 _FORMER_ANCHORS = {"items": "selection"}
 
