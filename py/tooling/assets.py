@@ -34,9 +34,11 @@ PACKAGE = ROOT / "py" / "whatfits"
 ASSETS = PACKAGE / "_assets"
 SITE = ROOT / "site"
 PYODIDE = NODE_MODULES / "pyodide"
+ONNXRUNTIME = NODE_MODULES / "onnxruntime-web" / "dist"
 TOOLING = ROOT / "py" / "tooling"
 # npm ci empties node_modules, so this cannot outlive its version of Pyodide.
 CACHE = NODE_MODULES / ".cache" / "whatfits"
+HOST_ONLY = ("course", "cli", "model")
 LIVE_TEMPLATES = [each for each in (SITE / "templates").glob("*/") if each.name != "pages"]
 
 
@@ -66,7 +68,7 @@ def _workers(scratch: Path) -> str:
 def _compile_python(scratch: Path, *, snapshot: bool) -> dict[str, bytes]:
     """Bytecode and a snapshot. Pyodide makes them, since they belong to one build of Python."""
     source = scratch / "source"
-    host_only = shutil.ignore_patterns("__pycache__", "_assets", "course", "cli", "__main__.py")
+    host_only = shutil.ignore_patterns("__pycache__", "_assets", *HOST_ONLY, "__main__.py")
     for package in (PACKAGE, Path(jinja2.__file__).parent, Path(markupsafe.__file__).parent):
         shutil.copytree(package, source / package.name, ignore=host_only)
     shutil.copytree(TOOLING / "stand_ins", scratch / "stand_ins")
@@ -101,6 +103,7 @@ def _build(*, snapshot: bool) -> None:
         files = {"page.js": _bundle("client/page.ts", scratch, workers)}
         files["site.css"] = _bundle("styles/site.css", scratch)
         files["editor.js"] = _bundle("client/lesson/codemirror.ts", scratch)
+        files["model.js"] = _bundle("client/model/running.ts", scratch, workers)
         files["preview.js"] = _bundle("client/preview.ts", scratch)
         # Classic scripts: as a module, one would need CORS and the other a newer browser.
         files["embed.js"] = _bundle("client/embed/host.ts", scratch, "--format=iife")
@@ -110,6 +113,8 @@ def _build(*, snapshot: bool) -> None:
         files["third-party.txt"] = notices().encode()
         runtime = {
             **_compile_python(scratch, snapshot=snapshot),
+            "onnxruntime.mjs": (ONNXRUNTIME / "ort.wasm.bundle.min.mjs").read_bytes(),
+            "onnxruntime.wasm": (ONNXRUNTIME / "ort-wasm-simd-threaded.wasm").read_bytes(),
             **{
                 f"{name}.js": _bundle(f"client/tokenizers/{name}.ts", scratch) for name in ENCODINGS
             },
@@ -136,7 +141,7 @@ def _build(*, snapshot: bool) -> None:
 def ensure_assets(*, snapshot: bool = True) -> None:
     folders = [TOOLING, SITE / "client", SITE / "styles", ROOT / "docs" / "licences"]
     folders += LIVE_TEMPLATES
-    folders += [each for each in PACKAGE.glob("[!_]*/") if each.name not in ("course", "cli")]
+    folders += [each for each in PACKAGE.glob("[!_]*/") if each.name not in HOST_ONLY]
     inputs = [ROOT / "package-lock.json", *PACKAGE.glob("*.py"), Path(jinja2.__file__)]
     inputs += [ROOT / "docs" / "third-party.md", ROOT / "LICENSE"]
     inputs += [f for folder in folders for f in folder.rglob("*.*") if f.suffix != ".pyc"]

@@ -23,6 +23,7 @@ NEEDED = {
     "difflib",
     "pprint",
     "traceback",
+    "whatfits.lab.packer.contest",
     *(f"encodings.{name}" for name in ("ascii", "latin_1", "utf_8_sig", "unicode_escape")),
     *(f"encodings.utf_{bits}{end}" for bits in (16, 32) for end in ("", "_le", "_be")),
 }

@@ -29,12 +29,26 @@ def _parser() -> argparse.ArgumentParser:
     about = "start Python afresh and whole, to tell a fault of ours from one of the snapshot's"
     parser.add_argument("--no-snapshot", action="store_true", help=about)
     commands = parser.add_subparsers(dest="command")
-    commands.add_parser("build", help="build the site into dist/")
+    build = commands.add_parser("build", help="build the site into dist/")
     serve = commands.add_parser("serve", help="build the site and serve it on this machine")
     serve.add_argument("--port", help="default: 8000, or a free one")
+    about = "put a real model in the site; default: SmolLM2-360M-Instruct"
+    for each in (parser, build, serve):
+        each.add_argument(
+            "--model",
+            nargs="?",
+            const="",
+            default=argparse.SUPPRESS,
+            metavar="NAME_OR_FOLDER",
+            help=about,
+        )
+    record = commands.add_parser("record", help="store a real model's answers in the lessons")
+    record.add_argument("--verify", action="store_true", help="run the stored ones again")
     test = commands.add_parser("test", help="run the linters, type checkers and all tests")
     test.add_argument("paths", nargs="*", help="run only these tests, and no linters")
-    test.add_argument("--fast", action="store_true", help="leave out what needs a browser")
+    test.add_argument(
+        "--fast", action="store_true", help="leave out what needs a browser or a model"
+    )
     commands.add_parser("bench", help="measure every speed in the docs")
     browsers = commands.add_parser(
         "browsers", help="walk the main path in three browsers, and run axe on every page"
@@ -60,10 +74,23 @@ def _become(*command: str | Path) -> int:
     return subprocess.call(command, env=environment)
 
 
+def _model_flag(options: argparse.Namespace) -> list[str]:
+    if "model" not in options:
+        return []
+    # The command runs in the checkout, which may not be where the folder was named from.
+    is_folder = options.model and Path(options.model).is_dir()
+    return [
+        "--model",
+        *filter(None, [str(Path(options.model).resolve()) if is_folder else options.model]),
+    ]
+
+
 def _perform(options: argparse.Namespace) -> int:
     is_testing = options.command in ("test", "bench", "browsers")
     is_fast = options.command == "test" and options.fast
-    ensure_python("site", *(["test"] if is_testing else []))
+    model = _model_flag(options)
+    needs_model = is_testing or bool(model) or options.command == "record"
+    ensure_python("site", *["model"] * needs_model, *["test"] * is_testing)
     if options.command == "browsers":
         ensure_python("browsers")
     ensure_node_modules()
@@ -75,12 +102,16 @@ def _perform(options: argparse.Namespace) -> int:
 
     if options.command == "serve":
         port = ["--port", options.port] if options.port else []
-        return _become(PYTHON, "-m", "whatfits", "serve", *port)
+        return _become(PYTHON, "-m", "whatfits", "serve", *port, *model)
     if options.command == "test":
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start many Pythons.
         os.environ["WHATFITS_FAST"] = "1" * is_fast  # Property tests try a quarter of their cases.
-        run(*_PYTEST, *["--ignore=tests/browser"] * is_fast, *options.paths)
+        slow = ["--ignore=tests/browser", "--ignore=tests/model"]
+        run(*_PYTEST, *slow * is_fast, *options.paths)
+    elif options.command == "record":
+        run(PYTHON, "-m", "whatfits", "record", *["--verify"] * options.verify)
     elif options.command == "bench":
+        ensure_python("bench")
         run(PYTHON, "-m", "tests.benchmarks")
     elif options.command == "browsers":
         run(PYTHON, "-m", "tests.other_browsers", *options.names)
@@ -88,7 +119,7 @@ def _perform(options: argparse.Namespace) -> int:
             os.environ["WHATFITS_EVERY_PAGE"] = "1"
             run(PYTHON, "-m", "pytest", "--numprocesses=2", "tests/browser/test_every_page.py")
     else:
-        run(PYTHON, "-m", "whatfits", "build", "--out", ROOT / "dist")
+        run(PYTHON, "-m", "whatfits", "build", "--out", ROOT / "dist", *model)
     return 0
 
 

@@ -9,7 +9,7 @@ from tooling.environment import ROOT
 
 def _licences() -> Iterator[tuple[str, str]]:
     yield "whatfits", (ROOT / "LICENSE").read_text(encoding="utf-8")
-    for file in sorted((ROOT / "docs" / "licences").iterdir()):  # Pyodide's package has none.
+    for file in sorted((ROOT / "docs" / "licences").iterdir()):  # Their packages have none.
         yield file.stem, file.read_text(encoding="utf-8")
     for name in ("jinja2", "markupsafe"):
         for path in distribution(name).files or ():

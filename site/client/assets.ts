@@ -21,29 +21,43 @@ export function assetUrl(name: string): string {
   return new URL(`assets/${entry(name).file}`, siteRoot).href;
 }
 
-async function fetchWhole(name: string): Promise<ArrayBuffer> {
-  const { bytes } = entry(name);
+interface Wanted {
+  /** For messages. */
+  name: string;
+  url: string;
+  bytes: number;
+  cache: RequestCache;
+  signal?: AbortSignal;
+}
+
+/** A file of known size. Throws an error that says in words what went wrong. */
+export async function fetchWhole(
+  { name, url, bytes, cache, signal }: Wanted,
+  onBytes: (size: number) => void,
+): Promise<ArrayBuffer> {
   const stall = new AbortController();
+  const abort = () => stall.abort();
   const whole = new Uint8Array(bytes);
-  let timer = setTimeout(() => stall.abort(), STALL_MS);
+  let timer = setTimeout(abort, STALL_MS);
   let size = 0;
   let response: Response | undefined;
+  signal?.addEventListener("abort", abort);
   try {
-    response = await fetch(assetUrl(name), { cache, signal: stall.signal });
+    response = await fetch(url, { cache, signal: stall.signal });
     const reader = response.ok ? response.body?.getReader() : undefined;
     for (let part = await reader?.read(); part?.value; part = await reader?.read()) {
       clearTimeout(timer);
-      timer = setTimeout(() => stall.abort(), STALL_MS);
+      timer = setTimeout(abort, STALL_MS);
       if (size + part.value.length <= bytes) whole.set(part.value, size);
       size += part.value.length;
-      received.set(name, size);
-      for (const watcher of watchers) watcher();
+      onBytes(size);
     }
   } catch {
     const cause = stall.signal.aborted ? "stalled" : response ? "cut_off" : "offline";
     throw new Error(t(`runtime.${cause}`, { file: name }));
   } finally {
     clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
   }
   if (!response.ok) throw new Error(t("runtime.status", { file: name, status: response.status }));
   if (size !== bytes) throw new Error(t("runtime.cut_off", { file: name }));
@@ -53,7 +67,13 @@ async function fetchWhole(name: string): Promise<ArrayBuffer> {
 function fetchOnce(name: string): Promise<ArrayBuffer> {
   let download = downloads.get(name);
   if (!download) {
-    download = fetchWhole(name);
+    download = fetchWhole(
+      { name, url: assetUrl(name), bytes: entry(name).bytes, cache },
+      (size) => {
+        received.set(name, size);
+        for (const watcher of watchers) watcher();
+      },
+    );
     downloads.set(name, download);
   }
   return download;

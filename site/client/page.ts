@@ -5,6 +5,7 @@ import { startKeeping } from "./keeping.ts";
 import { startLanguageLink } from "./language.ts";
 import { startExercise } from "./lesson/exercise.ts";
 import { startLesson } from "./lesson/lesson.ts";
+import { ModelControls } from "./model/controls.ts";
 import { startOffline } from "./offline/panel.ts";
 import { startProgress } from "./progress/panel.ts";
 import { startReport } from "./progress/report.ts";
@@ -22,6 +23,7 @@ each("[data-widget]", (root) => {
   // A page can hold many embeds, and each Python takes seconds and hundreds of megabytes.
   if (embed) whenInView(document.body, () => widget.start());
   else void widget.start();
+  new ModelControls(root, widget);
   each("[data-transcript]", (page) => listenForTranscripts(page, widget.send));
   each("[data-lesson]", (lesson) => startLesson(lesson, widget));
   each<HTMLDialogElement>("[data-embedding]", (dialog) => startEmbedDialog(dialog, widget));

@@ -6,6 +6,8 @@ interface Settings {
   release: string;
   assets: Record<string, { file: string; bytes: number }>;
   strings: Record<string, string>;
+  model: { name: string; megabytes: number } | null;
+  modelFile: { format: string; version: number };
   linkPrefix: string;
   maxFileBytes: number;
   progressFile: { format: string; version: number };

@@ -18,13 +18,17 @@ export function load(name: string): string | null {
 const unsaved = new Map<string, Saved>();
 const watchers: (() => void)[] = [];
 
+export function failureOf(error: unknown): Saved {
+  return error instanceof Error && error.name === "QuotaExceededError" ? "full" : "blocked";
+}
+
 function write(name: string, text: string | undefined): Saved {
   try {
     if (text === undefined) localStorage.removeItem(prefix + name);
     else localStorage.setItem(prefix + name, text);
     return "saved";
   } catch (error) {
-    return error instanceof Error && error.name === "QuotaExceededError" ? "full" : "blocked";
+    return failureOf(error);
   }
 }
 

@@ -10,6 +10,7 @@ from whatfits.course.site.output import write_site
 from whatfits.course.site.serve import serving
 
 expect.set_options(timeout=30_000)
+LISTEN = "<script>heard = []; addEventListener('message', (e) => heard.push(e.data))</script>"
 
 
 @pytest.fixture(scope="session")
@@ -67,3 +68,17 @@ def page(new_page):
 def widget(page, site):
     page.goto(site + "playground/")
     return Widget(page).live()
+
+
+@pytest.fixture
+def host():
+    """Opens some HTML as an instructor's page."""
+    pages = {}
+    with serving(pages.get) as address:
+
+        def open_in(page, html, name="localhost"):
+            pages["index.html"] = f"<!doctype html>{LISTEN}<body>{html}".encode()
+            page.goto(address.replace("127.0.0.1", name))
+            return page.frame_locator("iframe").first
+
+        yield open_in

@@ -110,6 +110,36 @@ class Exercise:
         return self.root.get_attribute("data-idea")
 
 
+class Answer:
+    def __init__(self, page):
+        self.root = page.locator("[data-answer]")
+        self._whole = page.locator("[data-answer][data-source=live]:not([data-busy])")
+        self.controls = page.locator("[data-model-state]")
+        self.status = page.locator("[data-model-status]")
+        self.run = page.get_by_role("button", name="Run the model here")
+        self.written = self.root.locator("[data-written]")
+        self.prompt = self.root.locator("[data-prompt]")
+
+    def becomes(self, state):
+        expect(self.controls).to_have_attribute("data-model-state", state, timeout=120_000)
+        return self
+
+    def start(self):
+        self.run.click()
+        return self.becomes("running")
+
+    def whole(self, about=""):
+        """Waits for the live answer to a prompt that holds `about`."""
+        expect(self.prompt).to_contain_text(about)
+        expect(self._whole).to_be_attached(timeout=120_000)
+        return self.written.text_content()
+
+    @property
+    def chances(self):
+        read = "all => all.map(({ dataset: d }) => [d.choice, Number(d.probability)])"
+        return dict(self.root.locator("[data-choice]").evaluate_all(read))
+
+
 def hold(page, pattern):
     """Holds back the downloads that match, until the returned function is called."""
     held = []

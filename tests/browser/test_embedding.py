@@ -11,25 +11,9 @@ from playwright.sync_api import expect
 from browser.driver import Exercise, Widget
 from whatfits.course.authoring.lessons import lesson_folders
 from whatfits.course.chromium import find_chromium
-from whatfits.course.site.serve import serving
 
 SANDBOX = "allow-scripts allow-same-origin allow-downloads allow-popups"
-LISTEN = "<script>heard = []; addEventListener('message', (e) => heard.push(e.data))</script>"
 SOLUTION = (lesson_folders()["window"] / "solution.py").read_text()
-
-
-@pytest.fixture
-def host():
-    """Opens some HTML as an instructor's page."""
-    pages = {}
-    with serving(pages.get) as address:
-
-        def open_in(page, html, name="localhost"):
-            pages["index.html"] = f"<!doctype html>{LISTEN}<body>{html}".encode()
-            page.goto(address.replace("127.0.0.1", name))
-            return page.frame_locator("iframe").first
-
-        yield open_in
 
 
 def iframe(address, sandbox=SANDBOX):

@@ -75,7 +75,7 @@ def test_half_an_emoji_becomes_a_replacement_character():
         ("[]", "some other kind of file"),
         ("[" * 100_000, "more than 100 levels"),
         ('{"a": 1, "a": 2}', "“a” is given twice"),
-        (file(version=2), "newer whatfits"),
+        (file(version=3), "newer whatfits"),
         (file(version=None), 'needs a "version"'),
         (file(windwo=3), "nearest name is “window”"),
         (file(window=0), "At window: The smallest allowed is 1."),

@@ -15,9 +15,14 @@ from whatfits.cli import grade, pack
 from whatfits.course.authoring.scaffold import new_course
 from whatfits.course.checking.on_host import check_course
 from whatfits.course.errors import CourseError, CourseWarning
+from whatfits.course.site.model_files import SiteModel
+from whatfits.course.site.output import check_folder
 from whatfits.course.site.publish import publish
 from whatfits.course.site.scorm import publish_scorm
 from whatfits.course.site.serve import serve
+from whatfits.model.catalogue import DEFAULT
+from whatfits.model.errors import ModelError, needing_the_extra
+from whatfits.model.fetch import prepare
 
 
 class _Parser(argparse.ArgumentParser):
@@ -31,12 +36,19 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def _model(options: argparse.Namespace) -> SiteModel | None:
+    return None if options.model is None else SiteModel.of(prepare(options.model))
+
+
 def _build(options: argparse.Namespace) -> int:
     if options.scorm:
-        publish_scorm(options.scorm, options.course, solutions=options.solutions)
+        publish_scorm(
+            options.scorm, options.course, solutions=options.solutions, model=_model(options)
+        )
         print(f"Built the SCORM 1.2 package {options.scorm}")
         return 0
-    publish(options.out, options.course, solutions=options.solutions)
+    check_folder(options.out.resolve())  # Before a long download.
+    publish(options.out, options.course, solutions=options.solutions, model=_model(options))
     print(f"Built the site in {options.out}")
     return 0
 
@@ -50,7 +62,7 @@ def _new(options: argparse.Namespace) -> int:
 
 
 def _serve(options: argparse.Namespace) -> int:
-    serve(options.course, options.port)
+    serve(options.course, options.port, _model(options))
     return 0
 
 
@@ -76,6 +88,21 @@ def _check(options: argparse.Namespace) -> int:
     return 0 if _report(check_in_browser(options.course)) else 1
 
 
+def _record(options: argparse.Namespace) -> int:
+    with needing_the_extra():
+        from whatfits.course.recording.record import record_course
+    return 0 if _report(record_course(options.course, verifies=options.verify)) else 1
+
+
+def _offer_model(command: argparse.ArgumentParser) -> None:
+    about = (
+        f"put a model in the site, from the Hugging Face hub or a folder; default: {DEFAULT.name}"
+    )
+    command.add_argument(
+        "--model", nargs="?", const=DEFAULT.name, metavar="NAME_OR_FOLDER", help=about
+    )
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="whatfits", description="Learn context engineering.")
     parser.add_argument("--version", action="version", version=f"whatfits {__version__}")
@@ -94,7 +121,9 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(run=_new)
     command = add("serve", _serve, "serve the site on this machine")
     command.add_argument("--port", type=_port, metavar="N", help="default: 8000, or a free one")
+    _offer_model(command)
     command = add("build", _build, "write the site as static files")
+    _offer_model(command)
     target = command.add_mutually_exclusive_group(required=True)
     target.add_argument("--out", type=Path, metavar="DIR")
     target.add_argument("--scorm", type=Path, metavar="FILE.zip", help="as a SCORM 1.2 package")
@@ -102,6 +131,9 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--no-solutions", dest="solutions", action="store_false", help=about)
     command = add("check", _check, "prove that each lesson can be failed, passed and solved")
     command.add_argument("--browser", action="store_true", help="also in the built site")
+    command = add("record", _record, "run a real model, and store its answers in each lesson")
+    about = "store nothing: run the stored answers again, and compare"
+    command.add_argument("--verify", action="store_true", help=about)
 
     pack.define(commands.add_parser("pack", help=pack.ABOUT, description=pack.ABOUT))
     grade.define(commands.add_parser("grade", help=grade.ABOUT, description=grade.ABOUT))
@@ -122,7 +154,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except (CourseError, OSError, ImportError) as error:
+    except (CourseError, ModelError, OSError, ImportError) as error:
         print(f"whatfits: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

@@ -4,7 +4,8 @@ import type { Runner, Work } from "./runner.ts";
 
 export class LiveDrawing {
   #code: string | undefined;
-  #waiting: string | undefined;
+  /** The scenarios to draw, by the event that will answer. */
+  readonly #waiting = new Map<string, string[]>();
   #isBusy = false;
 
   constructor(
@@ -20,17 +21,36 @@ export class LiveDrawing {
     this.send({ action: "checked", value: code !== undefined, name: String(task) });
   }
 
-  async ask(scenario: string): Promise<void> {
-    this.#waiting = scenario;
-    while (!this.#isBusy && this.#waiting !== undefined && this.#code !== undefined) {
-      const [code, asked] = [this.#code, this.#waiting];
-      this.#waiting = undefined;
+  ask(scenario: string): Promise<void> {
+    return this.#queue("drawn", [scenario]);
+  }
+
+  askMany(scenarios: string[]): Promise<void> {
+    return this.#queue("drawn_many", scenarios);
+  }
+
+  async #queue(wanted: string, all: string[]): Promise<void> {
+    this.#waiting.set(wanted, all);
+    if (this.#isBusy) return;
+    // A map's loop also reaches what is added meanwhile.
+    for (const [action, scenarios] of this.#waiting) {
+      this.#waiting.delete(action);
+      const code = this.#code;
+      if (code === undefined) continue;
       this.#isBusy = true;
-      const value = await this.runner.draw({ ...this.lesson, code }, asked).catch(() => undefined);
+      const values = await this.#draw(code, scenarios).catch(() => undefined);
       this.#isBusy = false;
       if (code !== this.#code) continue;
-      if (value === undefined) this.#code = undefined;
-      this.send(value === undefined ? { action: "undrawable" } : { action: "drawn", value });
+      if (!values) this.#code = undefined;
+      const value = action === "drawn" ? values?.[0] : values;
+      this.send(values ? { action, value } : { action: "undrawable" });
     }
+  }
+
+  async #draw(code: string, scenarios: string[]): Promise<unknown[]> {
+    const values = [];
+    for (const each of scenarios)
+      values.push(await this.runner.draw({ ...this.lesson, code }, each));
+    return values;
   }
 }

@@ -56,9 +56,10 @@ export function startLesson(lesson: HTMLElement, widget: Widget): void {
   watch(() => {
     challenge.dataset.result = progressIn(slug).challenge ? "solved" : "unsolved";
   });
-  widget.onReply(({ solved, ask, reveal }) => {
+  widget.onReply(({ solved, ask, ask_many, reveal }) => {
     if (solved && !progressIn(slug).challenge) record(slug, { challenge: true });
     if (ask !== undefined) void drawing.ask(ask);
+    if (ask_many) void drawing.askMany(ask_many);
     if (reveal) visits.reveal(reveal);
   });
 

@@ -78,8 +78,7 @@ export class Sandbox<Request extends { type: string }> {
   protected async deliver({ gzipped, inflated = [] }: Files, onProgress?: Progress): Promise<void> {
     const post = async (name: string, packed: ArrayBuffer) => {
       const bytes = inflated.includes(name) ? await inflate(name, packed) : packed;
-      const delivery: Delivery = { type: "file", name, bytes };
-      this.#requests.port1.postMessage(delivery, bytes === packed ? [] : [bytes]);
+      this.handOver(name, bytes, bytes === packed);
     };
     try {
       await download([...gzipped, ...inflated], post, onProgress);
@@ -87,6 +86,12 @@ export class Sandbox<Request extends { type: string }> {
       distrustDownloads();
       throw error;
     }
+  }
+
+  /** Unless they are copied, the bytes are gone from the page afterwards. */
+  protected handOver(name: string, bytes: ArrayBuffer, isCopied = false): void {
+    const delivery: Delivery = { type: "file", name, bytes };
+    this.#requests.port1.postMessage(delivery, isCopied ? [] : [bytes]);
   }
 
   /** Removing the frame ends its worker, whatever that is doing. */

@@ -1,4 +1,5 @@
 // Mirrors Event and Reply in lab/shared/widget.py.
+import type { Ask } from "../runtime/model/messages.ts";
 
 export interface WidgetEvent {
   action: string;
@@ -25,6 +26,8 @@ export interface Reply {
   again?: boolean;
   load?: string[];
   ask?: string;
+  ask_many?: string[];
+  model?: Ask | null;
   solved?: boolean;
   reveal?: string;
   visit?: string;

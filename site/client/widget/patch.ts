@@ -15,6 +15,7 @@ export function patch(target: Element, html: string, held: Set<Element>): void {
       beforeNodeMorphed(current, wanted) {
         if (!(current instanceof Element && wanted instanceof Element)) return true;
         if (wanted.hasAttribute("data-same")) return false; // See lab/shared/parts.py.
+        if (current.hasAttribute("data-own")) return false; // The page's script looks after it.
         if (current.matches(".block")) return !current.isEqualNode(wanted); // Most stand still.
         if (!held.has(current)) return true;
         // Touching the value, even to write the same text, would end an IME's composition.

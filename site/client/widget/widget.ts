@@ -18,8 +18,8 @@ export interface Embedding {
   suffix: string;
 }
 
-// These come from the exercise or a timer, perhaps in the middle of a person's typing.
-const UNPROMPTED = ["checked", "drawn", "undrawable", "tick"];
+// These come from the exercise, the model or a timer, perhaps in the middle of a person's typing.
+const UNPROMPTED = ["checked", "drawn", "drawn_many", "undrawable", "tick", "model", "answered"];
 
 function linkInAddress(): WidgetEvent[] {
   const { hash } = location;
@@ -34,6 +34,7 @@ export class Widget {
   /** The transcript page stores nothing. */
   readonly #saving: Saving | undefined;
   readonly #listeners: ((reply: Reply) => void)[] = [];
+  #more: () => WidgetEvent[] = () => [];
   #redraws = 0;
   #lastTypedIn: Element | undefined;
   #ticker: ReturnType<typeof setTimeout> | undefined;
@@ -55,7 +56,7 @@ export class Widget {
       : undefined;
     this.#connection = new Connection(root, {
       config,
-      opening: (resuming) => this.#opening(resuming),
+      opening: (resuming) => [...this.#opening(resuming), ...this.#more()],
       apply: (reply) => this.#apply(reply),
       keep: (events) => this.#saving?.keepWaiting(events) ?? false,
     });
@@ -81,6 +82,11 @@ export class Widget {
 
   onReply(listener: (reply: Reply) => void): void {
     this.#listeners.push(listener);
+  }
+
+  /** For what a new Python must be told, after a crash. */
+  alsoOpenWith(events: () => WidgetEvent[]): void {
+    this.#more = events;
   }
 
   start(): Promise<void> {

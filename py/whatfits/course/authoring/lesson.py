@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.figure import Figure
+from whatfits.course.recording.quotes import Study
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.kind import Challenge, WidgetKind
 
@@ -54,6 +55,7 @@ class Lesson:
     exercise: Exercise
     glossary: dict[str, Markup]
     figure: Figure | None
+    study: Study | None
     is_model_translated: bool
     pictures: Mapping[str, Path]
     plan_file: CourseFile

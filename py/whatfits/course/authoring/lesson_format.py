@@ -5,6 +5,7 @@ from typing import Any
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import (
     Among,
+    Choice,
     Each,
     Field,
     Flag,
@@ -18,7 +19,8 @@ from whatfits.inputs.fields import (
 )
 from whatfits.lab.shared.kind import WidgetKind
 
-VERSION = 1
+VERSION = 2
+LEAST_VARIANTS = 20
 
 
 class _Changes:
@@ -30,7 +32,22 @@ class _Changes:
         return value
 
 
+def _all_of(**fields: Field) -> Table:
+    return Table(fields, tuple(fields))
+
+
 _NUMBERS = Many(Number(0, 10**12), 50)
+_STUDY = Table(
+    {
+        "variants": Whole(LEAST_VARIANTS, 200),
+        "swap": Each(Names()),
+        "shuffle": Name(),
+        "conditions": Names(12),
+        "watch": Choice(("right", "wrong")),
+        "claims": Many(_all_of(more=Name(), less=Name()), 20),
+    },
+    ("swap", "conditions"),
+)
 
 
 def plan_for(kind: WidgetKind[Any]) -> Table:
@@ -55,13 +72,10 @@ def plan_for(kind: WidgetKind[Any]) -> Table:
             "exercise": Table({"settings": _Changes()}),
             "challenge": Table({**challenge, **kind.challenge_goals}, ("may_change", "solution")),
             "figure": _all_of(x=_NUMBERS, series=Each(_NUMBERS)),
+            "study": _STUDY,
         },
         ("format", "minutes", "predict", "challenge"),
     )
-
-
-def _all_of(**fields: Field) -> Table:
-    return Table(fields, tuple(fields))
 
 
 WORDS = Table(
@@ -74,6 +88,7 @@ WORDS = Table(
             task=Text(), hints=Many(Text(), 100), feedback=Each(Text()), passed=Text()
         ),
         "figure": _all_of(x=Name(), y=Name(), caption=Text()),
+        "study": _all_of(measure=Text(), conditions=Each(Text())),
         "model_translated": Flag(),
         "scenario": Each(Text()),
         "glossary": Each(Text()),

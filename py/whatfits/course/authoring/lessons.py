@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from markupsafe import Markup
 
@@ -14,15 +13,14 @@ from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.figure import Figure, read_figure
 from whatfits.course.authoring.lesson import Exercise, Lesson, Prediction
 from whatfits.course.authoring.manifest import read_manifest
+from whatfits.course.authoring.plan import Plan
 from whatfits.course.authoring.prose import Prose
+from whatfits.course.recording.quotes import Quotes, Study
 from whatfits.course.resources import load_strings
 from whatfits.inputs.errors import excerpt
 from whatfits.inputs.fields import check_names
-from whatfits.inputs.json_text import parse_file
-from whatfits.inputs.versions import format_of
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.display import show, show_call
-from whatfits.lab.kinds import kind_for
 from whatfits.lab.shared.config import WidgetConfig
 
 ACTIVITIES = ("predict", "challenge", "exercise")
@@ -31,14 +29,9 @@ ACTIVITIES = ("predict", "challenge", "exercise")
 class _Reader:
     def __init__(self, folder: Path, language: str, host: Host) -> None:
         self.folder, self.language = folder, language
-        self.plan_file = CourseFile.read(folder / "lesson.toml")
-        plan = self.plan_file.versioned_toml("lesson", lesson_format.VERSION)
-        scenario_file = CourseFile.read(folder / "scenario.json")
-        with scenario_file.checking():
-            self.kind = kind_for(format_of(parse_file(scenario_file.text)))
-            self.scenario = self.kind.load(scenario_file.text)
-        with self.plan_file.checking():
-            self.plan = lesson_format.plan_for(self.kind).read(plan)
+        self.source = source = Plan(folder)
+        self.plan_file, self.plan, self.variations = source.file, source.table, source.variations
+        self.kind, self.scenario, self.quotes = source.kind, source.scenario, Quotes(source)
 
         self.page = CourseFile.read(folder / f"{language}.md")
         parts = re.split(r"^\+\+\+[ \t]*$", self.page.text, maxsplit=2, flags=re.MULTILINE)
@@ -49,8 +42,7 @@ class _Reader:
             self.words = lesson_format.WORDS.read(head)
         self.body = parts[2]
 
-        self.variations = {"start": {}, **self.plan.get("variations", {})}
-        self.prose = Prose(self.kind, self.scenario, self.variations, load_strings(language), host)
+        self.prose = Prose(source, self.quotes, load_strings(language), host)
 
     def text(self, markdown: str, *, inline: bool = False) -> Markup:
         return self.prose.render(markdown, self.page, inline=inline)
@@ -59,8 +51,6 @@ class _Reader:
         return {name: self.text(each, inline=inline) for name, each in table.items()}
 
     def lesson(self, slug: str) -> Lesson:
-        challenge = {k: v for k, v in self.plan["challenge"].items() if k != "solution"}
-        widget = self.widget(slug, challenge)
         return Lesson(
             folder=self.folder,
             slug=slug,
@@ -69,46 +59,45 @@ class _Reader:
             minutes=self.plan["minutes"],
             kind=self.kind,
             scenario=self.scenario,
-            widget=widget,
-            solved=self.solved(challenge),
+            widget=self.widget(slug),
+            solved=self.source.challenge[1],
             sections=self.sections(),
             prediction=self.prediction(),
             challenge=self.texts(self.words["challenge"]),
             exercise=self.exercise(),
             glossary=self.texts(self.words.get("glossary", {}), inline=True),
             figure=self.figure(),
+            study=self.study(),
             is_model_translated=self.words.get("model_translated", False),
             pictures=self.prose.pictures,
             plan_file=self.plan_file,
             page=self.page,
         )
 
-    def widget(self, slug: str, challenge: Mapping[str, Any]) -> WidgetConfig:
-        assumed = self.plan.get("exercise", {}).get("settings", {})
-        with self.plan_file.checking("exercise"):
-            check_names(assumed, self.kind.settings)
-            self.kind.vary(self.scenario, assumed)
-        shown = dict(self.kind.lesson_defaults)
-        shown |= {k: v for k, v in self.plan.get("widget", {}).items() if v or k != "tabs"}
+    def widget(self, slug: str) -> WidgetConfig:
+        source = self.source
         widget = WidgetConfig(
             f"lesson-{slug}",
             self.kind.dump(self.scenario),
-            challenge=challenge,
-            exercise_settings=assumed,
+            challenge=source.goals,
+            exercise_settings=source.exercise_settings,
             kind=self.kind.name,
             glosses=self.glosses(),
-            **shown,
+            recorded=self.quotes.for_widget,
+            **source.widget,
         )
         for name, variation in self.variations.items():
+            source.varied(name)
             with self.plan_file.checking("variations", name):
-                self.kind.vary(self.scenario, variation)
                 check_names([str(variation.get("tab", widget.tabs[0]))], widget.tabs)
         return widget
 
     def sections(self) -> list[Markup | str]:
         parts = re.split(r"^::: *(\w+)[ \t]*$", self.body, flags=re.MULTILINE)
         with self.page.checking(":::"):
-            check_names(parts[1::2], blocks := (*ACTIVITIES, *{"figure"} & self.plan.keys()))
+            check_names(
+                parts[1::2], blocks := (*ACTIVITIES, *{"figure", "study"} & self.plan.keys())
+            )
         for name in blocks:
             if parts[1::2].count(name) != 1:
                 raise self.page.error(
@@ -136,12 +125,6 @@ class _Reader:
             self.variations[plan["shows"]],
         )
 
-    def solved(self, goals: Mapping[str, Any]) -> object:
-        challenge = self.kind.challenge(**goals)
-        with self.plan_file.checking("challenge"):
-            challenge.check(start := self.kind.vary(self.scenario, challenge.start))
-            return self.kind.vary(start, self.plan["challenge"]["solution"])
-
     def figure(self) -> Figure | None:
         if "figure" not in self.plan:
             return None
@@ -149,6 +132,17 @@ class _Reader:
             raise self.page.error("lesson.toml has a figure. Add a [figure] table of its words.")
         caption = self.text(words["caption"], inline=True)
         return read_figure(self.plan["figure"], words, caption, self.plan_file)
+
+    def study(self) -> Study | None:
+        if not (study := self.plan.get("study")):
+            return None
+        words = self.words.get("study", {"conditions": {}})
+        if {*words["conditions"]} != {*study["conditions"]}:
+            problem = "add a [study] table, with words for each of lesson.toml's conditions."
+            raise self.page.error(problem, "[study]")
+        measure = self.text(words["measure"], inline=True)
+        labels = self.texts(words["conditions"], inline=True)
+        return Study(measure, labels, study.get("watch", "right"), self.quotes.spreads)
 
     def glosses(self) -> dict[str, str]:
         glosses: dict[str, str] = self.words.get("scenario", {})

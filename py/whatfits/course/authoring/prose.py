@@ -3,10 +3,9 @@
 import json
 import re
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
 
 import jinja2
 import jinja2.meta
@@ -19,8 +18,9 @@ from whatfits.course.authoring.code_spans import protected, restored
 from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.highlight import highlighted
 from whatfits.course.authoring.pictures import Pictures
+from whatfits.course.authoring.plan import Plan
+from whatfits.course.recording.quotes import QUOTED, Quotes
 from whatfits.inputs.fields import check_names
-from whatfits.lab.shared.kind import WidgetKind
 from whatfits.lab.shared.strings import Strings
 
 _BOX_AND_STOP = re.compile(r"<(button|code)\b(?:(?!</\1>).)*</\1>[.,:;。，：；、]", re.DOTALL)
@@ -63,23 +63,24 @@ def _jinja_for(t: Strings) -> jinja2.Environment:
 
 
 class Prose:
-    def __init__(
-        self,
-        kind: WidgetKind[Any],
-        scenario: object,
-        variations: Mapping[str, Mapping[str, Any]],
-        t: Strings,
-        host: Host,
-    ) -> None:
-        self._variations, self._jinja, self._host = variations, _jinja_for(t), host
+    def __init__(self, plan: Plan, quotes: Quotes, t: Strings, host: Host) -> None:
+        self._variations, self._jinja, self._host = plan.variations, _jinja_for(t), host
         self.pictures = Pictures()
-        self._outcome = cache(lambda name: kind.outcome(kind.vary(scenario, variations[name])))
+        # In a lesson with no question, these names mean nothing.
+        self._names = [*plan.variations, *QUOTED * plan.scenario.has_question]
+        self._value = cache(
+            lambda name: (
+                plan.kind.outcome(plan.kind.vary(plan.scenario, plan.variations[name]))
+                if name in plan.variations
+                else quotes.named(name)
+            )
+        )
 
     def render(self, text: str, source: CourseFile, *, inline: bool = False) -> Markup:
         filled = text.removesuffix("\n")  # As Jinja does, which is slow to find nothing to fill.
         if "{" in text:
             with self._reporting(text, source):
-                text = protected(text, self._variations, self._jinja)
+                text = protected(text, self._names, self._jinja)
                 filled = restored(self._jinja.from_string(text).render(self._outcomes(text)))
         filled = _BREAK_IN_CHINESE.sub("", filled)
         tokens = _markdown.parseInline(filled) if inline else _markdown.parse(filled)
@@ -98,8 +99,8 @@ class Prose:
     def _outcomes(self, template: str) -> dict[str, object]:
         """Only those that are named, since a real tokenizer may not be installed here."""
         names = jinja2.meta.find_undeclared_variables(self._jinja.parse(template))
-        check_names(sorted(names), self._variations)
-        return {name: self._outcome(name) for name in names}
+        check_names(sorted(names), self._names)
+        return {name: self._value(name) for name in names}
 
     @contextmanager
     def _reporting(self, text: str, source: CourseFile) -> Iterator[None]:

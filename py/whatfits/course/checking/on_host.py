@@ -8,8 +8,10 @@ from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.authoring.lessons import read_lesson
 from whatfits.course.authoring.manifest import read_manifest
+from whatfits.course.authoring.plan import Plan
 from whatfits.course.checking.translations import interface_problems, lesson_problems
 from whatfits.course.errors import CourseError
+from whatfits.course.recording.staleness import recording_problems
 from whatfits.course.resources import load_strings
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.in_process import Candidate
@@ -18,7 +20,7 @@ from whatfits.lab.exercise.shortcuts import SHORTCUTS
 LEAST_WRONG_ANSWERS = 2
 
 
-class Answer(NamedTuple):
+class KnownCode(NamedTuple):
     """Code, and the feedback that it should get. None stands for any failure."""
 
     source: CourseFile
@@ -43,13 +45,13 @@ class Answer(NamedTuple):
         return self.source.error(problem + on_call, f"def {function_name}")
 
 
-def known_answers(lesson: Lesson) -> list[Answer]:
+def known_answers(lesson: Lesson) -> list[KnownCode]:
     """The solution comes last. wrong/cutoff.py and wrong/cutoff-2.py should get `cutoff`."""
     wrong = sorted((lesson.folder / "wrong").glob("*.py"))
     return [
-        Answer(lesson.exercise.starter, None),
-        *(Answer(CourseFile.read(file), file.stem.partition("-")[0]) for file in wrong),
-        Answer(lesson.exercise.solution, "passed"),
+        KnownCode(lesson.exercise.starter, None),
+        *(KnownCode(CourseFile.read(file), file.stem.partition("-")[0]) for file in wrong),
+        KnownCode(lesson.exercise.solution, "passed"),
     ]
 
 
@@ -105,6 +107,10 @@ def check_course(course: Path | None) -> Iterator[tuple[str, list[CourseError]]]
             yield f"the interface in {language}", problems
     for slug, folder in manifest.folders.items():
         try:
+            # First, since a text that quotes a missing answer cannot be read.
+            if problems := list(recording_problems(Plan(folder))):
+                yield folder.name, problems
+                continue
             versions = [read_lesson(slug, folder, each) for each in manifest.languages]
             first, *translations = versions
             problems = [

@@ -16,6 +16,7 @@ from whatfits.course.authoring.manifest import Course
 from whatfits.course.authoring.pictures import ROOT_BLANK
 from whatfits.course.authoring.prose import plain_markdown
 from whatfits.course.resources import SITE, asset_manifest, load_strings, site_templates
+from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.offline import RELEASE_BLANK
 from whatfits.course.site.reading import packer_source
 from whatfits.course.site.transcript_page import format_names, transcript_widget
@@ -26,6 +27,7 @@ from whatfits.lab.packer.kind import KIND as PACKER
 from whatfits.lab.packer.scenario import MAX_ITEMS
 from whatfits.lab.shared import links
 from whatfits.lab.shared.config import WidgetConfig
+from whatfits.model import prepared
 
 SUGGESTIONS = {
     "kind": KINDS,
@@ -33,19 +35,22 @@ SUGGESTIONS = {
 }
 
 
+def _lent(lesson: Lesson) -> dict[str, Any]:
+    return {"glosses": lesson.widget.glosses, "recorded": lesson.widget.recorded}
+
+
 def _playground(first: Lesson) -> WidgetConfig:
     presets = {"first": first.widget.scenario} if first.kind is PACKER else {}
     for file in sorted((SITE / "presets").glob("*.json")):
         presets[file.stem.partition("-")[2]] = file.read_text(encoding="utf-8")
     start = next(iter(presets.values()))
-    return WidgetConfig(
-        "playground", start, presets, tabs=PACKER.tabs, rules=True, glosses=first.widget.glosses
-    )
+    tabs = [tab for tab in PACKER.tabs if tab != "answers"]  # That one needs an exercise.
+    return WidgetConfig("playground", start, presets, tabs=tabs, rules=True, **_lent(first))
 
 
 def _home(first: Lesson) -> WidgetConfig:
     if first.kind is PACKER:
-        return WidgetConfig("home", first.widget.scenario, glosses=first.widget.glosses)
+        return WidgetConfig("home", first.widget.scenario, **_lent(first))
     return replace(first.widget, id="home", challenge=None)
 
 
@@ -55,8 +60,8 @@ def _alphabetical(entry: tuple[str, Markup, Lesson]) -> str:
 
 
 class Pages:
-    def __init__(self, course: Course, language: str, host: Host) -> None:
-        self._host = host
+    def __init__(self, course: Course, language: str, host: Host, model: SiteModel | None) -> None:
+        self._host, self._model = host, model
         self._course, self._language, self._t = course, language, load_strings(language)
         self._lessons = [read_lesson(*each, language, host) for each in course.folders.items()]
         self._assets = asset_manifest()
@@ -92,6 +97,7 @@ class Pages:
             self._add(f"{embed}{part}/", f"embed/{part}", full=address, **values)
 
     def _drawn(self, config: WidgetConfig) -> dict[str, Any]:
+        config = replace(config, site_model=self._model.offer if self._model else {})
         html = open_widget(config, self._t, site_templates()).handle()["html"]
         return {"config": asdict(config), "html": Markup(html), "suggestions": SUGGESTIONS}
 
@@ -122,6 +128,8 @@ class Pages:
                 "release": RELEASE_BLANK,
                 "assets": self._assets,
                 "strings": self._t.messages,
+                "model": self._model and self._model.offer,
+                "modelFile": {"format": prepared.FORMAT, "version": prepared.VERSION},
                 "linkPrefix": links.PREFIX,
                 "maxFileBytes": MAX_BYTES,
                 "progressFile": {"format": progress.FORMAT, "version": progress.VERSION},

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import ASSETS, asset_manifest
+from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.publish import site_files
 
 _STATUS = "whatfits-preview.json"
@@ -37,10 +38,10 @@ def _state_of(course: Path) -> set[tuple[Path, int, int]]:
 class Preview:
     """A build that fails leaves the last good one in place, with the error on top of each page."""
 
-    def __init__(self, course: Path) -> None:
+    def __init__(self, course: Path, model: SiteModel | None = None) -> None:
         if not course.is_dir():
             raise CourseError("there is no such folder. `whatfits new` makes one.", course)
-        self._course = course
+        self._course, self._model = course, model
         self._script: bytes = (ASSETS / asset_manifest()["preview.js"]["file"]).read_bytes()
         self._numbers = count(int(time.time()))  # A page saved from an earlier run has another.
         self._build: tuple[int, dict[str, bytes]] = 0, {}
@@ -69,7 +70,8 @@ class Preview:
 
     def _rebuild(self) -> None:
         try:
-            self._build, self._error = (next(self._numbers), site_files(self._course)), ""
+            files = site_files(self._course, model=self._model)
+            self._build, self._error = (next(self._numbers), files), ""
         except (CourseError, OSError, ImportError) as error:
             self._error = str(error)
             print(error, file=sys.stderr, flush=True)

@@ -13,6 +13,7 @@ from whatfits.course.authoring.lessons import read_course
 from whatfits.course.authoring.manifest import read_manifest
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import ASSETS, asset_manifest, load_strings, site_templates
+from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.offline import ONLINE_ONLY
 from whatfits.course.site.publish import site_files
 from whatfits.lab.shared.strings import Strings
@@ -89,10 +90,16 @@ def write_package(files: Mapping[str, bytes], file: Path) -> None:
     file.write_bytes(packed.getvalue())
 
 
-def publish_scorm(file: Path, course: Path | None = None, *, solutions: bool = True) -> None:
+def publish_scorm(
+    file: Path,
+    course: Path | None = None,
+    *,
+    solutions: bool = True,
+    model: SiteModel | None = None,
+) -> None:
     manifest = read_manifest(course)
     language = manifest.languages[0]
     t = load_strings(language)
     title = manifest.title.get(language) or t("scorm.title")
-    site = site_files(course, solutions=solutions, host=Host.LMS)
+    site = site_files(course, solutions=solutions, host=Host.LMS, model=model)
     write_package(package_files(site, read_course(course), t, title), file)

@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 from urllib.parse import unquote, urlsplit
 
 from whatfits.course.errors import CourseError
+from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.preview import Preview
 from whatfits.course.site.publish import site_files
 
@@ -90,7 +91,7 @@ def serving(site: Path | Reader, port: int | None = 0) -> Iterator[str]:
             server.shutdown()
 
 
-def serve(course: Path | None, port: int | None) -> None:
+def serve(course: Path | None, port: int | None, model: SiteModel | None = None) -> None:
     stop = threading.Event()
     for reason in (signal.SIGINT, signal.SIGTERM):
         signal.signal(reason, lambda *_: stop.set())
@@ -98,8 +99,8 @@ def serve(course: Path | None, port: int | None) -> None:
     # The port is taken first, so that one in use is reported before the build and not after it.
     with serving(lambda name: site(name), port) as address:
         # Learners get the built-in course, and their pages should ask for nothing while they work.
-        preview = Preview(course) if course else None
-        site = preview.file if preview else site_files().get
+        preview = Preview(course, model) if course else None
+        site = preview.file if preview else site_files(model=model).get
         print(f"Serving whatfits at {address} (Ctrl+C stops it)", flush=True)
         while not stop.wait(0.4):  # Windows delivers no signal during an endless wait.
             if preview:

@@ -21,7 +21,7 @@ MOST_SHOWN_OUTPUT = 3000
 _LARGEST_GLOBAL = 100_000
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     """Start from the global `name`, and take each step. Only the last one's result is wanted."""
 
     name: str
@@ -33,7 +33,7 @@ class Question(NamedTuple):
 
 class Request(NamedTuple):
     code: str
-    questions: Sequence[Question]
+    questions: Sequence[Query]
     """With none, the code is loaded afresh."""
     forbidden: Sequence[tuple[str, str]] = ()
     classes: str = ""
@@ -55,7 +55,7 @@ def _outcome(run: Attempt, **more: object) -> dict[str, object]:
 
 
 class _Answering(Codec):
-    def __init__(self, learner: "Learner", question: Question) -> None:
+    def __init__(self, learner: "Learner", question: Query) -> None:
         super().__init__(learner.classes, learner.items)
         self._names, self._numbers, self._question = learner.names, learner.numbers, question
         self._objects: list[Any] = [self._names.get(question.name)]
@@ -144,7 +144,7 @@ class Learner:
 
     def _describe(self, name: str) -> Encoded:
         """A global's value. One that is too large to send is described as any other object is."""
-        codec, value = _Answering(self, Question(name, ())), self.names[name]
+        codec, value = _Answering(self, Query(name, ())), self.names[name]
         is_small = sys.getsizeof(value) < _LARGEST_GLOBAL
         return attempt(partial(codec.encode, value, 0 if is_small else MOST_DEPTH + 1)).value
 

@@ -19,7 +19,7 @@ from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Text
 from whatfits.inputs.json_text import parse_json
 from whatfits.lab.exercise.checks import SEED, Checks
-from whatfits.lab.exercise.learner import Question, Request, clipped
+from whatfits.lab.exercise.learner import Query, Request, clipped
 from whatfits.lab.exercise.values import LESSON_MODULE, Codec, Encoded
 
 T = TypeVar("T")
@@ -100,7 +100,7 @@ class _Talk(Codec):
         super().__init__(wire.checks.names, wire.items)
         self.lesson_classes = wire.lesson_classes
         self._wire, self._is_global = wire, is_global
-        self._question = Question(name, ())
+        self._question = Query(name, ())
         self._ours: list[Callable[..., object]] = []
 
     def _number_of(self, item: ContextItem) -> int | None:
@@ -170,7 +170,7 @@ class _Talk(Codec):
                     (argument.extend if isinstance(argument, list) else argument.update)(changed[n])
         return self.read(outcome.get("value"))
 
-    def go_back(self, question: Question, functions: int) -> None:
+    def go_back(self, question: Query, functions: int) -> None:
         self._question, self._ours = question, self._ours[:functions]
 
     def follow(self) -> dict[str, Any] | None:
@@ -212,13 +212,13 @@ class Wire:
         self.is_lessons_turn = False
         """In `examine` and `draw`, guesses matter, and so does a change to an argument."""
         self.forbidden = [(each.__module__, each.__qualname__) for each in checks.library]
-        self._outcomes: dict[Question, dict[str, Any]] = {}
-        self._wanted: dict[Question, Callable[[], object]] = {}
+        self._outcomes: dict[Query, dict[str, Any]] = {}
+        self._wanted: dict[Query, Callable[[], object]] = {}
         self._guesses = 0
-        self.before_pass: dict[_Talk, tuple[Question, int]] = {}
+        self.before_pass: dict[_Talk, tuple[Query, int]] = {}
         """A pass that does not count must leave the objects that it used as it found them."""
 
-    def _ask(self, questions: Sequence[Question]) -> Asking[list[dict[str, Any]]]:
+    def _ask(self, questions: Sequence[Query]) -> Asking[list[dict[str, Any]]]:
         classes = self.checks.source_of(self.lesson_classes)
         known, self._items_sent = self._items_sent, len(self.items)
         request = Request(self._code, questions, self.forbidden, classes, known, self.items[known:])
@@ -244,7 +244,7 @@ class Wire:
     def forget(self) -> None:
         self._outcomes, self.items, self.numbers, self._items_sent = {}, [], {}, 0
 
-    def outcome(self, question: Question, go_on: Callable[[], object]) -> dict[str, Any] | None:
+    def outcome(self, question: Query, go_on: Callable[[], object]) -> dict[str, Any] | None:
         if (outcome := self._outcomes.get(question)) is None:
             self._wanted[question] = go_on
         return outcome

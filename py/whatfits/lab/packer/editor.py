@@ -38,6 +38,14 @@ class ItemEditor(Editor[Scenario]):
         rows.insert(max(0, position), row)
         self._rearrange(rows)
 
+    def reorder(self, scenario: Scenario) -> None:
+        """Take a scenario that has the same items in another order."""
+        state = self.state
+        rows = {item.key: row for item, row in zip(state.scenario.items, state.rows, strict=True)}
+        self._commit(
+            replace(state, scenario=scenario, rows=(*(rows[i.key] for i in scenario.items),))
+        )
+
     def restore(self, scenario: Scenario, rows: Sequence[int] | None = None) -> None:
         super().restore(scenario)
         if rows is not None:

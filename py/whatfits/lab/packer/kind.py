@@ -1,10 +1,12 @@
 """How lessons and the worker handle a scenario of items."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from whatfits.inputs.fields import Among, Flag, Name, Names, Whole
+from whatfits.inputs.fields import Among, Flag, Name, Names, Whole, read_object
 from whatfits.lab.packer.challenge import PackerChallenge
 from whatfits.lab.packer.packing import Packer
+from whatfits.lab.packer.placing import MOST_PLACES, Places
 from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario, vary
 from whatfits.lab.packer.scenario_file import dump_scenario, load_scenario
 from whatfits.lab.shared.kind import Typed, WidgetKind, typed_settings
@@ -12,6 +14,7 @@ from whatfits.lab.shared.settings import MAX_WINDOW
 
 LABELS = ("kind", "provenance", "age", "ttl", "supersedes", "sensitivity", "tool", "steps")
 LOCKS = ("window", "settings", "priority", "required", "items")
+_PLACE = {"place": Whole(1, MOST_PLACES, may_be_blank=True)}
 
 
 def _typing(kind: WidgetKind[Scenario], start: Scenario, end: Scenario) -> Iterator[Typed]:
@@ -26,10 +29,17 @@ def _typing(kind: WidgetKind[Scenario], start: Scenario, end: Scenario) -> Itera
                 yield Typed(name, getattr(after, name), row)
 
 
+def _vary(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
+    """A `place` says where the needed fact goes, once the other changes are made."""
+    varied = vary(scenario, {name: value for name, value in changes.items() if name != "place"})
+    place = read_object({"place": changes.get("place")}, _PLACE)["place"]
+    return Places(Packer().pack(varied)).moved_to(place) if place else varied
+
+
 KIND = WidgetKind(
     name="packer",
     settings=SETTINGS,
-    tabs=("prompt", "messages", "counters", "sizes", "python"),
+    tabs=("prompt", "messages", "counters", "sizes", "python", "answers"),
     challenge_goals={
         "kept": Names(),
         "dropped": Names(),
@@ -38,7 +48,7 @@ KIND = WidgetKind(
     },
     load=load_scenario,
     dump=dump_scenario,
-    vary=vary,
+    vary=_vary,
     outcome=lambda scenario: Packer().pack(scenario),
     challenge=PackerChallenge,
     locks=LOCKS,

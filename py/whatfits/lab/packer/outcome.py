@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from whatfits.core.items import ContextItem, Decision
-from whatfits.core.render import render_items, to_messages
+from whatfits.core.render import render_item, to_messages
 from whatfits.core.text.facts import items_with_fact
 from whatfits.core.text.position import Position, position_of
 from whatfits.core.text.shorten import longest_part
+from whatfits.lab.answers.asking import Ask, bare
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.shared.counting import counter_named
 
@@ -62,7 +63,20 @@ class Outcome:
 
     @cached_property
     def prompt(self) -> str:
-        return render_items(self.prompt_items) if self.own_prompt is None else self.own_prompt
+        if self.own_prompt is not None:
+            return self.own_prompt
+        return "".join(map(bare if self.scenario.bare else render_item, self.prompt_items))
+
+    @cached_property
+    def messages(self) -> list[dict[str, str]]:
+        if self.own_prompt:
+            return [{"role": "user", "content": self.own_prompt}]
+        return to_messages(self.prompt_items, bare if self.scenario.bare else render_item)
+
+    @cached_property
+    def ask(self) -> Ask | None:
+        """What a model is given. None where there is nothing to send."""
+        return self.scenario.ask_about(self.messages) if self.prompt_items else None
 
     @cached_property
     def kept(self) -> list[str]:

@@ -1,8 +1,11 @@
 """Packs the scenario for drawing, and remembers what need not be worked out again."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
+from whatfits.lab.answers.panel import LONGEST_PROMPT, Panel, panel_for
+from whatfits.lab.packer.curve import curve_for
 from whatfits.lab.packer.drawing import as_outcome
 from whatfits.lab.packer.outcome import Outcome
 from whatfits.lab.packer.packing import Packer
@@ -15,9 +18,16 @@ from whatfits.lab.shared.picture import round_up
 from whatfits.lab.shared.scenario_painter import ScenarioPainter
 from whatfits.lab.shared.settings import MAX_WINDOW
 
+if TYPE_CHECKING:
+    from whatfits.lab.packer.contest import Contest
+
+_LEAVE_THE_SLIDER_ALONE = {"slide", "tab", "page", "drawn", "answered", "model"}
+
 
 class PackerPainter(ScenarioPainter[Scenario]):
     page = 0
+    entries: Sequence[Drawing] = ()
+    """What the learner's function chose for each of the contest's questions."""
     _slider_end = 0
     _outcome: Outcome | None = None
     _sweep: Sweep | None = None
@@ -41,11 +51,25 @@ class PackerPainter(ScenarioPainter[Scenario]):
     def stand_in(self) -> Drawing:
         return Drawing([] if self.missing_tokenizers else self.outcome.kept, is_stand_in=True)
 
+    def _panel(self, outcome: Outcome) -> Panel | None:
+        scenario = outcome.scenario
+        if not (scenario.has_question or self._config.is_playground or self.tab == "answers"):
+            return None
+        # Writing out a huge prompt on every edit would slow the slider.
+        if sum(len(item.content) + 1 for item in outcome.prompt_items) > LONGEST_PROMPT:
+            return panel_for(scenario, None, self.answers, "far_too_long")
+        return panel_for(scenario, outcome.ask, self.answers, "no_prompt")
+
+    def _contest(self) -> "Contest":
+        from whatfits.lab.packer.contest import contest_for  # Only one stage has it.
+
+        return contest_for(self.entries, self.answers)
+
     def view(self, actions: Collection[str]) -> PackerView:
         outcome = self.outcome
         scenario = outcome.scenario
         # The slider's end must hold still under the finger that drags it.
-        if not self._slider_end or set(actions) - {"slide", "tab", "page", "drawn"}:
+        if not self._slider_end or set(actions) - _LEAVE_THE_SLIDER_ALONE:
             everything = outcome.total + scenario.reserve
             self._slider_end = min(MAX_WINDOW, round_up(max(everything, scenario.window) + 1))
         self.page = max(0, min(self.page, page_count(len(scenario.items)) - 1))
@@ -53,10 +77,13 @@ class PackerPainter(ScenarioPainter[Scenario]):
             if not (self._sweep and self._sweep.covers(scenario, self._slider_end)):
                 self._sweep = Sweep(scenario, self._slider_end)
             self._sweep.advance(hurry=bool(actions))
-        common = self._common(outcome)
+        shown = as_outcome(self.shown_drawing, outcome) if self.shown_drawing else outcome
+        self.answers.missing.clear()
         return PackerView(
-            **common,
-            outcome=as_outcome(common["drawing"], outcome) if common["drawing"] else outcome,
+            **self._common(outcome, self._panel(shown)),
+            outcome=shown,
+            curve=curve_for(shown, self.answers) if self._config.positions else None,
+            contest=self._contest() if self.tab == "answers" else None,
             page=self.page,
             slider_end=self._slider_end,
             sweep=self._sweep if self.tab == "sizes" else None,

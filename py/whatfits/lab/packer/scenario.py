@@ -27,6 +27,7 @@ from whatfits.inputs.fields import (
     check_names,
     read_object,
 )
+from whatfits.lab.answers.question import WithQuestion
 from whatfits.lab.shared.counting import COUNTER_NAMES
 from whatfits.lab.shared.settings import (
     MAX_WINDOW,
@@ -75,7 +76,7 @@ def _section(kind: str) -> Callable[["Scenario"], Rule]:
 
 
 @dataclass(frozen=True)
-class Scenario:
+class Scenario(WithQuestion):
     """A setting that has left its default brings in its `rule`, or its rule of `access`."""
 
     window: int
@@ -86,6 +87,8 @@ class Scenario:
         Choice(get_args(Strategy) + get_args(Truncation)), "skip"
     )
     count_wrappers: bool = _packing(Flag(), False)
+    bare: bool = _packing(Flag(), False)
+    """Whether the items are sent without their wrappers."""
     order: PromptOrder = _packing(Choice(get_args(PromptOrder)), "input")
     needs: tuple[str, ...] = _packing(Names(), ())
     """Facts that a right answer depends on."""

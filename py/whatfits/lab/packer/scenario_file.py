@@ -12,10 +12,12 @@ from whatfits.inputs.fields import read_object
 from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.text import check_text_size
 from whatfits.inputs.versions import open_versioned
+from whatfits.lab.answers.question import QUESTION_FIELDS
 from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario, check_item_count
 
 FORMAT = "whatfits-scenario"
-VERSION = 1
+VERSION = 2
+_SINCE_VERSION_2 = {*QUESTION_FIELDS, "bare"}
 
 _DEFAULTS = {
     kind: {field.name: field.default for field in fields(kind)} for kind in (ContextItem, Scenario)
@@ -63,7 +65,10 @@ def _item_lines(items: tuple[ContextItem, ...]) -> str:
 
 def dump_scenario(scenario: Scenario) -> str:
     """One item to a line. Refuses a scenario too big to be loaded again."""
-    head = {"format": FORMAT, "version": VERSION, **stated_fields(scenario)}
+    stated = stated_fields(scenario)
+    # The oldest version that can hold it, so that a site of an earlier release opens it too.
+    version = 1 if _SINCE_VERSION_2.isdisjoint(stated) else 2
+    head = {"format": FORMAT, "version": version, **stated}
     del head["items"]
     members = [f'"{name}": {_encode(value)}' for name, value in head.items()]
     members.append(f'"items": [{_item_lines(scenario.items)}\n  ]')

@@ -22,8 +22,9 @@ except ContextOverflowError as error:
 else:
     for decision in selection.decisions:
         print(f"{{decision.key}}: {{decision.status}} ({{decision.reason}})")
-    print(render_context(selection))
+    print({prompt})
 """
+_BARE = '"".join(item.content + "\\n" for item in selection.prompt_items)'
 _ALWAYS = ("ContextBudget", "ContextBuilder", "ContextItem", "ContextOverflowError")
 
 
@@ -35,7 +36,7 @@ def _item(item: ContextItem) -> str:
 
 
 def as_script(scenario: Scenario) -> str:
-    imports = Imports(*_ALWAYS, "render_context")
+    imports = Imports(*_ALWAYS, *["render_context"] * (not scenario.bare))
     if scenario.counter in ESTIMATES:
         counter = imports.add(ESTIMATES[scenario.counter])
     else:
@@ -56,4 +57,5 @@ def as_script(scenario: Scenario) -> str:
         reserve=scenario.reserve,
         options="".join(options),
         call=call,
+        prompt=_BARE if scenario.bare else "render_context(selection)",
     )

@@ -1,5 +1,6 @@
 """What is kept at every window size, found by running the packer at each size that matters."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from whatfits.lab.packer.outcome import Outcome
@@ -41,6 +42,16 @@ def _distance_to_next_change(outcome: Outcome) -> int | None:
         if decision.cause in ("too_big", "rendered_over")
     ]
     return min(gaps, default=None)
+
+
+def at_every_window(scenario: Scenario) -> Iterator[Outcome]:
+    """One outcome for each size at which anything may change."""
+    packer, window = Packer(), scenario.reserve + 1
+    while True:
+        yield (outcome := packer.pack(replace(scenario, window=window)))
+        if not (distance := _distance_to_next_change(outcome)):
+            return
+        window += distance
 
 
 class Sweep:

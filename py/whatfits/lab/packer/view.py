@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from whatfits.core.items import ContextItem, Decision
-from whatfits.core.render import to_messages
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.packer.comparison import Comparison
+from whatfits.lab.packer.curve import Curve
 from whatfits.lab.packer.outcome import Outcome
 from whatfits.lab.packer.scenario import GROUPS, ITEM_FIELDS, RULE_ITEM_FIELDS
 from whatfits.lab.packer.scenario_file import stated_fields
@@ -20,6 +20,9 @@ from whatfits.lab.shared.editor import Place, Refusal
 from whatfits.lab.shared.picture import Picture, lay_out
 from whatfits.lab.shared.scenario_view import ScenarioView
 from whatfits.lab.shared.view import Control, element_id
+
+if TYPE_CHECKING:
+    from whatfits.lab.packer.contest import Contest
 
 ROWS_PER_PAGE = 20
 LONGEST_EDITABLE = 100_000
@@ -51,6 +54,8 @@ class PackerView(ScenarioView):
     page: int
     slider_end: int
     sweep: Sweep | None
+    curve: Curve | None
+    contest: "Contest | None"
 
     item_fields = ITEM_FIELDS
     rule_item_fields = RULE_ITEM_FIELDS
@@ -88,13 +93,9 @@ class PackerView(ScenarioView):
         scenario = self.outcome.scenario
         return Comparison([scenario.items[index] for index in self.shown], scenario.counter)
 
-    @cached_property
-    def chat(self) -> list[dict[str, str]]:
-        return to_messages(self.outcome.prompt_items)
-
     @property
     def messages(self) -> str:
-        return json.dumps(self.chat, indent=2, ensure_ascii=False)
+        return json.dumps(self.outcome.messages, indent=2, ensure_ascii=False)
 
     @cached_property
     def unit(self) -> str:
@@ -132,8 +133,10 @@ class PackerView(ScenarioView):
         """Everything that the open tab shows."""
         outcome = self.outcome
         if self.tab == "prompt" and not self.drawing:
-            counting = outcome.scenario.counter, outcome.scenario.count_wrappers
+            counting = attrgetter("counter", "count_wrappers", "bare")(outcome.scenario)
             return outcome.prompt_items, outcome.shortfall > 0, counting
+        if self.contest:
+            return self.contest, self.has_drawing, self.answers.live_model
         return object()  # Equal to nothing: the other tabs show every change.
 
     def rows(self) -> Iterator[ItemRow]:

@@ -10,12 +10,14 @@ from whatfits.inputs.errors import InputError
 from whatfits.lab.packer.editor import ItemEditor
 from whatfits.lab.packer.kind import KIND
 from whatfits.lab.packer.painter import PackerPainter
+from whatfits.lab.packer.placing import Places
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.scenario_file import load_scenario
 from whatfits.lab.packer.script import as_script
-from whatfits.lab.packer.view import ROWS_PER_PAGE
+from whatfits.lab.packer.view import ROWS_PER_PAGE, PackerView
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.counting import still_to_load
+from whatfits.lab.shared.drawing import read_drawing
 from whatfits.lab.shared.editor import Place
 from whatfits.lab.shared.scenario_widget import ScenarioWidget
 from whatfits.lab.shared.strings import Strings
@@ -30,6 +32,8 @@ class PackerWidget(ScenarioWidget[Scenario]):
     _painter: PackerPainter
     _unfetched = ""
     """The tokenizer that was chosen, while an estimate stands in for it."""
+
+    _wants_entries = False
 
     def __init__(self, config: WidgetConfig, t: Strings, environment: jinja2.Environment) -> None:
         editor = ItemEditor(load_scenario(config.scenario))
@@ -76,6 +80,21 @@ class PackerWidget(ScenarioWidget[Scenario]):
     def _open(self, scenario: Scenario, notice: str = "", *, is_challenged: bool = False) -> None:
         super()._open(scenario, notice, is_challenged=is_challenged)
         self._unfetched = ""
+
+    def _note(self, view: PackerView) -> None:
+        super()._note(view)
+        if view.contest and view.has_drawing and self._wants_entries:
+            self._reply["ask_many"], self._wants_entries = view.contest.scenarios, False
+
+    def _on_checked(self, event: Event) -> None:
+        super()._on_checked(event)
+        self._painter.entries, self._wants_entries = (), True
+
+    def _on_drawn_many(self, event: Event) -> None:
+        self._painter.entries = [*map(read_drawing, event["value"])]
+
+    def _on_place(self, event: Event) -> None:
+        self._editor.reorder(Places(self._painter.outcome).moved_to(int(event["value"])))
 
     def _on_set(self, event: Event) -> None:
         self._unfetched = "" if event["name"] == "counter" else self._unfetched

@@ -1,6 +1,6 @@
 """How lessons and the worker handle a run scenario."""
 
-from whatfits.inputs.fields import Table, Whole
+from whatfits.inputs.fields import Flag, Table, Whole
 from whatfits.lab.replay.challenge import CEILINGS, FLOORS, RunChallenge
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.run_file import dump_run, load_run
@@ -20,5 +20,6 @@ KIND = WidgetKind(
     vary=vary,
     outcome=RunOutcome.of,
     challenge=RunChallenge,
+    lesson_options={"timing": Flag()},
     lesson_defaults={"settings": ("history", "against"), "tabs": ("call", "table", "python")},
 )

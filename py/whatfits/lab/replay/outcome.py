@@ -1,14 +1,17 @@
 """What playing a run scenario came to. The widget draws it, and lessons quote it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
 from whatfits.core.agents.cache import CacheTerms
+from whatfits.core.render import to_messages
 from whatfits.core.replay.evaluation import Evaluation
 from whatfits.core.replay.results import MAIN, Call, Loss, Run
+from whatfits.lab.answers.asking import Ask, bare
 from whatfits.lab.replay.playing import play, policy_of
 from whatfits.lab.replay.scenario import RunScenario
+from whatfits.lab.replay.story import without_filler
 
 LEAST_VISIBLE_GAP = 0.05
 
@@ -39,6 +42,21 @@ class RunOutcome:
     def frames(self) -> list[Call]:
         """The calls, and then the one that stopped the run."""
         return [*self.run.calls, *filter(None, [self.run.unsent])]
+
+    @cached_property
+    def asked_call(self) -> Call | None:
+        """The last call that needs a right answer, or else the last of all."""
+        calls, right = self.run.calls, set(self.scenario.right_answers)
+        needing = [call for call in calls if right.intersection(call.needs)]
+        return next(reversed(needing or calls), None)
+
+    @cached_property
+    def ask(self) -> Ask | None:
+        """That call's window, without the filler that gives each step its size."""
+        if not self.asked_call:
+            return None
+        items = (replace(i, content=without_filler(i.content)) for i in self.asked_call.items)
+        return self.scenario.ask_about(to_messages(items, bare))
 
     @cached_property
     def cumulative_cost(self) -> list[float]:

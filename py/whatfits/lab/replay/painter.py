@@ -3,6 +3,8 @@
 from collections.abc import Collection
 
 from whatfits.core.replay.evaluation import Evaluation
+from whatfits.lab.answers.panel import panel_for
+from whatfits.lab.answers.timing import timings
 from whatfits.lab.replay.charts import calls_of
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.recording import read_recording
@@ -26,6 +28,7 @@ class ReplayPainter(ScenarioPainter[RunScenario]):
     call: int | None = None
     """None until the learner picks one."""
     is_playing = False
+    timing_attempt = 0
     _slider_end = 0
     _recording: tuple[Drawing, Evaluation | None] | None = None
 
@@ -51,8 +54,13 @@ class ReplayPainter(ScenarioPainter[RunScenario]):
         # The slider's end must hold still under the finger that drags it.
         if "slide" not in actions and not self._slider_end / 10 < window <= self._slider_end:
             self._slider_end = min(MAX_WINDOW, round_up(3 * window))
+        self.answers.missing.clear()
+        panel = None
+        if outcome.scenario.has_question:
+            panel = panel_for(outcome.scenario, outcome.ask, self.answers, "no_prompt")
         return ReplayView(
-            **self._common(outcome),
+            **self._common(outcome, panel),
+            timings=timings(self.answers, self.timing_attempt) if self._config.timing else {},
             outcome=outcome,
             number=self.number_in(outcome),
             slider_end=self._slider_end or window,

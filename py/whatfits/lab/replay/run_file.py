@@ -12,7 +12,7 @@ from whatfits.lab.replay.scenario import SETTINGS, WORLD, RunScenario
 from whatfits.lab.replay.story import STORY_FIELDS, read_story
 
 FORMAT = "whatfits-run"
-VERSION = 1
+VERSION = 2
 
 _DEFAULTS = {field.name: field.default for field in fields(RunScenario) if field.name in SETTINGS}
 _REFERENCE = Table({n: field for n, field in SETTINGS.items() if n not in (*WORLD, "against")})
@@ -35,7 +35,7 @@ def load_run(source: bytes | str) -> RunScenario:
 
 
 def dump_run(scenario: RunScenario) -> str:
-    head = {"format": FORMAT, "version": VERSION}
+    head: dict[str, object] = {"format": FORMAT, "version": 2 if scenario.has_question else 1}
     head |= {n: v for n, default in _DEFAULTS.items() if (v := getattr(scenario, n)) != default}
     if scenario.reference:
         head["reference"] = dict(scenario.reference)

@@ -11,6 +11,7 @@ from whatfits.core.replay import policy
 from whatfits.core.replay.script import Script
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Choice, Field, Flag, Name, Number, Whole, read_object
+from whatfits.lab.answers.question import WithQuestion
 from whatfits.lab.replay.histories import HISTORY_POLICIES, SUMMARISERS
 from whatfits.lab.replay.story import (
     MAX_ALL_STEPS,
@@ -50,11 +51,16 @@ BASELINES: Mapping[str, Mapping[str, Any]] = {
 _run, _history, _prompt, _cache, _spending = (
     partial(setting, group=name) for name in ("run", "history", "prompt", "cache", "spending")
 )
-_PLACES: Mapping[str, Field] = {"task": Whole(1, 1000), "call": Whole(1, 10_000), "row": Name()}
+_PLACES: Mapping[str, Field] = {
+    "task": Whole(1, 1000),
+    "call": Whole(1, 10_000),
+    "row": Name(),
+    "show": Choice(("answer",)),
+}
 
 
 @dataclass(frozen=True)
-class RunScenario:
+class RunScenario(WithQuestion):
     """A setting names the field that it sets, of the `policy`, its `limits` or its `terms`."""
 
     window: int
@@ -159,7 +165,7 @@ WORLD = ("window", "step_count", "seconds", "more_documents", "interrupt_after",
 
 
 def vary(scenario: RunScenario, changes: Mapping[str, Any]) -> RunScenario:
-    """A lesson's variation may also name a `tab`, `task`, `call` or `row` to bring into view."""
+    """A lesson's variation may also name a `tab`, `task`, `call` or `row` to see, or `show`."""
     settings = {name: value for name, value in changes.items() if name != "tab"}
     values = read_object(settings, {**SETTINGS, **_PLACES})
     return replace(scenario, **{name: values[name] for name in values if name in SETTINGS})

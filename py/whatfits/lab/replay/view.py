@@ -12,6 +12,7 @@ from whatfits.core.replay.evaluation import TaskResult
 from whatfits.core.replay.results import MAIN, Call, Loss
 from whatfits.core.replay.script import Script, ScriptedStep
 from whatfits.inputs.errors import excerpt
+from whatfits.lab.answers.known import Found
 from whatfits.lab.replay.charts import Charts, calls_of, shared_tokens
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.scenario import CACHE_TERMS, GROUPS, RunScenario
@@ -41,6 +42,7 @@ class ReplayView(ScenarioView):
     """Of the call in view, from 1."""
     slider_end: int
     is_playing: bool
+    timings: dict[str, Found]
     is_learners: bool
     """Whether `outcome` comes from the learner's function. Until that answers, it does not."""
 

@@ -28,7 +28,9 @@ class ReplayWidget(ScenarioWidget[RunScenario]):
         painter = self._painter
         painter.task, painter.call = changes.get("task", 1) - 1, changes.get("call")
         painter.is_playing = False
-        if "row" in changes:
+        if "show" in changes:
+            self._reveal(changes["show"])
+        elif "row" in changes:
             self._reveal(f"row-{changes['row'].replace(' ', '_')}")
         elif changes and "tab" not in changes:
             self._reveal("one-call" if "call" in changes else "results")
@@ -61,6 +63,9 @@ class ReplayWidget(ScenarioWidget[RunScenario]):
     def _on_task(self, event: Event) -> None:
         self._look_at({})
         self._painter.task = int(event["value"]) - 1
+
+    def _on_time_again(self, event: Event) -> None:
+        self._painter.timing_attempt += 1
 
     def _on_approve(self, event: Event) -> None:
         self._editor.set(Place("approvals"), self.scenario.approvals + 1)

@@ -31,6 +31,16 @@ class WidgetConfig:
     """Of its kind's locks, from an embed's address."""
     links: Mapping[str, Any] = field(default_factory=dict)
     """Other pages that it leads to."""
+    timing: bool = False
+    """Whether to time a real model's prefix cache."""
+    recorded: Mapping[str, Any] = field(default_factory=dict)
+    """The `model`'s name, and its `answers` by the key of their prompt."""
+    site_model: Mapping[str, Any] = field(default_factory=dict)
+    """The `name` and `megabytes` of the model that the site offers, if it was built with one."""
+
+    @property
+    def is_playground(self) -> bool:
+        return bool(self.presets)
 
     def locks(self, name: str, row: int | None = None) -> bool:
         """Whether this setting, or this field of a row, is locked."""

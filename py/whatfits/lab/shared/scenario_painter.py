@@ -7,6 +7,8 @@ from typing import Any
 
 import jinja2
 
+from whatfits.lab.answers.known import KnownAnswers
+from whatfits.lab.answers.panel import Panel
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.drawing import Drawing
 from whatfits.lab.shared.editor import Editor
@@ -35,6 +37,7 @@ class ScenarioPainter(Painter[S]):
         self.drawing: Drawing | None = None
         """The latest result of the learner's function, once a Check has run it."""
         self.shows_drawing = False
+        self.answers = KnownAnswers(config.recorded)
 
     @abstractmethod
     def view(self, actions: Collection[str]) -> ScenarioView: ...
@@ -61,9 +64,13 @@ class ScenarioPainter(Painter[S]):
         outcome = self.kind.outcome(self.editor.state.scenario)
         return not all(each.is_met for each in self._challenge.goals(self.challenge_start, outcome))
 
-    def _common(self, outcome: object) -> dict[str, Any]:
+    @property
+    def shown_drawing(self) -> Drawing | None:
+        return self.drawing if self.shows_drawing else None
+
+    def _common(self, outcome: object, panel: Panel | None) -> dict[str, Any]:
         """The fields of every ScenarioView."""
-        drawing = self.drawing if self.shows_drawing else None
+        drawing = self.shown_drawing
         challenge = self._challenge if self.editor.state.is_challenged and not drawing else None
         return {
             "config": self._config,
@@ -74,4 +81,6 @@ class ScenarioPainter(Painter[S]):
             "goals": challenge.goals(self.challenge_start, outcome) if challenge else [],
             "drawing": drawing,
             "has_drawing": self.drawing is not None,
+            "panel": panel,
+            "answers": self.answers,
         }

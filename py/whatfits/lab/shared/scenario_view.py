@@ -5,6 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from whatfits.core.items import Decision
+from whatfits.lab.answers.asking import MOST_READ
+from whatfits.lab.answers.known import KnownAnswers
+from whatfits.lab.answers.panel import Panel
+from whatfits.lab.answers.question import QUESTION_FIELDS
 from whatfits.lab.shared.drawing import Drawing
 from whatfits.lab.shared.kind import Goal
 from whatfits.lab.shared.view import View
@@ -17,6 +21,10 @@ class ScenarioView(View):
     drawing: Drawing | None
     """Set while what is shown comes from the learner's function."""
     has_drawing: bool
+    panel: Panel | None
+    answers: KnownAnswers
+
+    most_read = MOST_READ
 
     @property
     @abstractmethod
@@ -25,9 +33,24 @@ class ScenarioView(View):
 
     @property
     def folded_settings(self) -> dict[str, list[str]]:
-        in_view = {"window", *self.config.settings}
+        left_out = {"window", *self.config.settings}
+        left_out |= set(() if self.config.is_playground else QUESTION_FIELDS)
         groups = self.groups.items()
-        return {title: [each for each in names if each not in in_view] for title, names in groups}
+        return {title: [each for each in names if each not in left_out] for title, names in groups}
+
+    def chance(self, probability: float) -> str:
+        """Nothing is rounded to impossible or to certain."""
+        percent = round(100 * probability)
+        return {0: "<1%", 100: ">99%"}.get(percent, f"{percent}%")
+
+    @property
+    def said(self) -> list[str]:
+        """The model's answer, once it is whole."""
+        found = self.panel and self.panel.found
+        if not (self.panel and found and found.answer and found.is_whole) or found.is_busy:
+            return []
+        text = self.panel.opening + (found.answer.text or "")
+        return [self.t(f"answer.said.{found.source}", text=text)]
 
     @property
     def is_solved(self) -> bool:
@@ -51,4 +74,5 @@ class ScenarioView(View):
 
     @property
     def announcement(self) -> str:
-        return " ".join([super().announcement, *[self.t("goal.solved")] * self.is_solved])
+        solved = [self.t("goal.solved")] * self.is_solved
+        return " ".join([super().announcement, *solved, *self.said])

@@ -8,18 +8,19 @@ from dataclasses import replace
 from typing import Any
 
 from whatfits.inputs.errors import InputError
+from whatfits.lab.answers.question import QUESTION_FIELDS
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.drawing import read_drawing
 from whatfits.lab.shared.kind import S
 from whatfits.lab.shared.links import make_fragment, read_fragment
 from whatfits.lab.shared.scenario_painter import ScenarioPainter
-from whatfits.lab.shared.scenario_view import ScenarioView
 from whatfits.lab.shared.strings import Strings
 from whatfits.lab.shared.uploads import read_upload
 from whatfits.lab.shared.view import Notice, element_id
 from whatfits.lab.shared.widget import Event, Widget
 
 _REPLACING = ("import", "preset")
+_UNPROMPTED = ("answered", "drawn", "drawn_many", "tick")
 
 
 def _mark(text: str) -> str:
@@ -53,6 +54,8 @@ class ScenarioWidget(Widget[S]):
     def _apply(self, events: Iterable[Event]) -> None:
         before = self._editor.state
         for event in events:
+            if event["action"] not in _UNPROMPTED:
+                self._painter.answers.is_halted = False
             self._perform(event)
         if self._editor.state is not before:
             text, rows = self._stored, self._editor.state.rows
@@ -68,8 +71,9 @@ class ScenarioWidget(Widget[S]):
     def _has_own_edits(self) -> bool:
         return _mark(self._stored) != self._given and self.scenario != self._base
 
-    def _note(self, view: ScenarioView) -> None:
+    def _note(self, view: Any) -> None:
         self._reply["solved"] = view.is_solved
+        self._reply["model"] = view.answers.request
         if view.drawing and self._asked != self._editor.text:
             self._reply["ask"] = self._asked = self._editor.text
 
@@ -79,6 +83,8 @@ class ScenarioWidget(Widget[S]):
             return self._config.locks(event["name"], event.get("row"))
         if action in ("add", "delete", "move"):
             return "items" in locked
+        if action == "place":
+            return not {"items", "settings"}.isdisjoint(locked)
         if action in ("enable", "approve"):
             return "settings" in locked
         return bool(locked) and action in _REPLACING
@@ -184,6 +190,18 @@ class ScenarioWidget(Widget[S]):
     def _on_yours(self, event: Event) -> None:
         self._show_drawing(event["value"] == "on")
 
+    # The model
+
+    def _on_model(self, event: Event) -> None:
+        self._painter.answers.switch_to(event["value"])
+
+    def _on_answered(self, event: Event) -> None:
+        self._painter.answers.hear(event["value"])
+
+    def _on_halt(self, event: Event) -> None:
+        """Until the person does anything else."""
+        self._painter.answers.is_halted = event["value"] == "stop"
+
     # Looking
 
     def _on_tab(self, event: Event) -> None:
@@ -191,15 +209,23 @@ class ScenarioWidget(Widget[S]):
 
     # In and out
 
+    def _with_question(self, saved: Any) -> Any:
+        """A stage that was saved before it had a question gets the one that it has now."""
+        if saved.has_question or self._config.is_playground:
+            return saved
+        return replace(saved, **{name: getattr(self._base, name) for name in QUESTION_FIELDS})
+
     def _on_restore(self, event: Event) -> None:
         text, rows = event["value"]["text"], event["value"].get("rows")
         try:
-            scenario = self._within_locks(self._kind.load(text))
+            scenario = self._within_locks(self._with_question(self._kind.load(text)))
         except InputError:
             self._reply.setdefault("aside", []).append(text)  # A later release may have saved it.
             raise
         self._editor.restore(scenario, rows)
-        self._saved, self._given = self._editor.text, event["value"].get("given") or self._given
+        given = event["value"].get("given") or self._given
+        self._saved = self._editor.text
+        self._given = _mark(self._saved) if given == _mark(text) else given
         self._painter.resume_challenge()
 
     def _on_link(self, event: Event) -> None:

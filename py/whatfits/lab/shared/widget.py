@@ -50,6 +50,10 @@ class Reply(TypedDict, total=False):
     """Tokenizers to fetch before there can be any `html`."""
     ask: str
     """A scenario to run the learner's function on. The answer is a `drawn` event."""
+    ask_many: list[str]
+    """Several of them. The answer is a `drawn_many` event."""
+    model: dict[str, Any] | None
+    """What the tab's model should be working on, if anything. It sends `answered` events."""
     solved: bool
     reveal: str
     """An element to scroll into view."""

@@ -1,0 +1,46 @@
+"""What a lesson is in every language: its scenario, and lesson.toml."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from whatfits.course.authoring import lesson_format
+from whatfits.course.authoring.course_file import CourseFile
+from whatfits.inputs.fields import check_names
+from whatfits.inputs.json_text import parse_file
+from whatfits.inputs.versions import format_of
+from whatfits.lab.kinds import kind_for
+
+
+class Plan:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.file = CourseFile.read(folder / "lesson.toml")
+        table = self.file.versioned_toml("lesson", lesson_format.VERSION)
+        scenario_file = CourseFile.read(folder / "scenario.json")
+        with scenario_file.checking():
+            self.kind = kind_for(format_of(parse_file(scenario_file.text)))
+            self.scenario = self.kind.load(scenario_file.text)
+        with self.file.checking():
+            self.table = lesson_format.plan_for(self.kind).read(table)
+        self.variations: dict[str, Any] = {"start": {}, **self.table.get("variations", {})}
+        self.goals = {k: v for k, v in self.table["challenge"].items() if k != "solution"}
+        self.exercise_settings = self.table.get("exercise", {}).get("settings", {})
+        with self.file.checking("exercise"):
+            check_names(self.exercise_settings, self.kind.settings)
+            self.in_exercise = self.kind.vary(self.scenario, self.exercise_settings)
+        shown = {k: v for k, v in self.table.get("widget", {}).items() if v or k != "tabs"}
+        self.widget: Mapping[str, Any] = {**self.kind.lesson_defaults, **shown}
+
+    def varied(self, name: str) -> Any:
+        with self.file.checking("variations", name):
+            return self.kind.vary(self.scenario, self.variations[name])
+
+    @cached_property
+    def challenge(self) -> tuple[Any, Any]:
+        """Its start, and its solution."""
+        challenge = self.kind.challenge(**self.goals)
+        with self.file.checking("challenge"):
+            challenge.check(start := self.kind.vary(self.scenario, challenge.start))
+            return start, self.kind.vary(start, self.table["challenge"]["solution"])

@@ -1,0 +1,79 @@
+"""answers.json: for each model, its answers by the key of the exact prompt."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import MISSING, dataclass, field, fields
+from pathlib import Path
+
+from whatfits.course.authoring.course_file import CourseFile
+from whatfits.inputs.fields import Each, Flag, Name, Number, Table, Text, Whole
+from whatfits.inputs.json_text import parse_file
+from whatfits.inputs.versions import open_versioned
+from whatfits.lab.answers.asking import MOST_READ, Answer, Ask
+from whatfits.model.catalogue import Pinned
+
+FILE = "answers.json"
+FORMAT = "whatfits-answers"
+VERSION = 1
+
+_ANSWER = Table(
+    {
+        "probabilities": Each(Number(0, 1)),
+        "text": Text(),
+        "is_cut": Flag(),
+        "tokens": Whole(0, MOST_READ),
+        "reused": Whole(0, MOST_READ),
+        "seconds": Number(0, 10**6),
+    }
+)
+_MODELS = Table(
+    {
+        "models": Each(
+            Table({"revision": Name(), "answers": Each(_ANSWER)}, ("revision", "answers"))
+        )
+    },
+    ("models",),
+)
+_DEFAULTS = {each.name: each.default for each in fields(Answer) if each.default is not MISSING}
+
+
+def as_data(answer: Answer) -> dict[str, object]:
+    return {k: v for k, v in vars(answer).items() if v != _DEFAULTS.get(k, {})}
+
+
+@dataclass
+class Recordings:
+    answers: dict[tuple[str, str], dict[str, Answer]] = field(default_factory=dict)
+    """By a model's name and revision."""
+
+    @classmethod
+    def read(cls, folder: Path) -> "Recordings":
+        if not (folder / FILE).exists():
+            return cls()
+        source = CourseFile.read(folder / FILE)
+        with source.checking():
+            data = _MODELS.read(open_versioned(parse_file(source.text), FORMAT, VERSION))
+        return cls(
+            {
+                (name, model["revision"]): {k: Answer(**v) for k, v in model["answers"].items()}
+                for name, model in data["models"].items()
+            }
+        )
+
+    def of(self, model: Pinned) -> Mapping[str, Answer]:
+        return self.answers.get((model.name, model.revision), {})
+
+    def find(self, model: Pinned, ask: Ask) -> Answer | None:
+        answer = self.of(model).get(ask.key)
+        return answer if answer and answer.covers(ask) else None
+
+    def write(self, folder: Path) -> None:
+        """One answer to a line, so that a change is easy to review."""
+        models = []
+        for (name, revision), answers in sorted(self.answers.items()):
+            lines = ",\n".join(f'"{k}": {json.dumps(as_data(answers[k]))}' for k in sorted(answers))
+            models.append(f'"{name}": {{"revision": "{revision}", "answers": {{\n{lines}\n}}}}')
+        head = f'{{"format": "{FORMAT}", "version": {VERSION}, "models": {{\n'
+        unfinished = folder / f".{FILE}.part"
+        unfinished.write_text(head + ",\n".join(models) + "\n}}\n", encoding="utf-8")
+        unfinished.replace(folder / FILE)

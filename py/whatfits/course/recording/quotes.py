@@ -1,0 +1,81 @@
+"""What a lesson's page takes from its recordings: for the widget, the prose and the figure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
+from whatfits.course.authoring.plan import Plan
+from whatfits.course.recording.file import Recordings, as_data
+from whatfits.course.recording.reach import timed
+from whatfits.course.recording.spread import StudyResult
+from whatfits.course.recording.staleness import ADVICE
+from whatfits.course.recording.variants import study_asks
+from whatfits.inputs.fields import check_names
+from whatfits.lab.answers.asking import continuation
+from whatfits.model.catalogue import DEFAULT, LARGER
+
+
+@dataclass(frozen=True)
+class Study:
+    measure: Markup
+    conditions: Mapping[str, Markup]
+    watch: str
+    spreads: tuple[StudyResult, ...]
+
+    @property
+    def variants(self) -> int:
+        return self.spreads[0].variants
+
+
+class Said(NamedTuple):
+    text: str
+    percent: dict[str, int]
+
+
+class Quotes:
+    """In prose, `said.NAME` is the answer to a variation. Each model's name is its spread."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan, self._recordings = plan, Recordings.read(plan.folder)
+
+    @property
+    def for_widget(self) -> dict[str, Any]:
+        """Not those that only the study needs."""
+        timed_keys = {ask.key for ask in timed(self._plan)}
+        answers = {
+            key: as_data(answer)
+            for key, answer in self._recordings.of(DEFAULT).items()
+            if answer.text is not None or key in timed_keys
+        }
+        return {"model": DEFAULT.name, "answers": answers} if answers else {}
+
+    def __getitem__(self, variation: str) -> Said:
+        check_names([variation], self._plan.variations)
+        scenario = self._plan.varied(variation)
+        ask = self._plan.kind.outcome(scenario).ask
+        if not (answer := ask and self._recordings.find(DEFAULT, ask)):
+            raise ValueError(f"`{variation}` has no recorded answer. {ADVICE[:-1]}")
+        percent = {
+            text: round(100 * answer.probabilities[continuation(scenario.opening, text)])
+            for text in scenario.named_answers
+        }
+        return Said(answer.text or "", percent)
+
+    @cached_property
+    def spreads(self) -> tuple[StudyResult, StudyResult]:
+        asks = study_asks(self._plan)
+        small, large = (
+            StudyResult.of(model, asks, self._recordings) for model in (DEFAULT, LARGER)
+        )
+        if not (small and large):
+            raise self._plan.file.error(f"the study is not recorded. {ADVICE}", "study")
+        return small, large
+
+    def named(self, name: str) -> object:
+        return self if name == "said" else self.spreads[name == "large_model"]
+
+
+QUOTED = ("said", "small_model", "large_model")

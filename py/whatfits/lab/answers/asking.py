@@ -1,0 +1,81 @@
+"""What a model is given, and what it gives back."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha1
+
+from whatfits.core.items import ContextItem
+
+START, END = "<|im_start|>", "<|im_end|>"
+DEFAULT_SYSTEM = "You are a helpful AI assistant named SmolLM, trained by Hugging Face"
+"""SmolLM2's chat template adds this where there is no system message."""
+MOST_WRITTEN = 32
+MOST_READ = 2048
+"""Tokens. SmolLM2 takes 8,192, but a tab would need 0.7 GB more to remember so many."""
+
+
+@dataclass(frozen=True)
+class Ask:
+    pieces: tuple[str, ...]
+    """The template's markers and plain text, in turns, so that no text can pass for a marker."""
+    choices: tuple[str, ...] = ()
+    """Ways to go on, whose probabilities are wanted."""
+    writes: bool = True
+
+    @property
+    def prompt(self) -> str:
+        return "".join(self.pieces)
+
+    @cached_property
+    def key(self) -> str:
+        """Stands for the exact prompt."""
+        return sha1(json.dumps(self.pieces).encode()).hexdigest()[:20]
+
+
+@dataclass(frozen=True)
+class Answer:
+    probabilities: Mapping[str, float] = field(default_factory=dict)
+    """For each choice, that the model goes on with all of it."""
+    text: str | None = None
+    """None where the model was not asked to write."""
+    is_cut: bool = False
+    """Whether the model had more to write."""
+    tokens: int = 0
+    """In the prompt."""
+    reused: int = 0
+    """Of those, how many it still had from the prompt before."""
+    seconds: float = 0
+    """To read the prompt."""
+
+    def covers(self, ask: Ask) -> bool:
+        is_written = self.text is not None or not ask.writes
+        return is_written and all(choice in self.probabilities for choice in ask.choices)
+
+
+def bare(item: ContextItem) -> str:
+    """An item with no wrapper."""
+    return f"{item.content}\n"
+
+
+def continuation(opening: str, answer: str) -> str:
+    """An answer as it follows the opening words: after a space, unless they end in a quote."""
+    return answer if opening.rstrip(" ")[-1:] in ("", *"\"'`([$#-_=/\n") else f" {answer}"
+
+
+def chat_ask(
+    messages: Iterable[Mapping[str, str]], opening: str = "", answers: Iterable[str] = ()
+) -> Ask:
+    """`opening` is how we start the model's answer for it."""
+    turns = [(message["role"], message["content"]) for message in messages]
+    if not turns or turns[0][0] != "system":
+        turns.insert(0, ("system", DEFAULT_SYSTEM))
+    pieces = [piece for role, text in turns for piece in (START, f"{role}\n{text}", END, "\n")]
+    choices = tuple(continuation(opening, answer) for answer in answers)
+    # A token starts with its space, so a prompt that ended in one would rule most tokens out.
+    return Ask((*pieces, START, f"assistant\n{opening.rstrip(' ')}"), choices)
+
+
+def plain_ask(prompt: str) -> Ask:
+    return chat_ask([{"role": "user", "content": prompt}])

@@ -1,0 +1,68 @@
+"""Get a model from the Hugging Face hub or from a folder, and prepare it once."""
+
+import hashlib
+import tempfile
+from pathlib import Path
+
+from whatfits.model.catalogue import CATALOGUE, DEFAULT, PUBLISHER, Pinned, pinned
+from whatfits.model.errors import ModelError, needing_the_extra
+from whatfits.model.prepared import LISTING, PreparedModel
+
+RECIPE = 1
+"""Raise this when graphs.py changes what it computes. Every model is then prepared again."""
+_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+def _weights_hash(checkpoint: Path) -> str:
+    with (checkpoint / "model.safetensors").open("rb") as weights:
+        return hashlib.file_digest(weights, "sha256").hexdigest()
+
+
+def _identified(checkpoint: Path) -> Pinned:
+    for name in _FILES:
+        if not (checkpoint / name).is_file():
+            raise ModelError(f"{checkpoint} is not a model: it has neither {LISTING} nor {name}.")
+    digest = _weights_hash(checkpoint)
+    unknown = Pinned(checkpoint.resolve().name, digest, digest)
+    return next((each for each in CATALOGUE if each.weights == digest), unknown)
+
+
+def download(model: Pinned) -> Path:
+    from huggingface_hub import snapshot_download
+
+    repository = f"{PUBLISHER}/{model.name}"
+    try:
+        found = snapshot_download(repository, revision=model.revision, allow_patterns=[*_FILES])
+    except OSError as error:
+        reason = str(error).strip().partition("\n")[0]
+        advice = "Try again, or name a folder that holds it."
+        raise ModelError(f"{repository} could not be downloaded. {advice} {reason}") from None
+    if _weights_hash(checkpoint := Path(found)) != model.weights:
+        raise ModelError(f"{checkpoint} does not hold the expected weights. Delete it, and retry.")
+    return checkpoint
+
+
+def prepare(source: str | Path = DEFAULT.name) -> PreparedModel:
+    """`source` is a name, the folder of a checkpoint, or the folder of a prepared model."""
+    given = Path(source)
+    if (given / LISTING).is_file():
+        return PreparedModel.read(given)
+    if not (model := _identified(given) if given.is_dir() else pinned(str(source))):
+        names = ", ".join(each.name for each in CATALOGUE)
+        raise ModelError(f"{source} is neither a folder nor one of these models: {names}.")
+    with needing_the_extra():
+        from huggingface_hub import cached_assets_path
+
+        from whatfits.model.convert import convert
+
+    home = cached_assets_path("whatfits", model.name, model.revision)
+    folder = home / f"recipe-{RECIPE}"
+    if not folder.exists():
+        checkpoint = given if given.is_dir() else download(model)
+        # It gets its name last, so that an interrupted run leaves no half of a model.
+        with tempfile.TemporaryDirectory(dir=home) as scratch:
+            (unfinished := Path(scratch, "model")).mkdir()
+            convert(checkpoint, model, unfinished)
+            if not folder.exists():
+                unfinished.rename(folder)
+    return PreparedModel.read(folder)

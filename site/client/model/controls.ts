@@ -1,0 +1,144 @@
+// "Run the model here", and the line between a widget and its model. Python says what to ask.
+import { assetUrl } from "../assets.ts";
+import { closest, find, setText } from "../dom.ts";
+import { settings, t } from "../settings.ts";
+import type { Widget } from "../widget/widget.ts";
+import type { Running, run } from "./running.ts";
+import { keptBytes, keptListing, removeAll, totalBytes } from "./store.ts";
+
+type State = "off" | "loading" | "running" | "failed";
+
+const OUT_OF_MEMORY = /memory|alloc|\bOOM\b/i;
+const inMegabytes = (bytes: number) => Math.round(bytes / 1e6);
+
+export class ModelControls {
+  #attempt: AbortController | undefined;
+  #running: Running | undefined;
+  #shown: { state: State; text: string; fraction: number } | undefined;
+  #failures = 0;
+  #hasFiles = false;
+  #hasAllFiles = false;
+  #drawn: Element | null = null;
+
+  constructor(
+    private readonly root: HTMLElement,
+    private readonly widget: Widget,
+  ) {
+    root.addEventListener("click", (event) => {
+      if (closest(event, "[data-run-model]")) void this.#onRun();
+      if (closest(event, "[data-cancel-model], [data-unload-model]")) void this.#end();
+      if (closest(event, "[data-remove-model]")) void removeAll().then(() => this.#showOff());
+      if (closest(event, "[data-pick-model]")) this.#pick();
+    });
+    widget.alsoOpenWith(() =>
+      this.#running ? [{ action: "model", value: this.#running.name }] : [],
+    );
+    widget.onReply(({ model }) => {
+      // A scenario with no question has no panel, so the controls can come and go.
+      const drawn = root.querySelector("[data-model-state]");
+      if (drawn !== this.#drawn) void (this.#shown ? this.#draw() : this.#showOff());
+      this.#drawn = drawn;
+      const attempt = this.#attempt;
+      if (model === undefined) return;
+      this.#running?.model.work(model).catch((error) => this.#fail(error, attempt));
+    });
+  }
+
+  async #onRun(): Promise<void> {
+    if (settings.model || this.#hasAllFiles) return this.#start();
+    find(this.root, "[data-choose-model]").hidden = false;
+    find(this.root, "[data-pick-model]").focus();
+  }
+
+  #pick(): void {
+    const picker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+    picker.onchange = () => picker.files?.length && this.#start([...picker.files]);
+    picker.click();
+  }
+
+  async #start(chosen?: File[]): Promise<void> {
+    const attempt = new AbortController();
+    this.#attempt = attempt;
+    const onProgress = (done: number, total: number) => {
+      // In tenths, since a screen reader speaks each change.
+      const coarse = (Math.floor((10 * done) / total) * total) / 10;
+      const text = t("model.loading", { done: inMegabytes(coarse), megabytes: inMegabytes(total) });
+      if (!attempt.signal.aborted) this.#show("loading", text, done / total);
+    };
+    this.#show("loading", t("model.progress"));
+    try {
+      // A browser remembers that an import failed, so each try has an address of its own.
+      const address = assetUrl("model.js") + (this.#failures ? `?${this.#failures}` : "");
+      const loaded: { run: typeof run } = await import(address).catch(() => {
+        this.#failures++;
+        throw new Error(t("runtime.offline", { file: "model.js" }));
+      });
+      const running = await loaded.run(chosen, attempt.signal, onProgress);
+      attempt.signal.throwIfAborted();
+      this.#begin(running, attempt);
+    } catch (error) {
+      await this.#fail(error, attempt);
+    }
+  }
+
+  #begin(running: Running, attempt: AbortController): void {
+    const { model, name, saved } = running;
+    this.#running = running;
+    model.onStep = (id, step) => this.widget.send({ action: "answered", value: { id, ...step } });
+    model.onIdleEnd = (reason) => this.#fail(reason, attempt);
+    const caveat = saved === "saved" ? "" : ` ${t(`model.not_kept.${saved}`)}`;
+    this.widget.send({ action: "model", value: name });
+    this.#show("running", t("model.running", { name }) + caveat);
+  }
+
+  async #end(): Promise<void> {
+    this.#attempt?.abort();
+    if (this.#running) this.widget.send({ action: "model", value: "" });
+    this.#running = undefined;
+    await this.#showOff();
+  }
+
+  async #fail(error: unknown, attempt?: AbortController): Promise<void> {
+    if (attempt?.signal.aborted) return; // It was cancelled.
+    await this.#end();
+    const { message } = error instanceof Error ? error : new Error(String(error));
+    const reason = OUT_OF_MEMORY.test(message) ? t("model.no_memory") : message;
+    this.#show("failed", t("model.failed", { reason }));
+  }
+
+  async #showOff(): Promise<void> {
+    const listing = await keptListing();
+    const [done, total] = listing ? [await keptBytes(listing), totalBytes(listing)] : [0, 0];
+    const isOffered = !settings.model || settings.model.name === listing?.name;
+    if (this.#attempt && !this.#attempt.signal.aborted) return;
+    this.#hasFiles = done > 0;
+    this.#hasAllFiles = isOffered && done > 0 && done === total;
+    const sizes = { done: inMegabytes(done), megabytes: inMegabytes(total) };
+    if (this.#hasAllFiles) this.#show("off", t("model.kept"));
+    else if (!settings.model) this.#show("off", t("model.absent"));
+    else
+      this.#show(
+        "off",
+        isOffered && done ? t("model.partly", sizes) : t("model.size", settings.model),
+      );
+  }
+
+  #show(state: State, text: string, fraction = 0): void {
+    this.#shown = { state, text, fraction };
+    this.#draw();
+  }
+
+  #draw(): void {
+    const controls = this.root.querySelector<HTMLElement>("[data-model-state]");
+    if (!controls || !this.#shown) return;
+    const focused = controls.querySelector<HTMLElement>(":focus");
+    controls.dataset.modelState = this.#shown.state;
+    setText(find(controls, "[data-model-status]"), this.#shown.text);
+    find<HTMLProgressElement>(controls, "progress").value = this.#shown.fraction;
+    find(controls, "[data-remove-model]").hidden = !this.#hasFiles;
+    // The button that was pressed has given way to another.
+    if (focused && !focused.offsetParent) {
+      [...controls.querySelectorAll("button")].find((each) => each.offsetParent)?.focus();
+    }
+  }
+}

@@ -1,0 +1,58 @@
+// Gets a model's files, checks and keeps each, and loads it. Fetched only when the model is asked for.
+import type { ModelFile } from "../runtime/model/messages.ts";
+import { Model } from "../runtime/model/model.ts";
+import { t } from "../settings.ts";
+import type { Saved } from "../storage.ts";
+import { fromDisk, fromSite } from "./sources.ts";
+import { keep, kept, keptListing, LISTING, removeAll, totalBytes } from "./store.ts";
+
+export interface Running {
+  model: Model;
+  name: string;
+  saved: Saved;
+}
+
+async function isIntact(bytes: ArrayBuffer, { sha256 }: ModelFile): Promise<boolean> {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("") === sha256;
+}
+
+/** With no `chosen` files, from the site. Aborting `signal` ends the model, then or later. */
+export async function run(
+  chosen: File[] | undefined,
+  signal: AbortSignal,
+  onProgress: (done: number, total: number) => void,
+): Promise<Running> {
+  if (!crypto.subtle) throw new Error(t("model.insecure"));
+  const source = await (chosen ? fromDisk(chosen) : fromSite(signal));
+  const { listing } = source;
+  const text = JSON.stringify(listing);
+  if (JSON.stringify(await keptListing()) !== text) await removeAll(); // They are another model's.
+  let saved = await keep(LISTING, text);
+  let done = 0;
+  const report = (more: number) => onProgress(done + more, totalBytes(listing));
+
+  const checked = async (file: ModelFile): Promise<ArrayBuffer> => {
+    const earlier = await (await kept(file.name))?.arrayBuffer().catch(() => undefined);
+    if (earlier && (await isIntact(earlier, file))) return earlier;
+    signal.throwIfAborted();
+    const bytes = await source.read(file, report);
+    if (!(await isIntact(bytes, file))) throw new Error(t("runtime.cut_off", { file: file.name }));
+    if (saved === "saved") saved = await keep(file.name, bytes);
+    return bytes;
+  };
+
+  signal.throwIfAborted();
+  const model = new Model();
+  signal.addEventListener("abort", () => model.stop());
+  // One file is loaded while the next is fetched, so the page never holds more than two.
+  let loading = model.start(listing);
+  for (const file of listing.files) {
+    const [bytes] = await Promise.all([checked(file), loading]);
+    loading = model.load(file.name, bytes);
+    done += file.bytes;
+    report(0);
+  }
+  await loading;
+  return { model, name: listing.name, saved };
+}

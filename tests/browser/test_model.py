@@ -1,0 +1,187 @@
+"""The real 135M model, in the tab. The first run downloads it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.axe import findings
+from browser.driver import Answer, Exercise, Widget, hold
+from model.reference import Reference
+from support import MARKUP
+from whatfits.course.authoring.lessons import lesson_folders
+from whatfits.course.chromium import launch_chromium
+from whatfits.course.site.model_files import SiteModel
+from whatfits.course.site.publish import site_files
+from whatfits.course.site.serve import serving
+from whatfits.model.catalogue import DEFAULT, TINY
+from whatfits.model.fetch import download, prepare
+
+SOLUTION = (lesson_folders()["priority"] / "solution.py").read_text()
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    course = tmp_path_factory.mktemp("course")
+    stages = 'format = 1\nstages = ["window", "cache"]\nlanguages = ["en"]'
+    (course / "course.toml").write_text(stages)
+    return site_files(course, model=SiteModel.of(prepare(TINY.name)))
+
+
+class Host:
+    """Notes which of the model's files are asked for, and can answer with others."""
+
+    def __init__(self, files):
+        self.files, self.asked = dict(files), []
+
+    def read(self, name):
+        self.asked += [name] * ("model" in name or "onnx" in name)
+        return self.files.get(name)
+
+    def named(self, part):
+        return next(name for name in self.files if part in name)
+
+
+@pytest.fixture
+def server(files):
+    server = Host(files)
+    with serving(server.read) as server.address:
+        yield server
+
+
+def open_page(page, address):
+    page.goto(address)
+    return Widget(page).live(), Answer(page)
+
+
+def test_a_recording_follows_the_slider_and_an_edit_has_none(page, site):
+    widget, answer = open_page(page, site + "lessons/window/")
+    expect(answer.root).to_have_attribute("data-model", DEFAULT.name)
+    expect(answer.root).to_contain_text("Recorded from")
+    assert answer.chances["timeout"] > 0.5
+    widget.window.fill("12")
+    expect(answer.written).not_to_contain_text("timeout")
+    assert answer.chances["timeout"] < 0.05
+    widget.field("goal", "content").fill("Why?")
+    expect(answer.root).to_have_attribute("data-source", "none")
+    expect(answer.written).to_have_count(0)
+
+
+def test_a_live_answer_is_the_models_and_follows_edits(page, server):
+    widget, answer = open_page(page, server.address + "playground/")
+    expect(answer.status).to_contain_text("MB, once")
+    assert server.asked == []
+    answer.start().whole()
+    expect(answer.root).to_have_attribute("data-model", TINY.name)
+
+    reference = Reference(download(TINY))
+    widget.root.locator("details:has([name=opening])").evaluate_all(
+        "all => all.forEach((each) => each.open = true)"
+    )
+    widget.setting("opening").fill("The error is")
+    widget.setting("right_answers").fill("Kuala Lumpur")
+    for error in ("deadlock", MARKUP, "Kuala Lumpur 超时"):  # The latest wins.
+        widget.field("obs", "content").fill(f"The error is {error}")
+    assert "Kuala Lumpur" in answer.whole("Kuala Lumpur 超时")
+    prompt = answer.prompt.text_content()
+    expect(answer.root).to_contain_text(f"{len(reference.tokens(prompt))} tokens")
+    assert len(answer.chances) == 3
+    for choice, ours in answer.chances.items():
+        assert ours == pytest.approx(reference.probability(prompt, f" {choice}"), abs=0.08)
+    assert answer.chances["Kuala Lumpur"] > 0.1
+    assert findings(page) == []
+
+    widget.window.fill("9000")
+    widget.field("obs", "content").fill("1 " * 1100)
+    expect(answer.root).to_contain_text("the model reads at most 2,048")
+    widget.field("obs", "content").fill("1 " * 800)
+    widget.button("Stop the model").click()
+    expect(answer.root).to_contain_text("Stopped.")
+    widget.button("Unload the model").click()
+    expect(answer.becomes("off").status).to_contain_text("nothing to download")
+    expect(widget.field("obs", "content")).to_have_value("1 " * 800)
+
+
+def test_a_download_resumes_is_checked_and_serves_later_stages_offline(page, server):
+    widget, answer = open_page(page, server.address + "lessons/window/")
+    widget.window.fill("15")
+    release = hold(page, "**/model/layer05-*")
+    with page.expect_request("**/model/layer05-*"):
+        answer.run.click()
+    assert 0 < answer.controls.locator("progress").evaluate("bar => bar.value") < 1
+    widget.button("Cancel").click()
+    expect(answer.becomes("off").status).to_contain_text("It goes on from there")
+    release()
+
+    name = server.named("layer09")
+    whole, server.files[name] = server.files[name], server.files[name][:-1] + b"!"
+    server.asked.clear()
+    answer.run.click()
+    expect(answer.becomes("failed").status).to_contain_text("layer09")
+    expect(answer.status).to_contain_text("arrived damaged")
+    assert server.named("layer04") not in server.asked
+    assert widget.inside() == "goal spec obs"
+    server.files[name] = whole
+    answer.start()
+
+    page.get_by_role("button", name="Save for offline").click()
+    expect(page.locator("[data-offline]")).to_have_attribute("data-offline", "saved")
+    server.files.clear()
+    widget, answer = open_page(page, server.address + "lessons/cache/")
+    expect(answer.status).to_contain_text("nothing to download")
+    answer.start()
+    timed = page.locator("[data-timing][data-source=live] [data-reused]")
+    expect(timed).to_have_count(3, timeout=120_000)
+    first, same, changed = timed.evaluate_all("all => all.map((row) => +row.dataset.reused)")
+    assert first == 0 < changed < 20 and same > 250
+
+    widget.button("Unload the model").click()
+    widget.button("Delete its files").click()
+    expect(answer.status).to_contain_text("MB, once")
+
+
+def test_with_a_full_disk_it_runs_and_says_that_nothing_was_kept(page, server):
+    _, answer = open_page(page, server.address + "lessons/window/")
+    quota = {"origin": server.address.rstrip("/"), "quotaSize": 10**6}
+    page.context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
+    expect(answer.start().status).to_contain_text("storage is full")
+    assert answer.whole()
+
+
+def test_too_little_memory_is_called_that_and_loses_nothing(playwright, server):
+    # 131 MB is enough for Python, and not for the model.
+    with launch_chromium(playwright, ["--js-flags=--wasm-max-mem-pages=2000"]) as browser:
+        widget, answer = open_page(browser.new_page(), server.address + "lessons/window/")
+        answer.run.click()
+        expect(answer.becomes("failed").status).to_contain_text("too little memory")
+        widget.window.fill("15")
+        assert widget.inside() == "goal spec obs"
+        expect(answer.root).to_have_attribute("data-source", "recorded")
+
+
+def test_it_runs_in_a_frame_on_another_site(page, server, host):
+    frame = host(page, f'<iframe src="{server.address}embed/window/widget/" height="900"></iframe>')
+    Widget(frame).live()
+    assert Answer(frame).start().whole()
+
+
+def test_a_site_without_it_takes_it_from_the_disk_and_judges_a_packer(page, site):
+    widget, answer = open_page(page, site + "lessons/priority/")
+    exercise, yours = Exercise(page), page.locator("[data-entrant=yours]")
+    exercise.check(SOLUTION)
+    page.get_by_role("button", name="Put yours to the test").click()
+    expect(yours).to_have_attribute("data-answered", "24")
+    assert yours.locator("td").all_text_contents() == (
+        page.locator("[data-entrant=reference] td").all_text_contents()
+    )
+    exercise.check("def choose(items, room): return []")
+    page.get_by_role("button", name="Put yours to the test").click()
+    expect(yours).to_contain_text("Run the model for the rest")
+
+    answer.run.click()
+    expect(answer.controls).to_contain_text("whatfits build --model", use_inner_text=True)
+    chosen = sorted(prepare(TINY.name).folder.iterdir())
+    for picked, state in ((chosen[:-1], "failed"), (chosen, "running")):
+        with page.expect_file_chooser() as chooser:
+            widget.button("Choose the model’s files").click()
+        chooser.value.set_files(picked)
+        answer.becomes(state)
+    expect(yours).not_to_have_attribute("data-answered", "0", timeout=120_000)
