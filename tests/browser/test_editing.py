@@ -163,3 +163,14 @@ def test_blocks_are_to_scale_and_glide_unless_motion_is_reduced(new_page, site, 
     assert widget.inside() == "goal spec obs"
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     assert (page.evaluate("moves") > 0) is glides
+
+
+def test_a_click_lands_although_it_leaves_a_tall_text(widget):
+    widget.field("history", "content").fill("Lamps. " * 300)
+    box = widget.settled().field("scratch", "required")
+    box.hover()
+    place = box.bounding_box()
+    widget.page.mouse.down()
+    assert box.bounding_box() == place
+    widget.page.mouse.up()
+    expect(box).to_be_checked()
