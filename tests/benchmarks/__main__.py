@@ -7,6 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 from tests.benchmarks import (
+    answering,
     editing,
     enduring,
     grading,
@@ -31,6 +32,7 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         enduring.run(browser, site)
         replaying.run_in_page(browser, site)
         transcript_page.run(browser, site, Path(folder) / "large.json")
+    answering.run(browser)
     browser.close()
 packing.run()
 replaying.run()

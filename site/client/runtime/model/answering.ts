@@ -21,7 +21,9 @@ export async function* answering(
 
   const reused = network.keepPrefixOf(prompt);
   const choices = ask.choices.map(encode);
-  const paths = [prompt, ...choices.map((tokens) => [...prompt, ...tokens.slice(0, -1)])];
+  // Scoring needs no last token. But the model often writes a choice, and then that saves a pass.
+  const end = ask.mostWritten ? undefined : -1;
+  const paths = [prompt, ...choices.map((tokens) => [...prompt, ...tokens.slice(0, end)])];
   const endings = (yield* network.read(paths)).map((rows) => rows.slice(prompt.length - 1));
   const seconds = (performance.now() - began) / 1000;
   const rows = [...new Set(endings.flat())];

@@ -1,0 +1,160 @@
+"""The default model in the real page, on one thread. It takes turns with its baselines."""
+
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+from playwright.sync_api import expect, sync_playwright
+from tests.benchmarks.editing import latencies, renderer_megabytes
+from tests.benchmarks.model_baselines import PRODUCTS, WLLAMA, write_baselines
+from tests.benchmarks.report import percentile, report
+from tests.browser.driver import Answer, Widget
+from tests.support import link_to
+
+from whatfits import ContextItem
+from whatfits.course.chromium import launch_chromium
+from whatfits.course.site.model_files import SiteModel
+from whatfits.course.site.publish import publish
+from whatfits.course.site.serve import serving
+from whatfits.lab.answers.asking import MOST_WRITTEN
+from whatfits.lab.answers.timing import timed_asks
+from whatfits.lab.packer.scenario import Scenario
+from whatfits.model.catalogue import DEFAULT
+from whatfits.model.fetch import download, prepare
+
+ROUNDS = 3
+SLIDES = ["ArrowRight"] * 25 + ["ArrowLeft"] * 25
+NOTES = " ".join(f"Shelf {n} holds lamps and rugs." for n in range(11, 30))
+# Of its 250 tokens, these blanks are the first of the item and one of the last tenth.
+EDITED = "{} job failed because of a deadlock. " + NOTES + " Shelf 30 holds {}. Why did it fail?"
+TIME_THE_ANSWER = """() => {
+  window.times = new Promise((resolve) => addEventListener("input", ({ timeStamp }) => {
+    const before = document.querySelector("[data-prompt]").textContent;
+    let first;
+    new MutationObserver((_, observer) => {
+      const answer = document.querySelector("[data-answer][data-source=live]");
+      if (!answer || answer.querySelector("[data-prompt]").textContent === before) return;
+      first ??= performance.now() - timeStamp;
+      if ("busy" in answer.dataset) return;
+      observer.disconnect();
+      resolve([first / 1000, (performance.now() - timeStamp) / 1000]);
+    }).observe(document.body, { subtree: true, childList: true, attributes: true });
+  }, { once: true, capture: true }));
+}"""
+
+
+def running(context, address):
+    page = context.new_page()
+    page.goto(address)
+    Widget(page).live()
+    Answer(page).start()
+    return page
+
+
+def asking(context, site, text, **question):
+    item = ContextItem("note", text, "instructions", 1, True)
+    page = running(context, f"{site}playground/{link_to(Scenario(9000, (item,), **question))}")
+    Answer(page).whole()
+    return page
+
+
+def answer_times(page, text):
+    """Seconds from an edit to the first word with the bars, and to the last word."""
+    page.evaluate(TIME_THE_ANSWER)
+    Widget(page).field("note", "content").fill(text)
+    return page.evaluate("times")
+
+
+def reading_speed(page):
+    """From the cache stage's own table, whose first call reuses next to nothing."""
+    rows = page.locator("[data-source=live] [data-reused]")
+    expect(rows).to_have_count(3, timeout=120_000)
+    page.get_by_role("button", name="Time it again").click()
+    expect(rows).not_to_have_count(3)
+    expect(rows).to_have_count(3, timeout=120_000)
+    share, seconds = rows.first.locator("td").all_text_contents()
+    reused, tokens = map(int, share.split(" of "))
+    return tokens, (tokens - reused) / float(seconds)
+
+
+def beside_the_sliders(browser, site):
+    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        page = context.new_page()
+        page.goto(site + "lessons/window/")
+        Widget(page).live()
+        _, without = latencies(page, "[type=range]", SLIDES)
+        written = Answer(page).start().whole()
+        prompt = Answer(page).prompt.text_content()
+        report("Tab memory in MB, stage 1 with the model", renderer_megabytes(browser), 1300)
+        page.locator("[name=content]").last.fill("Lamps. " * 300)  # It will be busy throughout.
+        page.locator("[name=required]").last.check()
+        Widget(page).window.fill("330")
+        _, beside = latencies(page, "[type=range]", SLIDES)
+        expect(Answer(page).root).to_have_attribute("data-busy", "")
+        for label, share in (("median", 0.5), ("p95", 0.95)):
+            ours, theirs = percentile(beside, share), percentile(without, share)
+            detail = f"{ours:.0f} ms against {theirs:.0f}"
+            report(f"Key to paint, model busy / off, {label}", ours / theirs, None, detail)
+        page.locator("[name=content]").last.fill("1 " * 900)
+        Widget(page).window.fill("940")
+        Answer(page).whole("1 1 1")
+        report("The same memory, near the longest prompt", renderer_megabytes(browser), 1300)
+    return prompt, written
+
+
+def in_turns(context, site, config, prompt, written):
+    cache = running(context, site + "lessons/cache/")
+    short = {"opening": "It failed because of a", "right_answers": ("deadlock",)}
+    editing = asking(context, site, EDITED.format("My", "mugs"), **short)
+    writing = asking(context, site, "Tell a long story.", opening="Once upon a time")
+    wllama, products = context.new_page(), context.new_page()
+    for page, script in ((wllama, WLLAMA), (products, PRODUCTS)):
+        page.goto(site + "baselines/")
+        page.evaluate(script, config)
+    theirs = wllama.evaluate("(prompt) => complete(prompt, 32)", prompt)["choices"][0]["text"]
+    print(f"To stage 1 we write {written!r}, and wllama {theirs!r}.")
+
+    runs = defaultdict(list)
+    for number, word in enumerate(["Our", "His", "Her", "Their", "Your"][:ROUNDS]):
+        tokens, speed = reading_speed(cache)
+        runs["read"].append(speed)
+        runs["read limit"].append(products.evaluate(f"tokensASecond({tokens}, 1, false)"))
+        runs["early"].append(answer_times(editing, EDITED.format(word, "mugs")))
+        runs["late"].append(answer_times(editing, EDITED.format(word, "pans")))
+        first, last = answer_times(writing, f"Tell a long story about {number} foxes.")
+        expect(writing.locator(".written")).to_contain_text("…")  # It wrote all that it may.
+        runs["write"].append((MOST_WRITTEN - 1) / (last - first))
+        runs["write limit"].append(products.evaluate(f"tokensASecond(1, {MOST_WRITTEN}, true)"))
+        began = time.perf_counter()
+        wllama.evaluate("(prompt) => complete(prompt, 1)", timed_asks(number)[0].prompt)
+        runs["wllama"].append(tokens / (time.perf_counter() - began))
+    return runs
+
+
+def compare(name, ours, theirs, unit, least):
+    ratio = median(a / b for a, b in zip(ours, theirs, strict=True))
+    report(name, ratio, None, f"{median(ours):.2f} against {median(theirs):.2f} {unit}", least)
+
+
+def run(browser):
+    with tempfile.TemporaryDirectory() as name:
+        publish(folder := Path(name), model=SiteModel.of(prepare()))
+        (folder / "baselines").mkdir()
+        config = write_baselines(download(DEFAULT), folder / "baselines")
+        with serving(folder) as site:
+            stage_one = beside_the_sliders(browser, site)
+            with browser.new_context() as context:
+                runs = in_turns(context, site, config, *stage_one)
+    compare("Reading a prompt / wllama", runs["read"], runs["wllama"], "tokens/s", 8)
+    compare("Reading / its matrix products", runs["read"], runs["read limit"], "tokens/s", 0.8)
+    compare("Writing / its matrix products", runs["write"], runs["write limit"], "tokens/s", 0.7)
+    for moment, label in enumerate(("first word", "whole answer")):
+        early, late = ([each[moment] for each in runs[name]] for name in ("early", "late"))
+        compare(f"An early edit / a late one, to the {label}", early, late, "s", 5)
+
+
+if __name__ == "__main__":
+    with sync_playwright() as playwright:
+        run(launch_chromium(playwright))
