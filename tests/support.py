@@ -58,7 +58,7 @@ def read_link(fragment):
 
 
 def stage_one():
-    return load_scenario((ROOT / "site/lessons/01-window/scenario.json").read_bytes())
+    return load_scenario((ROOT / "site/lessons/02-window/scenario.json").read_bytes())
 
 
 def exact_counter(encoding="o200k_base"):

@@ -5,6 +5,7 @@ import { startKeeping } from "./keeping.ts";
 import { startLanguageLink } from "./language.ts";
 import { startExercise } from "./lesson/exercise.ts";
 import { startLesson } from "./lesson/lesson.ts";
+import { startQuiz, startReview } from "./lesson/recall.ts";
 import { ModelControls } from "./model/controls.ts";
 import { startOffline } from "./offline/panel.ts";
 import { startProgress } from "./progress/panel.ts";
@@ -30,6 +31,8 @@ each("[data-widget]", (root) => {
 });
 each(".alone [data-exercise]", (card) => startExercise(card, () => {}));
 startProgress();
+each("[data-quiz]", startQuiz);
+each("[data-review]", startReview);
 each("[data-report]", startReport);
 each("[data-offline]", startOffline);
 each("[data-language]", startLanguageLink);

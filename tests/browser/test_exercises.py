@@ -9,8 +9,8 @@ from browser.driver import Exercise, Widget
 from classroom import CHEATS
 from support import MARKUP, ROOT
 
-SOLUTION = (ROOT / "site/lessons/01-window/solution.py").read_text()
-CUT_OFF = (ROOT / "site/lessons/01-window/wrong/cutoff.py").read_text()
+SOLUTION = (ROOT / "site/lessons/02-window/solution.py").read_text()
+CUT_OFF = (ROOT / "site/lessons/02-window/wrong/cutoff.py").read_text()
 
 
 @pytest.fixture

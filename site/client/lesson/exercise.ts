@@ -1,7 +1,7 @@
 // An exercise's card. Everything that comes back from a learner's code is shown as text.
 import { find, readJson, setText } from "../dom.ts";
 import { keepVersion, progressIn, record, replacing, watch } from "../progress/store.ts";
-import { t } from "../settings.ts";
+import { settings, t } from "../settings.ts";
 import type { Send } from "../widget/messages.ts";
 import { percentInTens } from "../widget/status.ts";
 import { LiveDrawing } from "./drawing.ts";
@@ -10,6 +10,19 @@ import { startHistory } from "./history.ts";
 import { CHECK_SECONDS, type Result, Runner } from "./runner.ts";
 
 const DETAILS = ["call", "where", "expected", "returned", "traceback", "printed"] as const;
+
+function showScores(card: HTMLElement, scores: string[][] = []): void {
+  const table = find<HTMLTableElement>(card, "[data-scores]");
+  const body = find<HTMLTableSectionElement>(table, "tbody");
+  table.hidden = !scores.length;
+  body.replaceChildren();
+  for (const [measure = "", ...values] of scores) {
+    const row = body.insertRow();
+    const textContent = settings.strings[`score.${measure}`] ?? measure;
+    row.append(Object.assign(document.createElement("th"), { scope: "row", textContent }));
+    for (const value of values) row.insertCell().textContent = value;
+  }
+}
 
 function showResult(card: HTMLElement, result: Result): void {
   const notes = [...find<HTMLTemplateElement>(card, "[data-feedback-texts]").content.children];
@@ -21,6 +34,7 @@ function showResult(card: HTMLElement, result: Result): void {
     detail.hidden = !result[name];
     find(detail, "pre").textContent = result[name] ?? "";
   }
+  showScores(card, result.scores);
   const isPassed = result.idea === "passed";
   setText(find(card, "[data-verdict]"), t(isPassed ? "exercise.passed" : "exercise.failed"));
   card.dataset.idea = result.idea;
@@ -41,7 +55,12 @@ function startHelp(card: HTMLElement, slug: string): void {
     hints[count]?.focus();
   });
 
-  const toggle = card.querySelector("[data-toggle-solution]"); // A course may have none.
+  const toggle = card.querySelector<HTMLElement>("[data-toggle-solution]"); // A course may have none.
+  watch(() => {
+    const { exercise, solution, versions = [] } = progressIn(slug);
+    const hasTried = exercise || solution || versions.some(({ state }) => state !== "draft");
+    if (toggle && hasTried) toggle.hidden = false;
+  });
   toggle?.addEventListener("click", () => {
     const isShown = card.toggleAttribute("data-shows-solution");
     record(slug, { solution: true });
@@ -53,6 +72,7 @@ function startHelp(card: HTMLElement, slug: string): void {
 function clearResult(card: HTMLElement, verdict = ""): void {
   find(card, "[data-feedback]").replaceChildren();
   for (const name of DETAILS) find(card, `[data-detail=${name}]`).hidden = true;
+  showScores(card);
   setText(find(card, "[data-verdict]"), verdict);
   delete card.dataset.idea;
   card.dataset.result = "untried";
@@ -81,7 +101,7 @@ function startEditor(card: HTMLElement, slug: string, starters: string[], onRepl
 }
 
 export function startExercise(card: HTMLElement, send: Send): LiveDrawing {
-  const slug = card.dataset.exercise ?? "";
+  const slug = card.dataset.exercise ?? card.dataset.design ?? "";
   type Given = Record<"checks" | "kind" | "start", string> & { starters: string[] };
   const { starters, ...lesson } = readJson<Given>(card, "script");
   const verdict = find(card, "[data-verdict]");
@@ -121,6 +141,7 @@ export function startExercise(card: HTMLElement, send: Send): LiveDrawing {
       setText(verdict, t("exercise.running", { seconds: CHECK_SECONDS })),
     );
     stop.ariaDisabled = "true";
+    card.querySelector("[data-toggle-solution]")?.removeAttribute("hidden");
     if (result.idea === "passed") {
       keepVersion(slug, code, "passed");
       record(slug, { exercise: true });

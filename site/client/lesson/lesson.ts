@@ -2,6 +2,7 @@
 import { closest, find } from "../dom.ts";
 import { progressIn, record, watch } from "../progress/store.ts";
 import type { Widget } from "../widget/widget.ts";
+import type { LiveDrawing } from "./drawing.ts";
 import { startExercise } from "./exercise.ts";
 import { startPrediction } from "./prediction.ts";
 
@@ -50,7 +51,13 @@ export function startLesson(lesson: HTMLElement, widget: Widget): void {
   startPrediction(find(lesson, "[data-prediction]"), slug, (value) =>
     widget.send({ action: "predicted", value }),
   );
-  const drawing = startExercise(find(lesson, "[data-exercise]"), widget.send);
+  let drawing: LiveDrawing | undefined; // That of the exercise which was checked last.
+  for (const card of lesson.querySelectorAll<HTMLElement>("[data-exercise], [data-design]")) {
+    const own = startExercise(card, (event) => {
+      if (event.action === "checked") drawing = own;
+      if (drawing === own) widget.send(event);
+    });
+  }
 
   const challenge = find(lesson, "[data-challenge]");
   watch(() => {
@@ -58,8 +65,8 @@ export function startLesson(lesson: HTMLElement, widget: Widget): void {
   });
   widget.onReply(({ solved, ask, ask_many, reveal }) => {
     if (solved && !progressIn(slug).challenge) record(slug, { challenge: true });
-    if (ask !== undefined) void drawing.ask(ask);
-    if (ask_many) void drawing.askMany(ask_many);
+    if (ask !== undefined) void drawing?.ask(ask);
+    if (ask_many) void drawing?.askMany(ask_many);
     if (reveal) visits.reveal(reveal);
   });
 

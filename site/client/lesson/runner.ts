@@ -21,6 +21,7 @@ export interface Result {
   printed?: string;
   can_draw?: boolean;
   task?: number;
+  scores?: string[][];
 }
 
 class TimedOut extends Stopped {}

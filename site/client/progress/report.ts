@@ -9,7 +9,11 @@ function fillRow(row: HTMLElement): void {
     row.dataset.reportOn ?? "",
   );
   const states = {
-    predict: !answer ? "open" : answer === row.dataset.answer ? "right" : "answered",
+    predict: !answer
+      ? "open"
+      : [row.dataset.answer, row.dataset.former].includes(answer)
+        ? "right"
+        : "answered",
     challenge: challenge ? "solved" : "open",
     exercise: exercise ? "passed" : code || versions ? "started" : "open",
   };

@@ -62,7 +62,8 @@ export class Widget {
     });
     // The styles keep the focus clear of the sticky box, whose height they cannot know.
     new ResizeObserver(() => {
-      const height = this.#form.querySelector<HTMLElement>(".stage")?.offsetHeight;
+      const boxes = this.#form.querySelectorAll<HTMLElement>(".stage, .pinned");
+      const height = [...boxes].map((each) => each.offsetHeight).find(Boolean);
       if (height) root.style.setProperty("--stage-height", `${height}px`);
     }).observe(this.#form);
     // Where the build drew another scenario than the one to come, it must not be seen or edited.

@@ -1,7 +1,7 @@
 """A lesson in one language, as pages, checks and grading use it. lessons.py reads it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +15,41 @@ from whatfits.lab.shared.kind import Challenge, WidgetKind
 
 
 @dataclass(frozen=True)
+class Quiz:
+    question: Markup
+    choices: dict[str, Markup]
+    answer: str
+    why: Markup = field(default_factory=Markup)
+
+
+@dataclass(frozen=True)
+class BrokenRun:
+    """A failure for the review page, whose cause the learner must name."""
+
+    story: Markup
+    cause: Markup
+    why: Markup
+    changes: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
 class Prediction:
     question: Markup
     choices: dict[str, Markup]
     answer: str
     explanation: Markup
     shows: Mapping[str, Any]
+    stored_as: list[str]
+    """Every choice that there is or was. SCORM stores an answer by its place in this list."""
+    former: "Quiz | None"
+    """What an earlier release asked, for those who answered it."""
 
 
 @dataclass(frozen=True)
 class Exercise:
+    name: str
+    """Of its table in the lesson's head."""
+    folder: Path
     task: Markup
     hints: list[Markup]
     feedback: dict[str, Markup]
@@ -43,16 +68,24 @@ class Lesson:
     title: str
     summary: Markup
     minutes: int
+    is_core: bool
+    builds_on: Sequence[str]
     kind: WidgetKind[Any]
     scenario: Any
     widget: WidgetConfig
     sections: list[Markup | str]
     """Prose, and between it the names of the activities and of the figure."""
+    folded: range
+    """The sections that wait for an answer to the prediction."""
     prediction: Prediction
     challenge: dict[str, Markup]
     solved: Any
     """The challenge's solution."""
     exercise: Exercise
+    design: Exercise | None
+    """A second exercise, which gives a goal and no algorithm."""
+    recall: list[Quiz]
+    broken: BrokenRun | None
     glossary: dict[str, Markup]
     figure: Figure | None
     study: Study | None
@@ -60,6 +93,10 @@ class Lesson:
     pictures: Mapping[str, Path]
     plan_file: CourseFile
     page: CourseFile
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        return [self.exercise, *filter(None, [self.design])]
 
     @property
     def goals(self) -> Challenge:

@@ -37,6 +37,11 @@ def _all_of(**fields: Field) -> Table:
 
 
 _NUMBERS = Many(Number(0, 10**12), 50)
+_PREDICT = Table(
+    {"shows": Name(), "true_when": Each(Text()), "order": Names(), "former_answer": Name()},
+    ("shows", "true_when"),
+)
+_EXERCISE = _all_of(task=Text(), hints=Many(Text(), 100), feedback=Each(Text()), passed=Text())
 _STUDY = Table(
     {
         "variants": Whole(LEAST_VARIANTS, 200),
@@ -50,25 +55,35 @@ _STUDY = Table(
 )
 
 
+def controls_of(kind: WidgetKind[Any]) -> list[str]:
+    return [*kind.settings, *kind.tabs, *kind.parts]
+
+
 def plan_for(kind: WidgetKind[Any]) -> Table:
     """The settings, tabs and goals that a lesson can name depend on its kind of scenario."""
     widget: dict[str, Field] = {
         "settings": Among(*(name for name in kind.settings if name != "window")),
         "tabs": Among(*kind.tabs),
+        "opens_with": Among(*controls_of(kind)),
+        "picture": Choice(tuple(kind.pictures)),
         **kind.lesson_options,
     }
     challenge: dict[str, Field] = {
         "start": _Changes(),
         "may_change": Names(),
         "solution": _Changes(),
+        "wrong": Many(_Changes(), 50),
     }
     return Table(
         {
             "format": Whole(1, VERSION),
             "minutes": Whole(1, 600),
+            "core": Flag(),
+            "builds_on": Names(),
             "widget": Table(widget),
             "variations": Each(_Changes()),
-            "predict": _all_of(shows=Name(), true_when=Each(Text())),
+            "predict": _PREDICT,
+            "broken": _all_of(shows=Name()),
             "exercise": Table({"settings": _Changes()}),
             "challenge": Table({**challenge, **kind.challenge_goals}, ("may_change", "solution")),
             "figure": _all_of(x=_NUMBERS, series=Each(_NUMBERS)),
@@ -84,9 +99,14 @@ WORDS = Table(
         "summary": Text(),
         "predict": _all_of(question=Text(), choices=Each(Text()), explanation=Text()),
         "challenge": _all_of(task=Text(), hint=Text(), explanation=Text()),
-        "exercise": _all_of(
-            task=Text(), hints=Many(Text(), 100), feedback=Each(Text()), passed=Text()
+        "exercise": _EXERCISE,
+        "design": _EXERCISE,
+        "former": _all_of(question=Text(), choices=Each(Text())),
+        "recall": Many(
+            _all_of(question=Text(), right=Text(), wrong=Many(Text(), 5), why=Text()), 9
         ),
+        "broken": _all_of(story=Text(), cause=Text(), why=Text()),
+        "names": Each(Name()),
         "figure": _all_of(x=Name(), y=Name(), caption=Text()),
         "study": _all_of(measure=Text(), conditions=Each(Text())),
         "model_translated": Flag(),

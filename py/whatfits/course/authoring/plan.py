@@ -25,7 +25,9 @@ class Plan:
         with self.file.checking():
             self.table = lesson_format.plan_for(self.kind).read(table)
         self.variations: dict[str, Any] = {"start": {}, **self.table.get("variations", {})}
-        self.goals = {k: v for k, v in self.table["challenge"].items() if k != "solution"}
+        self.goals = {
+            k: v for k, v in self.table["challenge"].items() if k not in ("solution", "wrong")
+        }
         self.exercise_settings = self.table.get("exercise", {}).get("settings", {})
         with self.file.checking("exercise"):
             check_names(self.exercise_settings, self.kind.settings)

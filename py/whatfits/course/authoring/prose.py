@@ -3,7 +3,7 @@
 import json
 import re
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 
@@ -21,6 +21,7 @@ from whatfits.course.authoring.pictures import Pictures
 from whatfits.course.authoring.plan import Plan
 from whatfits.course.recording.quotes import QUOTED, Quotes
 from whatfits.inputs.fields import check_names
+from whatfits.lab.shared.prices import PRICES, dollars
 from whatfits.lab.shared.strings import Strings
 
 _BOX_AND_STOP = re.compile(r"<(button|code)\b(?:(?!</\1>).)*</\1>[.,:;。，：；、]", re.DOTALL)
@@ -51,20 +52,22 @@ def plain_markdown(text: str, host: Host) -> Markup:
     return Markup(_to_html(_markdown.parse(_BREAK_IN_CHINESE.sub("", text)), host))
 
 
-@cache
-def _jinja_for(t: Strings) -> jinja2.Environment:
+def _jinja_for(t: Strings, names: Mapping[str, str]) -> jinja2.Environment:
     def in_words(keys: list[str]) -> str:
-        *most, last = (f"`{key}`" for key in keys)
+        *most, last = (t("list.name", name=names[k]) if k in names else f"`{k}`" for k in keys)
         return t("list.and").join(filter(None, [t("list.comma").join(most), last]))
 
     environment = jinja2.Environment(undefined=jinja2.StrictUndefined)
-    environment.filters |= {"number": "{:,}".format, "keys": in_words}
+    environment.filters |= {"number": "{:,}".format, "keys": in_words, "dollars": dollars}
+    environment.globals["list_price"] = PRICES
     return environment
 
 
 class Prose:
-    def __init__(self, plan: Plan, quotes: Quotes, t: Strings, host: Host) -> None:
-        self._variations, self._jinja, self._host = plan.variations, _jinja_for(t), host
+    def __init__(
+        self, plan: Plan, quotes: Quotes, t: Strings, host: Host, names: Mapping[str, str]
+    ) -> None:
+        self._variations, self._jinja, self._host = plan.variations, _jinja_for(t, names), host
         self.pictures = Pictures()
         # In a lesson with no question, these names mean nothing.
         self._names = [*plan.variations, *QUOTED * plan.scenario.has_question]

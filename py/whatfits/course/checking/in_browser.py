@@ -57,16 +57,19 @@ def _problems(page: Page, lesson: Lesson) -> Iterator[CourseError]:
             "in the page, this does not solve it.", "challenge", "solution"
         )
 
-    exercise = page.locator("[data-exercise]")
-    name = Checks(lesson.exercise.checks.text).function_name
-    for answer in known_answers(lesson):
-        exercise.get_by_role("textbox").fill(answer.source.text)
-        exercise.locator("[data-check]").click()
-        page.wait_for_selector("[data-exercise]:not([data-result=running])")
-        if problem := answer.problem(exercise.get_attribute("data-idea") or "", name):
-            yield problem
-    if exercise.get_attribute("data-result") == "passed":
-        page.wait_for_selector("[data-packer=yours]")
+    for exercise in lesson.exercises:
+        card, name = (
+            page.locator(f"[data-{exercise.name}]"),
+            Checks(exercise.checks.text).function_name,
+        )
+        for answer in known_answers(exercise):
+            card.get_by_role("textbox").fill(answer.source.text)
+            card.locator("[data-check]").click()
+            page.wait_for_selector(f"[data-{exercise.name}]:not([data-result=running])")
+            if problem := answer.problem(card.get_attribute("data-idea") or "", name):
+                yield problem
+        if card.get_attribute("data-result") == "passed":
+            page.wait_for_selector("[data-packer=yours]")
 
 
 def check_in_browser(course: Path | None) -> Iterator[tuple[str, list[CourseError]]]:

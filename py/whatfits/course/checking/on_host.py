@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from whatfits.course.authoring.course_file import CourseFile
-from whatfits.course.authoring.lesson import Lesson
+from whatfits.course.authoring.lesson import Exercise, Lesson
 from whatfits.course.authoring.lessons import read_lesson
 from whatfits.course.authoring.manifest import read_manifest
 from whatfits.course.authoring.plan import Plan
+from whatfits.course.checking.challenges import challenge_problems
 from whatfits.course.checking.translations import interface_problems, lesson_problems
 from whatfits.course.errors import CourseError
 from whatfits.course.recording.staleness import recording_problems
@@ -45,21 +46,23 @@ class KnownCode(NamedTuple):
         return self.source.error(problem + on_call, f"def {function_name}")
 
 
-def known_answers(lesson: Lesson) -> list[KnownCode]:
+def known_answers(exercise: Exercise) -> list[KnownCode]:
     """The solution comes last. wrong/cutoff.py and wrong/cutoff-2.py should get `cutoff`."""
-    wrong = sorted((lesson.folder / "wrong").glob("*.py"))
+    wrong = sorted((exercise.folder / "wrong").glob("*.py"))
     return [
-        KnownCode(lesson.exercise.starter, None),
+        KnownCode(exercise.starter, None),
         *(KnownCode(CourseFile.read(file), file.stem.partition("-")[0]) for file in wrong),
-        KnownCode(lesson.exercise.solution, "passed"),
+        KnownCode(exercise.solution, "passed"),
     ]
 
 
-def _exercise_problems(lesson: Lesson, translations: list[Lesson]) -> Iterator[CourseError]:
-    source, answers = lesson.exercise.checks, known_answers(lesson)
+def _exercise_problems(
+    lesson: Lesson, exercise: Exercise, *translations: Exercise
+) -> Iterator[CourseError]:
+    source, answers, table = exercise.checks, known_answers(exercise), f"[{exercise.name}]"
     if len(answers) - 2 < LEAST_WRONG_ANSWERS:
         problem = f"add {LEAST_WRONG_ANSWERS} wrong answers here, each named after its feedback."
-        yield CourseError(problem, lesson.folder / "wrong")
+        yield CourseError(problem, exercise.folder / "wrong")
     # A translation may bring a starter and a solution of its own.
     translated = [each for other in translations for each in known_answers(other)]
     answers = [*(each for each in translated if each not in answers), *answers]
@@ -72,31 +75,16 @@ def _exercise_problems(lesson: Lesson, translations: list[Lesson]) -> Iterator[C
         if problem_found := answer.problem(result.idea, checks.function_name, result.call):
             yield problem_found
         elif not (
-            result.idea in lesson.exercise.feedback
-            or f"feedback.{result.idea}" in load_strings().messages
+            result.idea in exercise.feedback or f"feedback.{result.idea}" in load_strings().messages
         ):
-            yield lesson.page.error(
-                f"add the feedback `{result.idea}` here.", "[exercise]", "feedback"
-            )
-    for idea in sorted({each.idea for each in checks.mistakes} - lesson.exercise.feedback.keys()):
-        yield lesson.page.error(f"add the feedback `{idea}` here.", "[exercise]", "feedback")
+            yield lesson.page.error(f"add the feedback `{result.idea}` here.", table, "feedback")
+    for idea in sorted({each.idea for each in checks.mistakes} - exercise.feedback.keys()):
+        yield lesson.page.error(f"add the feedback `{idea}` here.", table, "feedback")
     with source.running(answer.source):
         drawing = candidate.draw(lesson.kind.vary(lesson.scenario, lesson.widget.exercise_settings))
     if result.can_draw and not (drawing.kept or drawing.runs):
         problem = f"with the solution, `draw` keeps nothing of scenario.json. {drawing.remark}"
         yield source.error(problem, "def draw")
-
-
-def _challenge_problems(lesson: Lesson) -> Iterator[CourseError]:
-    challenge, start = lesson.goals, lesson.challenge_start
-    if all(goal.is_met for goal in challenge.goals(start, lesson.kind.outcome(start))):
-        problem = "the challenge is solved from the start. Change `start`, or ask for more."
-        yield lesson.plan_file.error(problem, "challenge")
-    for goal in challenge.goals(start, lesson.kind.outcome(lesson.solved)):
-        if not goal.is_met:
-            unmet = load_strings()(f"goal.{goal.name}", subject=goal.subject)
-            problem = f"the solution misses the goal “{unmet}”. Change it, or `may_change`."
-            yield lesson.plan_file.error(problem, "challenge", "solution")
 
 
 def check_course(course: Path | None) -> Iterator[tuple[str, list[CourseError]]]:
@@ -112,10 +100,10 @@ def check_course(course: Path | None) -> Iterator[tuple[str, list[CourseError]]]
                 yield folder.name, problems
                 continue
             versions = [read_lesson(slug, folder, each) for each in manifest.languages]
-            first, *translations = versions
+            first, alike = versions[0], zip(*(each.exercises for each in versions), strict=True)
             problems = [
-                *_exercise_problems(first, translations),
-                *_challenge_problems(first),
+                *(problem for each in alike for problem in _exercise_problems(first, *each)),
+                *challenge_problems(Plan(folder)),
                 *lesson_problems(versions),
             ]
         except CourseError as error:

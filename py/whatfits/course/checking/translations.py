@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from whatfits.course.authoring.lesson import Lesson
+from whatfits.course.authoring.lesson import Exercise, Lesson
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import ASSETS, SITE, asset_manifest, load_strings
 
@@ -31,12 +31,20 @@ def interface_problems(language: str) -> Iterator[CourseError]:
         yield CourseError(f"English has no string {name}. Remove or rename it.", folder)
 
 
+def _help_in(exercise: Exercise) -> Iterator[tuple[str, str]]:
+    yield from ((f"the feedback `{idea}`", f"[{exercise.name}]") for idea in exercise.feedback)
+    yield from ((f"hint {n}", "hints") for n in range(1, len(exercise.hints) + 1))
+
+
 def _contents(lesson: Lesson) -> Mapping[str, str]:
     """What every language of a lesson must have, each with the word to look for in its file."""
-    exercise = lesson.exercise
     return {
-        **{f"the feedback `{idea}`": "[exercise]" for idea in exercise.feedback},
-        **{f"hint {n}": "hints" for n in range(1, len(exercise.hints) + 1)},
+        **{
+            f"{what} of the {each.name}" if each.name == "design" else what: near
+            for each in lesson.exercises
+            for what, near in _help_in(each)
+        },
+        **{f"recall question {n}": "recall" for n in range(1, len(lesson.recall) + 1)},
         **{f"glossary term {n}": "[glossary]" for n in range(1, len(lesson.glossary) + 1)},
         **{
             f"a button for `{name}`": "+++"

@@ -7,41 +7,25 @@ from itertools import islice, product
 from typing import Any
 
 from whatfits.course.authoring.plan import Plan
+from whatfits.course.authoring.switches import as_changes, switches
 from whatfits.course.recording.variants import study_asks
 from whatfits.inputs.errors import InputError
-from whatfits.inputs.fields import Choice, Field, Flag
 from whatfits.lab.answers.asking import Ask
 from whatfits.lab.answers.timing import timed_asks
 from whatfits.lab.packer.contest import rivals_asks
 from whatfits.lab.packer.kind import KIND as PACKER
 from whatfits.lab.packer.placing import Places
-from whatfits.lab.packer.scenario import ITEM_FIELDS
 from whatfits.lab.packer.sweep import at_every_window
 from whatfits.model.catalogue import DEFAULT, LARGER, Pinned
 
 MOST_ATTEMPTS = 256
 
 
-def _values(field: Field) -> Iterable[object]:
-    if isinstance(field, Choice):
-        return field.options
-    return (False, True) if isinstance(field, Flag) else ()
-
-
 def _attempts(plan: Plan, scenario: Any) -> Iterator[Any]:
     """Every way to set the boxes and lists that the challenge may change. Text has no end."""
-    controls = []
-    for place in plan.goals["may_change"]:
-        key, _, name = place.rpartition(".")
-        keys = [item.key for item in scenario.items] if key == "*" else [key]
-        if values := _values((ITEM_FIELDS if key else plan.kind.settings)[name]):
-            controls += [[(each, name, value) for value in values] for each in keys]
-    for settings in islice(product(*controls), MOST_ATTEMPTS):
-        changes: dict[str, Any] = {}
-        for key, name, value in settings:
-            (changes.setdefault("items", {}).setdefault(key, {}) if key else changes)[name] = value
+    for settings in islice(product(*switches(plan, scenario)), MOST_ATTEMPTS):
         with suppress(InputError):  # The page would refuse it too.
-            yield plan.kind.vary(scenario, changes)
+            yield plan.kind.vary(scenario, as_changes(settings))
 
 
 def _outcomes(plan: Plan) -> Iterator[Any]:

@@ -19,6 +19,7 @@ from whatfits.course.resources import SITE, asset_manifest, load_strings, site_t
 from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.offline import RELEASE_BLANK
 from whatfits.course.site.reading import packer_source
+from whatfits.course.site.review import cases_of, mixed_recall
 from whatfits.course.site.transcript_page import format_names, transcript_widget
 from whatfits.inputs.text import MAX_BYTES, MAX_MEGABYTES
 from whatfits.lab import progress
@@ -36,7 +37,7 @@ SUGGESTIONS = {
 
 
 def _lent(lesson: Lesson) -> dict[str, Any]:
-    return {"glosses": lesson.widget.glosses, "recorded": lesson.widget.recorded}
+    return {name: getattr(lesson.widget, name) for name in ("glosses", "names", "recorded")}
 
 
 def _playground(first: Lesson) -> WidgetConfig:
@@ -50,8 +51,8 @@ def _playground(first: Lesson) -> WidgetConfig:
 
 def _home(first: Lesson) -> WidgetConfig:
     if first.kind is PACKER:
-        return WidgetConfig("home", first.widget.scenario, **_lent(first))
-    return replace(first.widget, id="home", challenge=None)
+        return WidgetConfig("home", first.widget.scenario, settings=(), **_lent(first))
+    return replace(first.widget, id="home", challenge=None, opens_with=None)
 
 
 def _alphabetical(entry: tuple[str, Markup, Lesson]) -> str:
@@ -68,8 +69,9 @@ class Pages:
         self.files: dict[str, bytes] = {}
 
         lessons = self._lessons
-        self._add("", "home", widget=self._drawn(_home(lessons[0])))
-        playground = self._drawn(_playground(lessons[0]))
+        first = next((each for each in lessons[:2] if each.slug == "window"), lessons[0])
+        self._add("", "home", widget=self._drawn(_home(first)), shown=first)
+        playground = self._drawn(_playground(first))
         limits = {"items": MAX_ITEMS, "megabytes": MAX_MEGABYTES}
         self._add("playground/", "playground", widget=playground, limits=limits, locks=PACKER.locks)
         self._add("embed/playground/", "embed/widget", widget=playground, full="playground/")
@@ -83,6 +85,7 @@ class Pages:
         terms = [(term, text, each) for each in lessons for term, text in each.glossary.items()]
         self._add("glossary/", "glossary", terms=sorted(terms, key=_alphabetical))
         self._add("report/", "report")
+        self._add("review/", "review", recall=mixed_recall(lessons), cases=cases_of(lessons))
         guide = CourseFile.read(SITE / "pages" / "project" / f"{language}.md")
         self._add("project/", "project", text=plain_markdown(guide.text, host))
         self._add("source/", "source", ideas=packer_source())
@@ -93,6 +96,8 @@ class Pages:
         address, embed = f"lessons/{lesson.slug}/", f"embed/{lesson.slug}/"
         self._add(address, "lesson", locks=lesson.kind.locks, **values)
         self._add(embed, "embed/stage", full=address, **values)
+        # With no text to bring its controls in, a widget starts with the stage's usual ones.
+        values["widget"] = self._drawn(replace(lesson.widget, opens_with=None))
         for part in ("widget", "exercise"):
             self._add(f"{embed}{part}/", f"embed/{part}", full=address, **values)
 
@@ -122,6 +127,7 @@ class Pages:
             "lessons": self._lessons,
             "index": self._host.value,
             "is_for_lms": self._host is Host.LMS,
+            "numbered": {each.slug: (n, each) for n, each in enumerate(self._lessons, start=1)},
             "highlighted": highlighted,
             "settings": {
                 "root": root,

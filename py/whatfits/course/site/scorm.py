@@ -38,7 +38,7 @@ def _stages(lessons: Sequence[Lesson]) -> list[dict[str, object]]:
         if (other := slugs.setdefault(stage_key(each.slug), each.slug)) != each.slug:
             raise CourseError(f"SCORM would confuse this with {other}. Rename one.", each.folder)
     return [
-        {"slug": each.slug, "key": stage_key(each.slug), "choices": [*each.prediction.choices]}
+        {"slug": each.slug, "key": stage_key(each.slug), "choices": each.prediction.stored_as}
         for each in lessons
     ]
 

@@ -2,7 +2,7 @@
 
 import ast
 import random
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ WRONG_THINGS_INSIDE = (TypeError, KeyError, AttributeError)
 
 
 class Finding(NamedTuple):
-    """A failure that `examine` found: the name of its feedback, and what to show."""
+    """What `examine` found: the name of its feedback, and what to show."""
 
     idea: str
     where: str = ""
@@ -31,6 +31,8 @@ class Finding(NamedTuple):
     """Raised by the learner's code. Its call, line and message are shown."""
     task: int = 0
     """The task of a replay to bring into view, from 1."""
+    scores: Sequence[tuple[str, object, object]] = ()
+    """Each a measure's name, the learner's value and the reference's. `idea` may be "passed"."""
 
 
 class Mistake(NamedTuple):

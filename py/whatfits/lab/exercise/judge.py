@@ -3,7 +3,7 @@
 The code runs elsewhere, so each step here is a generator that asks for what it needs.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import starmap
@@ -33,6 +33,7 @@ class Result:
     printed: str = ""
     can_draw: bool = False
     task: int = 0
+    scores: Sequence[Sequence[str]] = ()
 
 
 def _size(trial: Trial) -> int:
@@ -129,6 +130,7 @@ class Judge:
             returned=found.returned,
             can_draw=found.idea != "error",
             task=found.task,
+            scores=[[*map(str, row)] for row in found.scores],
         )
 
     def _answers(self, cases: list[Case]) -> list[tuple[Case, object, Notes, bool]]:

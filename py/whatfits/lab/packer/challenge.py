@@ -1,5 +1,6 @@
 """A goal for one call, to reach with the controls alone."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,15 @@ from whatfits.inputs.fields import check_names
 from whatfits.lab.packer.outcome import Outcome
 from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario
 from whatfits.lab.shared.kind import Goal
+
+
+def _is_trimmed(key: str, start: Scenario, outcome: Outcome) -> bool:
+    before, after = (
+        re.findall(r"\w+", "".join(i.content for i in each.items if i.key == key).casefold())
+        for each in (start, outcome.scenario)
+    )
+    remaining = iter(before)
+    return all(word in remaining for word in after)
 
 
 @dataclass(frozen=True)
@@ -20,6 +30,8 @@ class PackerChallenge:
     """Changes to the lesson's scenario."""
     kept: Sequence[str] = ()
     dropped: Sequence[str] = ()
+    trims: Sequence[str] = ()
+    """Items whose text may only lose words. A needed word could otherwise be put to any use."""
     last: str = ""
     """The item that must end the prompt."""
     near_end: int | None = None
@@ -27,7 +39,7 @@ class PackerChallenge:
 
     def check(self, start: Scenario) -> None:
         keys = [item.key for item in start.items]
-        check_names([*self.kept, *self.dropped, *filter(None, [self.last])], keys)
+        check_names([*self.kept, *self.dropped, *self.trims, *filter(None, [self.last])], keys)
         fields = [f"{key}.{name}" for key in ["*", *keys] for name in ITEM_FIELDS]
         check_names(self.may_change, {*SETTINGS, *fields})
 
@@ -48,6 +60,7 @@ class PackerChallenge:
     def goals(self, start: Scenario, outcome: Outcome) -> list[Goal]:
         goals = [Goal("kept", key, key in outcome.kept) for key in self.kept]
         goals += [Goal("dropped", key, key in outcome.dropped) for key in self.dropped]
+        goals += [Goal("trims", key, _is_trimmed(key, start, outcome)) for key in self.trims]
         if start.needs:
             goals.append(Goal("needs", "", not outcome.lost))
         if self.near_end is not None:

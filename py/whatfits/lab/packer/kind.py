@@ -43,6 +43,7 @@ KIND = WidgetKind(
     challenge_goals={
         "kept": Names(),
         "dropped": Names(),
+        "trims": Names(),
         "last": Name(),
         "near_end": Whole(0, MAX_WINDOW),
     },
@@ -52,6 +53,7 @@ KIND = WidgetKind(
     outcome=lambda scenario: Packer().pack(scenario),
     challenge=PackerChallenge,
     locks=LOCKS,
+    parts=("answer", "items"),
     lesson_options={"labels": Among(*LABELS), "rules": Flag(), "positions": Flag()},
     typing=_typing,
 )

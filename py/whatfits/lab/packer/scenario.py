@@ -29,6 +29,7 @@ from whatfits.inputs.fields import (
 )
 from whatfits.lab.answers.question import WithQuestion
 from whatfits.lab.shared.counting import COUNTER_NAMES
+from whatfits.lab.shared.kind import LOOKING
 from whatfits.lab.shared.settings import (
     MAX_WINDOW,
     by_group,
@@ -162,7 +163,7 @@ def vary(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
 
     A lesson's variation may also name a `tab` or a `row` to bring into view. Those change nothing.
     """
-    settings = {name: value for name, value in changes.items() if name not in ("tab", "row")}
+    settings = {name: value for name, value in changes.items() if name not in (*LOOKING, "row")}
     edits = settings.pop("items", {})
     if not isinstance(edits, dict):
         raise InputError("not_an_object", where="items")

@@ -64,8 +64,10 @@ class PackerView(ScenarioView):
     @cached_property
     def has_rules(self) -> bool:
         """A rule that is in force is never hidden, whichever page the scenario is opened on."""
-        return self.config.rules or any(
-            map(GROUPS["rules"].get, stated_fields(self.outcome.scenario))
+        return (
+            self.config.rules
+            or self.in_view.is_opened
+            or any(map(GROUPS["rules"].get, stated_fields(self.outcome.scenario)))
         )
 
     @property
@@ -132,12 +134,14 @@ class PackerView(ScenarioView):
     def tab_inputs(self) -> object:
         """Everything that the open tab shows."""
         outcome = self.outcome
+        if not self.tab:
+            return None
         if self.tab == "prompt" and not self.drawing:
             counting = attrgetter("counter", "count_wrappers", "bare")(outcome.scenario)
             return outcome.prompt_items, outcome.shortfall > 0, counting
         if self.contest:
             return self.contest, self.has_drawing, self.answers.live_model
-        return object()  # Equal to nothing: the other tabs show every change.
+        return self.always
 
     def rows(self) -> Iterator[ItemRow]:
         for index in self.shown:
@@ -162,6 +166,8 @@ class PackerView(ScenarioView):
             stated["steps"] = self.t("list.comma").join(item.steps)
         if "sensitivity" in stated:
             stated["sensitivity"] = self.t(f"option.{item.sensitivity}")
+        for name in ("kind", "provenance"):
+            stated[name] = self.t.messages.get(f"{name}.{stated[name]}", stated[name])
         for name in self.config.labels:
             if name in stated:
                 yield self.t(f"label.{name}", value=stated[name])
@@ -186,7 +192,7 @@ class PackerView(ScenarioView):
             used=outcome.used,
             usable=self.amount(outcome.usable),
         )
-        kept = outcome.kept if len(outcome.kept) <= MOST_NAMED else []
+        kept = [*map(self.name, outcome.kept)] if len(outcome.kept) <= MOST_NAMED else []
         lists = {"picture.kept": kept, "picture.lost": outcome.lost, "picture.traps": outcome.traps}
         named = [self.t(k, names=self.t("list.comma").join(v)) for k, v in lists.items() if v]
         return " ".join([counts, *named])

@@ -21,6 +21,7 @@ from whatfits.lab.replay.story import (
     Story,
     scripts_of,
 )
+from whatfits.lab.shared.kind import LOOKING
 from whatfits.lab.shared.settings import (
     MAX_WINDOW,
     by_group,
@@ -166,6 +167,6 @@ WORLD = ("window", "step_count", "seconds", "more_documents", "interrupt_after",
 
 def vary(scenario: RunScenario, changes: Mapping[str, Any]) -> RunScenario:
     """A lesson's variation may also name a `tab`, `task`, `call` or `row` to see, or `show`."""
-    settings = {name: value for name, value in changes.items() if name != "tab"}
+    settings = {name: value for name, value in changes.items() if name not in LOOKING}
     values = read_object(settings, {**SETTINGS, **_PLACES})
     return replace(scenario, **{name: values[name] for name in values if name in SETTINGS})

@@ -33,6 +33,12 @@ class WidgetConfig:
     """Other pages that it leads to."""
     timing: bool = False
     """Whether to time a real model's prefix cache."""
+    opens_with: Sequence[str] | None = None
+    """The only settings, tabs and parts that are in view until the lesson adds others."""
+    picture: str = ""
+    """Which of its kind's pictures goes with the window."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What to call an item, by its key."""
     recorded: Mapping[str, Any] = field(default_factory=dict)
     """The `model`'s name, and its `answers` by the key of their prompt."""
     site_model: Mapping[str, Any] = field(default_factory=dict)

@@ -10,6 +10,10 @@ S = TypeVar("S")
 """A kind's scenario: a frozen dataclass with a field for each setting."""
 
 
+LOOKING = ("tab", "adds", "picture")
+"""What any variation may say about the view. These change nothing in the scenario."""
+
+
 class Goal(NamedTuple):
     name: str
     subject: object
@@ -21,6 +25,9 @@ class Challenge(Protocol):
 
     @property
     def start(self) -> Mapping[str, Any]: ...
+
+    @property
+    def may_change(self) -> Sequence[str]: ...
 
     def check(self, start: Any) -> None:
         """Raise InputError for a name that the scenario does not have."""
@@ -58,6 +65,10 @@ class WidgetKind(Generic[S]):
     challenge: Callable[..., Challenge]
     locks: Sequence[str] = ("window", "settings")
     """What an embed can lock."""
+    parts: Sequence[str] = ("answer",)
+    """What a lesson can hold back, besides settings and tabs."""
+    pictures: Sequence[str] = ()
+    """Each is a template in its `pictures` folder."""
     lesson_options: Mapping[str, Field] = field(default_factory=dict)
     """What a lesson's [widget] table may set, besides `settings` and `tabs`."""
     lesson_defaults: Mapping[str, Any] = field(default_factory=dict)

@@ -10,12 +10,19 @@ import jinja2
 from whatfits.lab.answers.known import KnownAnswers
 from whatfits.lab.answers.panel import Panel
 from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.controls import InView
 from whatfits.lab.shared.drawing import Drawing
 from whatfits.lab.shared.editor import Editor
 from whatfits.lab.shared.kind import S, WidgetKind
 from whatfits.lab.shared.painter import Painter
 from whatfits.lab.shared.scenario_view import ScenarioView
 from whatfits.lab.shared.strings import Strings
+
+
+def _control_for(place: str) -> str:
+    """A row always shows its text, its priority and whether it is required."""
+    key, _, name = place.rpartition(".")
+    return "items" if key and name not in ("content", "priority", "required") else name
 
 
 class ScenarioPainter(Painter[S]):
@@ -33,11 +40,21 @@ class ScenarioPainter(Painter[S]):
         changes = self._challenge.start if self._challenge else {}
         self.challenge_start = kind.vary(editor.start, changes)
 
-        self.tab = config.tabs[0]
+        self.in_view = InView(config, kind.tabs)
+        self.tab, self.picture = config.tabs[0], config.picture
         self.drawing: Drawing | None = None
         """The latest result of the learner's function, once a Check has run it."""
         self.shows_drawing = False
         self.answers = KnownAnswers(config.recorded)
+
+    @property
+    def tab(self) -> str:
+        """Empty while there is none in view."""
+        return self._tab if self._tab in (tabs := self.in_view.tabs) else next(iter(tabs), "")
+
+    @tab.setter
+    def tab(self, name: str) -> None:
+        self._tab = name
 
     @abstractmethod
     def view(self, actions: Collection[str]) -> ScenarioView: ...
@@ -54,6 +71,12 @@ class ScenarioPainter(Painter[S]):
                 self._challenge.forbidden_changes(self.challenge_start, now)
             )
             self.editor.state = replace(self.editor.state, is_challenged=is_challenged)
+            if is_challenged:
+                self.offer_the_challenges_controls()
+
+    def offer_the_challenges_controls(self) -> None:
+        places = self._challenge.may_change if self._challenge else ()
+        self.in_view.add(map(_control_for, places))
 
     @property
     def is_mid_challenge(self) -> bool:
@@ -81,6 +104,8 @@ class ScenarioPainter(Painter[S]):
             "goals": challenge.goals(self.challenge_start, outcome) if challenge else [],
             "drawing": drawing,
             "has_drawing": self.drawing is not None,
+            "in_view": self.in_view,
+            "idea": self.picture,
             "panel": panel,
             "answers": self.answers,
         }

@@ -9,6 +9,7 @@ from whatfits.lab.answers.asking import MOST_READ
 from whatfits.lab.answers.known import KnownAnswers
 from whatfits.lab.answers.panel import Panel
 from whatfits.lab.answers.question import QUESTION_FIELDS
+from whatfits.lab.shared.controls import InView
 from whatfits.lab.shared.drawing import Drawing
 from whatfits.lab.shared.kind import Goal
 from whatfits.lab.shared.view import View
@@ -21,6 +22,9 @@ class ScenarioView(View):
     drawing: Drawing | None
     """Set while what is shown comes from the learner's function."""
     has_drawing: bool
+    in_view: InView
+    idea: str
+    """The name of the picture that goes with the window, if any does."""
     panel: Panel | None
     answers: KnownAnswers
 
@@ -34,9 +38,23 @@ class ScenarioView(View):
     @property
     def folded_settings(self) -> dict[str, list[str]]:
         left_out = {"window", *self.config.settings}
-        left_out |= set(() if self.config.is_playground else QUESTION_FIELDS)
+        asks = self.config.is_playground or self.in_view.is_opened
+        left_out |= set(() if asks else QUESTION_FIELDS)
         groups = self.groups.items()
         return {title: [each for each in names if each not in left_out] for title, names in groups}
+
+    @property
+    def always(self) -> object:
+        """A part's input that is equal to no earlier one."""
+        return object()
+
+    @property
+    def is_changed(self) -> bool:
+        """After a reload there is nothing to undo, and Reset must still be offered."""
+        return self.editor.can_undo or self.editor.state.scenario is not self.editor.start
+
+    def name(self, key: str) -> str:
+        return self.config.names.get(key, key)
 
     def chance(self, probability: float) -> str:
         """Nothing is rounded to impossible or to certain."""
@@ -62,12 +80,18 @@ class ScenarioView(View):
 
     def goal(self, goal: Goal) -> str:
         subject = self.t(f"field.{goal.subject}") if goal.name == "unchanged" else goal.subject
+        if goal.name in ("kept", "dropped", "last", "trims"):
+            subject = self.name(str(subject))
         if goal.name == "near_end" and isinstance(subject, int):
             subject = self.amount(subject)
         return self.t(f"goal.{goal.name}", subject=subject)
 
     def why(self, decision: Decision) -> str:
-        values = {"cost": decision.cost, "left": decision.left, "detail": decision.detail}
+        values = {
+            "cost": decision.cost,
+            "left": decision.left,
+            "detail": self.name(decision.detail),
+        }
         if decision.cause == "not_cleared":
             values["detail"] = self.t.messages.get(f"option.{decision.detail}", decision.detail)
         return self.t(f"why.{decision.cause}", **values)

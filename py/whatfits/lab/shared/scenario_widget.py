@@ -20,6 +20,7 @@ from whatfits.lab.shared.view import Notice, element_id
 from whatfits.lab.shared.widget import Event, Widget
 
 _REPLACING = ("import", "preset")
+_NO_CONTROLS = ("needs", "traps", *QUESTION_FIELDS)
 _UNPROMPTED = ("answered", "drawn", "drawn_many", "tick")
 
 
@@ -151,8 +152,12 @@ class ScenarioWidget(Widget[S]):
         """A button in the prose: the starting scenario with some changes."""
         changes = json.loads(event["value"])
         self._open(self._kind.vary(self._base, changes))
-        self._painter.tab = changes.get("tab", self._config.tabs[0])
-        self._painter.shows_drawing = False
+        painter = self._painter
+        named = [name for name in changes if name in self._config.settings]
+        painter.in_view.add([*changes.get("adds", ()), *named, changes.get("tab", "")])
+        painter.tab = changes.get("tab", self._config.tabs[0])
+        painter.picture = changes.get("picture", self._config.picture)
+        painter.shows_drawing = False
         self._reveal("view" if "tab" in changes else "top")
         self._look_at(changes)
 
@@ -167,6 +172,8 @@ class ScenarioWidget(Widget[S]):
         if self._within_locks(start) != start:
             raise InputError("locked_challenge")
         self._open(start, is_challenged=True)
+        self._painter.offer_the_challenges_controls()
+        self._painter.picture = self._config.picture
         self._painter.shows_drawing = False
 
     def _on_checked(self, event: Event) -> None:
@@ -176,6 +183,7 @@ class ScenarioWidget(Widget[S]):
         self._asked, self._failed_task = "", int(event.get("name", 0))
         if event["value"] and not painter.is_mid_challenge:
             self._show_drawing(True)
+        painter.in_view.add(self._config.tabs[:1] if event["value"] else ())
         painter.drawing = painter.stand_in() if event["value"] else None
 
     def _on_drawn(self, event: Event) -> None:
@@ -207,6 +215,16 @@ class ScenarioWidget(Widget[S]):
     def _on_tab(self, event: Event) -> None:
         self._painter.tab = event["value"]
 
+    def _on_whole(self, event: Event) -> None:
+        self._painter.in_view.is_opened = event["value"] == "on"
+        self._show_what_differs()
+
+    def _show_what_differs(self) -> None:
+        """A setting that the person brought with them must not act unseen."""
+        now, start = vars(self.scenario), vars(self._editor.start)
+        settings = [name for name in self._kind.settings if name not in _NO_CONTROLS]
+        self._painter.in_view.add(name for name in settings if now[name] != start[name])
+
     # In and out
 
     def _with_question(self, saved: Any) -> Any:
@@ -227,11 +245,13 @@ class ScenarioWidget(Widget[S]):
         self._saved = self._editor.text
         self._given = _mark(self._saved) if given == _mark(text) else given
         self._painter.resume_challenge()
+        self._show_what_differs()
 
     def _on_link(self, event: Event) -> None:
         scenario = read_fragment(event["value"], self._kind.load)
         if scenario != self.scenario:
             self._open(scenario, "notice.link")
+            self._show_what_differs()
             # Only looking at someone's link leaves the reader's own saved work alone.
             self._saved = self._editor.text
 
@@ -247,10 +267,12 @@ class ScenarioWidget(Widget[S]):
 
     def _on_import(self, event: Event) -> None:
         self._open(self._kind.load(read_upload(event["value"])), "notice.import")
+        self._show_what_differs()
 
     def _on_open(self, event: Event) -> None:
         """One of the person's own, which is set aside again when something replaces it."""
         self._open(self._kind.load(event["value"]))
+        self._show_what_differs()
         self._given = ""
 
     def _on_name(self, event: Event) -> None:

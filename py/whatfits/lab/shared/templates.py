@@ -3,6 +3,7 @@
 import jinja2
 
 from whatfits.lab.shared.chart import compact
+from whatfits.lab.shared.prices import dollars
 
 COMPILED = "whatfits_templates"
 """The package that holds the widget's templates in the browser, compiled at build time."""
@@ -25,4 +26,5 @@ def make_environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
     environment.filters["percent"] = percent
     environment.filters["number"] = "{:,}".format
     environment.filters["compact"] = compact
+    environment.filters["dollars"] = dollars
     return environment

@@ -1,0 +1,41 @@
+// Recall questions, in a stage and on /review/. Each visit asks afresh, and remembers a miss.
+import { closest, find, setText } from "../dom.ts";
+import { progressIn } from "../progress/store.ts";
+import { t } from "../settings.ts";
+import * as storage from "../storage.ts";
+
+const nameOf = (quiz: HTMLElement) => `recall.1:${quiz.dataset.quiz}`;
+
+export function startQuiz(quiz: HTMLElement): void {
+  quiz.addEventListener("click", (event) => {
+    const chosen = closest(event, "button");
+    if (!(chosen instanceof HTMLButtonElement) || quiz.dataset.result !== "untried") return;
+    chosen.ariaPressed = "true";
+    quiz.dataset.result = chosen.value === quiz.dataset.rightChoice ? "right" : "wrong";
+    storage.save(nameOf(quiz), quiz.dataset.result);
+  });
+}
+
+/** What was missed last time comes first, and what was right comes last. */
+export function startReview(review: HTMLElement): void {
+  const cards = [...review.querySelectorAll<HTMLElement>("[data-from]")];
+  if (!cards.length) return;
+  const last = (card: HTMLElement) => storage.load(nameOf(find(card, "[data-quiz]")));
+  const rank = (card: HTMLElement) => ["wrong", null, "right"].indexOf(last(card));
+  const isBegun = (card: HTMLElement) =>
+    Boolean(last(card) ?? Object.keys(progressIn(card.dataset.from ?? "")).length);
+  find(review, "[data-recall]").append(...cards.sort((a, b) => rank(a) - rank(b)));
+  for (const card of cards) find(card, "[data-missed]").hidden = last(card) !== "wrong";
+
+  const filter = find(review, "[data-only-begun]");
+  const box = find<HTMLInputElement>(filter, "input");
+  filter.hidden = !cards.some(isBegun) || cards.every(isBegun);
+  const draw = () => {
+    for (const card of cards) card.hidden = !filter.hidden && box.checked && !isBegun(card);
+    const shown = cards.filter(({ hidden }) => !hidden);
+    const right = shown.filter((card) => card.querySelector("[data-result=right]")).length;
+    setText(find(review, "[data-review-count]"), t("review.count", { right, n: shown.length }));
+  };
+  review.addEventListener("click", draw);
+  draw();
+}
