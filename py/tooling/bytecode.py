@@ -24,6 +24,7 @@ NEEDED = {
     "pprint",
     "traceback",
     "whatfits.lab.packer.contest",
+    "whatfits.lab.packer.ideas",
     *(f"encodings.{name}" for name in ("ascii", "latin_1", "utf_8_sig", "unicode_escape")),
     *(f"encodings.utf_{bits}{end}" for bits in (16, 32) for end in ("", "_le", "_be")),
 }

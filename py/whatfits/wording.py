@@ -36,8 +36,8 @@ REASONS: Mapping[str, Words] = {
     "shortened": Words("shortened from {detail} to {cost}", "shortened from {detail}"),
     "truncated": Words("lies past the cut"),
     "duplicate": Words("says the same as {detail}", "same text as {detail}"),
-    "expired": Words("expired at {detail}", "past its ttl"),
-    "superseded": Words("superseded by {detail}"),
+    "expired": Words("expired at {detail}", "has expired"),
+    "superseded": Words("superseded by {detail}", "replaced by {detail}"),
     "not_relevant": Words(
         "ranked {detail} by relevance, below the cap", "number {detail} by relevance"
     ),
@@ -48,6 +48,10 @@ REASONS: Mapping[str, Words] = {
     "not_cleared": Words(
         "is {detail}, and this step is not cleared for that", "{detail}: not cleared"
     ),
+    "untrusted": Words("is from {detail}, which is left out", "its source is left out"),
+    "not_retrieved": Words("has no chunk among the best matches", "no chunk was found in it"),
+    "too_old": Words("is a memory of age {detail}, which is too old", "too old"),
+    "unsure": Words("is a memory with a confidence of only {detail}", "not sure enough"),
     "tool_disabled": Words("belongs to {detail}, which is disabled", "{detail} is disabled"),
     "other_step": Words("is not for the {detail} step", "not for {detail}"),
     "oldest": Words("among the oldest messages, which were dropped", "among the oldest"),

@@ -24,7 +24,7 @@ each("[data-widget]", (root) => {
   // A page can hold many embeds, and each Python takes seconds and hundreds of megabytes.
   if (embed) whenInView(document.body, () => widget.start());
   else void widget.start();
-  new ModelControls(root, widget);
+  for (const slot of ["model", "searcher"] as const) new ModelControls(root, widget, slot);
   each("[data-transcript]", (page) => listenForTranscripts(page, widget.send));
   each("[data-lesson]", (lesson) => startLesson(lesson, widget));
   each<HTMLDialogElement>("[data-embedding]", (dialog) => startEmbedDialog(dialog, widget));

@@ -1,12 +1,15 @@
 import { readJson } from "./dom.ts";
 
+/** The model that answers, and the one that embeds. */
+export type Slot = "model" | "searcher";
+
 /** What the build tells every page (see course/site/pages.py). */
 interface Settings {
   root: string;
   release: string;
   assets: Record<string, { file: string; bytes: number }>;
   strings: Record<string, string>;
-  model: { name: string; megabytes: number } | null;
+  models: Record<Slot, { folder: string; offer: { name: string; megabytes: number } | null }>;
   modelFile: { format: string; version: number };
   linkPrefix: string;
   maxFileBytes: number;

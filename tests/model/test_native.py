@@ -110,7 +110,7 @@ def test_a_site_gets_small_files_and_the_licence():
     site = SiteModel.of(prepare("135M"))
     assert max(map(len, site.files.values())) < 50e6
     assert b"Apache License" in site.files["model/LICENSE.txt"]
-    assert site.offer["megabytes"] * 1e6 > sum(map(len, site.files.values()))
+    assert site.offers["model"]["megabytes"] * 1e6 > sum(map(len, site.files.values()))
 
 
 def test_the_frozen_listing_of_version_1_opens_and_a_damaged_file_is_named(tmp_path):

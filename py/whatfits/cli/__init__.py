@@ -14,7 +14,7 @@ from whatfits import __version__
 from whatfits.cli import grade, pack
 from whatfits.course.authoring.scaffold import new_course
 from whatfits.course.checking.on_host import check_course
-from whatfits.course.errors import CourseError, CourseWarning
+from whatfits.course.errors import CourseError, CourseWarning, warn
 from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.output import check_folder
 from whatfits.course.site.publish import publish
@@ -23,6 +23,7 @@ from whatfits.course.site.serve import serve
 from whatfits.model.catalogue import DEFAULT
 from whatfits.model.errors import ModelError, needing_the_extra
 from whatfits.model.fetch import prepare
+from whatfits.model.prepared import PreparedModel
 
 
 class _Parser(argparse.ArgumentParser):
@@ -37,7 +38,18 @@ def _port(text: str) -> int:
 
 
 def _model(options: argparse.Namespace) -> SiteModel | None:
-    return None if options.model is None else SiteModel.of(prepare(options.model))
+    if options.model is None:
+        return None
+    model = prepare(options.model)
+    if (beside := model.folder / "searcher").is_dir():  # From an earlier build, with no download.
+        return SiteModel.of(model, PreparedModel.read(beside))
+    try:
+        with needing_the_extra():
+            from whatfits.model.searcher import prepare_searcher
+        return SiteModel.of(model, prepare_searcher())
+    except ModelError as error:
+        warn(CourseError(f"the site gets no search model. {error}"))
+        return SiteModel.of(model)
 
 
 def _build(options: argparse.Namespace) -> int:

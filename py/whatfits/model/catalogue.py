@@ -27,6 +27,12 @@ LARGER = Pinned(
     "31b70e2e869a7173562077fd711b654946d38674",
     "f55217be716b6a997b97b9d8d7eb6fad02e00858f5010ec24f64603c3a98a0e8",
 )
+SEARCHER = Pinned(
+    "all-MiniLM-L6-v2",
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+    "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+)
+"""The embedding model. Its hash is that of its 8-bit ONNX file."""
 CATALOGUE = (TINY, DEFAULT, LARGER)
 
 

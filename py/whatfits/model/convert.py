@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ _ARCHITECTURE = {
     "tie_word_embeddings": True,
     "rope_scaling": None,
 }
-_APACHE = Path(__file__).with_name("apache-2.0.txt")
+APACHE = Path(__file__).with_name("apache-2.0.txt")
 
 
 def _shape(config: dict[str, Any]) -> graphs.Shape:
@@ -69,26 +69,36 @@ def _licence(checkpoint: Path, model: Pinned) -> str:
     if own := sorted(checkpoint.glob("LICEN[CS]E*")):
         source, terms = model.name, own[0].read_text(encoding="utf-8")
     elif model.revision != model.weights:  # These name their licence, and have no file of it.
-        source, terms = f"{PUBLISHER}/{model.name}, by Hugging Face", _APACHE.read_text("utf-8")
+        source, terms = f"{PUBLISHER}/{model.name}, by Hugging Face", APACHE.read_text("utf-8")
     else:
         raise ModelError(f"{checkpoint} has no LICENSE file, which a site must ship with it.")
     change = "Its weights were rotated, rounded to 8 bits and saved as ONNX."
     return f"{source}. Revision {model.revision}.\n{change}\n\n{terms}"
 
 
-def convert(checkpoint: Path, model: Pinned, folder: Path) -> None:
+def write_model(
+    folder: Path, model: Pinned, parts: Iterable[tuple[str, bytes]], sizes: Mapping[str, int]
+) -> None:
     files = []
+    for part, data in parts:
+        digest = hashlib.sha256(data).hexdigest()
+        (folder / (name := f"{part}-{digest[:10]}.bin")).write_bytes(data)
+        files.append({"name": name, "bytes": len(data), "sha256": digest})
+    listing = {"format": FORMAT, "version": VERSION, "name": model.name, "revision": model.revision}
+    (folder / LISTING).write_text(
+        json.dumps({**listing, **sizes, "files": files}, indent=1), "utf-8"
+    )
+
+
+def convert(checkpoint: Path, model: Pinned, folder: Path) -> None:
     try:
         shape = _shape(json.loads((checkpoint / "config.json").read_bytes()))
         (folder / LICENCE).write_text(_licence(checkpoint, model), encoding="utf-8")
-        parts = _parts(checkpoint, shape)
-        for part, data in tqdm(parts, f"Preparing {model.name}", shape.layers + 2, unit="file"):
-            digest = hashlib.sha256(data).hexdigest()
-            (folder / (name := f"{part}-{digest[:10]}.bin")).write_bytes(data)
-            files.append({"name": name, "bytes": len(data), "sha256": digest})
+        parts = tqdm(
+            _parts(checkpoint, shape), f"Preparing {model.name}", shape.layers + 2, unit="file"
+        )
+        sizes = {"width": shape.width, "groups": shape.groups, "head_size": shape.head_size}
+        write_model(folder, model, parts, sizes)
     except (KeyError, ValueError, SafetensorError) as error:
         why = f"{error} is missing" if isinstance(error, KeyError) else error
         raise ModelError(f"{checkpoint} is not a model built like SmolLM2: {why}.") from None
-    listing = {"format": FORMAT, "version": VERSION, "name": model.name, "revision": model.revision}
-    listing |= {"width": shape.width, "groups": shape.groups, "head_size": shape.head_size}
-    (folder / LISTING).write_text(json.dumps(listing | {"files": files}, indent=1), "utf-8")

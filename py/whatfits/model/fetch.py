@@ -2,6 +2,7 @@
 
 import hashlib
 import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from whatfits.model.catalogue import CATALOGUE, DEFAULT, PUBLISHER, Pinned, pinned
@@ -13,8 +14,8 @@ RECIPE = 1
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
-def _weights_hash(checkpoint: Path) -> str:
-    with (checkpoint / "model.safetensors").open("rb") as weights:
+def _weights_hash(checkpoint: Path, name: str = _FILES[-1]) -> str:
+    with (checkpoint / name).open("rb") as weights:
         return hashlib.file_digest(weights, "sha256").hexdigest()
 
 
@@ -27,17 +28,18 @@ def _identified(checkpoint: Path) -> Pinned:
     return next((each for each in CATALOGUE if each.weights == digest), unknown)
 
 
-def download(model: Pinned) -> Path:
+def download(model: Pinned, publisher: str = PUBLISHER, files: Sequence[str] = _FILES) -> Path:
+    """The last of `files` holds the weights."""
     from huggingface_hub import snapshot_download
 
-    repository = f"{PUBLISHER}/{model.name}"
+    repository = f"{publisher}/{model.name}"
     try:
-        found = snapshot_download(repository, revision=model.revision, allow_patterns=[*_FILES])
+        found = snapshot_download(repository, revision=model.revision, allow_patterns=[*files])
     except OSError as error:
         reason = str(error).strip().partition("\n")[0]
         advice = "Try again, or name a folder that holds it."
         raise ModelError(f"{repository} could not be downloaded. {advice} {reason}") from None
-    if _weights_hash(checkpoint := Path(found)) != model.weights:
+    if _weights_hash(checkpoint := Path(found), files[-1]) != model.weights:
         raise ModelError(f"{checkpoint} does not hold the expected weights. Delete it, and retry.")
     return checkpoint
 
@@ -46,23 +48,30 @@ def prepare(source: str | Path = DEFAULT.name) -> PreparedModel:
     """`source` is a name, the folder of a checkpoint, or the folder of a prepared model."""
     given = Path(source)
     if (given / LISTING).is_file():
-        return PreparedModel.read(given)
+        if "groups" not in (prepared := PreparedModel.read(given)).listing:
+            raise ModelError(f"{given} holds an embedding model, which writes no answers.")
+        return prepared
     if not (model := _identified(given) if given.is_dir() else pinned(str(source))):
         names = ", ".join(each.name for each in CATALOGUE)
         raise ModelError(f"{source} is neither a folder nor one of these models: {names}.")
     with needing_the_extra():
-        from huggingface_hub import cached_assets_path
-
         from whatfits.model.convert import convert
+    return prepared_once(
+        model, lambda to: convert(given if given.is_dir() else download(model), model, to)
+    )
+
+
+def prepared_once(model: Pinned, fill: Callable[[Path], None]) -> PreparedModel:
+    with needing_the_extra():
+        from huggingface_hub import cached_assets_path
 
     home = cached_assets_path("whatfits", model.name, model.revision)
     folder = home / f"recipe-{RECIPE}"
     if not folder.exists():
-        checkpoint = given if given.is_dir() else download(model)
         # It gets its name last, so that an interrupted run leaves no half of a model.
         with tempfile.TemporaryDirectory(dir=home) as scratch:
             (unfinished := Path(scratch, "model")).mkdir()
-            convert(checkpoint, model, unfinished)
+            fill(unfinished)
             if not folder.exists():
                 unfinished.rename(folder)
     return PreparedModel.read(folder)

@@ -15,7 +15,7 @@ from whatfits.model.graphs import Floats
 from whatfits.model.prepared import PreparedModel
 
 
-def _session(graph: bytes) -> onnxruntime.InferenceSession:
+def session_of(graph: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
     options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", "0"))
@@ -33,7 +33,7 @@ class NativeModel:
         listing = model.listing
         tokenizer, *graphs = listing["files"]
         self._tokenizer = Tokenizer.from_str(model.file(tokenizer).decode()).compile()
-        self._ends, *self._layers = (_session(model.file(each)) for each in graphs)
+        self._ends, *self._layers = (session_of(model.file(each)) for each in graphs)
         self._tokens: list[int] = []
         self._hidden: Floats = np.zeros((0, listing["width"]), np.float32)
         nothing = np.zeros((0, listing["groups"], listing["head_size"]), np.float32)

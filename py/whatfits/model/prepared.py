@@ -41,14 +41,15 @@ _FIELDS: dict[str, Field] = {
 class PreparedModel:
     folder: Path
     listing: dict[str, Any]
-    """Its `files` are the tokenizer, the ends, and then each layer."""
+    """Its `files` are the tokenizer, the ends, and then each layer. An embedding model has
+    one graph in their place, and no `groups`."""
 
     @classmethod
     def read(cls, folder: Path) -> "PreparedModel":
         try:
             data = open_versioned(parse_file((folder / LISTING).read_bytes()), FORMAT, VERSION)
-            listing = Table(_FIELDS, tuple(_FIELDS)).read(data)
-            if len(listing["files"]) < 3:
+            listing = Table(_FIELDS, ("name", "revision", "width", "files")).read(data)
+            if len(listing["files"]) < 2:
                 raise InputError("empty", where="files")
         except InputError as error:
             problem = Strings(dict(page_messages())).explain(error)

@@ -1,10 +1,10 @@
 // "Run the model here", and the line between a widget and its model. Python says what to ask.
 import { assetUrl } from "../assets.ts";
 import { closest, find, setText } from "../dom.ts";
-import { settings, t } from "../settings.ts";
+import { type Slot, t } from "../settings.ts";
 import type { Widget } from "../widget/widget.ts";
 import type { Running, run } from "./running.ts";
-import { keptBytes, keptListing, removeAll, totalBytes } from "./store.ts";
+import { Store, totalBytes } from "./store.ts";
 
 type State = "off" | "loading" | "running" | "failed";
 
@@ -12,6 +12,9 @@ const OUT_OF_MEMORY = /memory|alloc|\bOOM\b/i;
 const inMegabytes = (bytes: number) => Math.round(bytes / 1e6);
 
 export class ModelControls {
+  readonly #store: Store;
+  /** Selects its controls. */
+  readonly #own: string;
   #attempt: AbortController | undefined;
   #running: Running | undefined;
   #shown: { state: State; text: string; fraction: number } | undefined;
@@ -23,19 +26,25 @@ export class ModelControls {
   constructor(
     private readonly root: HTMLElement,
     private readonly widget: Widget,
+    slot: Slot,
   ) {
+    this.#store = new Store(slot);
+    this.#own = `[data-slot=${slot}]`;
     root.addEventListener("click", (event) => {
+      if (!closest(event, this.#own)) return;
       if (closest(event, "[data-run-model]")) void this.#onRun();
       if (closest(event, "[data-cancel-model], [data-unload-model]")) void this.#end();
-      if (closest(event, "[data-remove-model]")) void removeAll().then(() => this.#showOff());
+      if (closest(event, "[data-remove-model]"))
+        void this.#store.removeAll().then(() => this.#showOff());
       if (closest(event, "[data-pick-model]")) this.#pick();
     });
     widget.alsoOpenWith(() =>
-      this.#running ? [{ action: "model", value: this.#running.name }] : [],
+      this.#running ? [{ action: this.#store.slot, value: this.#running.name }] : [],
     );
-    widget.onReply(({ model }) => {
+    widget.onReply((reply) => {
+      const model = slot === "model" ? reply.model : reply.search;
       // A scenario with no question has no panel, so the controls can come and go.
-      const drawn = root.querySelector("[data-model-state]");
+      const drawn = root.querySelector(this.#own);
       if (drawn !== this.#drawn) void (this.#shown ? this.#draw() : this.#showOff());
       this.#drawn = drawn;
       const attempt = this.#attempt;
@@ -45,9 +54,9 @@ export class ModelControls {
   }
 
   async #onRun(): Promise<void> {
-    if (settings.model || this.#hasAllFiles) return this.#start();
-    find(this.root, "[data-choose-model]").hidden = false;
-    find(this.root, "[data-pick-model]").focus();
+    if (this.#store.offer || this.#hasAllFiles) return this.#start();
+    find(this.root, `${this.#own} [data-choose-model]`).hidden = false;
+    find(this.root, `${this.#own} [data-pick-model]`).focus();
   }
 
   #pick(): void {
@@ -73,7 +82,7 @@ export class ModelControls {
         this.#failures++;
         throw new Error(t("runtime.offline", { file: "model.js" }));
       });
-      const running = await loaded.run(chosen, attempt.signal, onProgress);
+      const running = await loaded.run(this.#store, chosen, attempt.signal, onProgress);
       attempt.signal.throwIfAborted();
       this.#begin(running, attempt);
     } catch (error) {
@@ -84,16 +93,17 @@ export class ModelControls {
   #begin(running: Running, attempt: AbortController): void {
     const { model, name, saved } = running;
     this.#running = running;
-    model.onStep = (id, step) => this.widget.send({ action: "answered", value: { id, ...step } });
+    const action = this.#store.slot === "model" ? "answered" : "vectors";
+    model.onStep = (id, step) => this.widget.send({ action, value: { id, ...step } });
     model.onIdleEnd = (reason) => this.#fail(reason, attempt);
     const caveat = saved === "saved" ? "" : ` ${t(`model.not_kept.${saved}`)}`;
-    this.widget.send({ action: "model", value: name });
+    this.widget.send({ action: this.#store.slot, value: name });
     this.#show("running", t("model.running", { name }) + caveat);
   }
 
   async #end(): Promise<void> {
     this.#attempt?.abort();
-    if (this.#running) this.widget.send({ action: "model", value: "" });
+    if (this.#running) this.widget.send({ action: this.#store.slot, value: "" });
     this.#running = undefined;
     await this.#showOff();
   }
@@ -107,19 +117,23 @@ export class ModelControls {
   }
 
   async #showOff(): Promise<void> {
-    const listing = await keptListing();
-    const [done, total] = listing ? [await keptBytes(listing), totalBytes(listing)] : [0, 0];
-    const isOffered = !settings.model || settings.model.name === listing?.name;
+    const listing = await this.#store.keptListing();
+    const [done, total] = listing
+      ? [await this.#store.keptBytes(listing), totalBytes(listing)]
+      : [0, 0];
+    const isOffered = !this.#store.offer || this.#store.offer.name === listing?.name;
     if (this.#attempt && !this.#attempt.signal.aborted) return;
     this.#hasFiles = done > 0;
     this.#hasAllFiles = isOffered && done > 0 && done === total;
     const sizes = { done: inMegabytes(done), megabytes: inMegabytes(total) };
     if (this.#hasAllFiles) this.#show("off", t("model.kept"));
-    else if (!settings.model) this.#show("off", t("model.absent"));
+    else if (!this.#store.offer) this.#show("off", t("model.absent"));
     else
       this.#show(
         "off",
-        isOffered && done ? t("model.partly", sizes) : t("model.size", settings.model),
+        isOffered && done
+          ? t("model.partly", sizes)
+          : t(`${this.#store.slot}.size`, this.#store.offer),
       );
   }
 
@@ -129,7 +143,7 @@ export class ModelControls {
   }
 
   #draw(): void {
-    const controls = this.root.querySelector<HTMLElement>("[data-model-state]");
+    const controls = this.root.querySelector<HTMLElement>(this.#own);
     if (!controls || !this.#shown) return;
     const focused = controls.querySelector<HTMLElement>(":focus");
     controls.dataset.modelState = this.#shown.state;

@@ -4,7 +4,7 @@ import { Model } from "../runtime/model/model.ts";
 import { t } from "../settings.ts";
 import type { Saved } from "../storage.ts";
 import { fromDisk, fromSite } from "./sources.ts";
-import { keep, kept, keptListing, LISTING, removeAll, totalBytes } from "./store.ts";
+import { LISTING, type Store, totalBytes } from "./store.ts";
 
 export interface Running {
   model: Model;
@@ -19,26 +19,27 @@ async function isIntact(bytes: ArrayBuffer, { sha256 }: ModelFile): Promise<bool
 
 /** With no `chosen` files, from the site. Aborting `signal` ends the model, then or later. */
 export async function run(
+  store: Store,
   chosen: File[] | undefined,
   signal: AbortSignal,
   onProgress: (done: number, total: number) => void,
 ): Promise<Running> {
   if (!crypto.subtle) throw new Error(t("model.insecure"));
-  const source = await (chosen ? fromDisk(chosen) : fromSite(signal));
+  const source = await (chosen ? fromDisk(store, chosen) : fromSite(store, signal));
   const { listing } = source;
   const text = JSON.stringify(listing);
-  if (JSON.stringify(await keptListing()) !== text) await removeAll(); // They are another model's.
-  let saved = await keep(LISTING, text);
+  if (JSON.stringify(await store.keptListing()) !== text) await store.removeAll(); // They are another model's.
+  let saved = await store.keep(LISTING, text);
   let done = 0;
   const report = (more: number) => onProgress(done + more, totalBytes(listing));
 
   const checked = async (file: ModelFile): Promise<ArrayBuffer> => {
-    const earlier = await (await kept(file.name))?.arrayBuffer().catch(() => undefined);
+    const earlier = await (await store.kept(file.name))?.arrayBuffer().catch(() => undefined);
     if (earlier && (await isIntact(earlier, file))) return earlier;
     signal.throwIfAborted();
     const bytes = await source.read(file, report);
     if (!(await isIntact(bytes, file))) throw new Error(t("runtime.cut_off", { file: file.name }));
-    if (saved === "saved") saved = await keep(file.name, bytes);
+    if (saved === "saved") saved = await store.keep(file.name, bytes);
     return bytes;
   };
 

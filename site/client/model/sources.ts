@@ -2,7 +2,7 @@
 import { fetchWhole } from "../assets.ts";
 import type { Listing, ModelFile } from "../runtime/model/messages.ts";
 import { settings, t } from "../settings.ts";
-import { addressOf, keptListing, LISTING } from "./store.ts";
+import { LISTING, type Store } from "./store.ts";
 
 export interface Source {
   listing: Listing;
@@ -11,47 +11,50 @@ export interface Source {
 
 const LARGEST_LISTING = 100_000;
 
-function readListing(text: string): Listing {
+function readListing(text: string, { slot }: Store): Listing {
   try {
     const listing: Listing = JSON.parse(text);
     const { format, version, name, width, groups, head_size, files } = listing;
-    const sizes = [width, groups, head_size, ...files.map(({ bytes }) => bytes)];
+    const own = slot === "model" ? [groups, head_size] : [];
+    const sizes = [width, ...own, ...files.map(({ bytes }) => bytes)];
     const texts = [name, ...files.flatMap((file) => [file.name, file.sha256])];
     const isOurs = format === settings.modelFile.format && version === settings.modelFile.version;
     const isWhole = sizes.every(Number.isInteger) && texts.every((each) => each.trim());
-    if (isOurs && isWhole && files.length > 2) return listing;
+    if (isOurs && isWhole && (slot === "model" ? files.length > 2 : files.length === 2))
+      return listing;
   } catch {
     // Whatever is wrong with it, the message is the same.
   }
   throw new Error(t("model.not_a_listing"));
 }
 
-async function siteListing(signal: AbortSignal): Promise<Listing> {
+async function siteListing(store: Store, signal: AbortSignal): Promise<Listing> {
   const options = { cache: "no-cache", signal } as const;
-  const response = settings.model && (await fetch(addressOf(LISTING), options).catch(() => null));
-  if (response?.ok) return readListing(await response.text());
-  const listing = await keptListing(); // Offline, or chosen from the disk before.
+  const response =
+    store.offer && (await fetch(store.addressOf(LISTING), options).catch(() => null));
+  if (response?.ok) return readListing(await response.text(), store);
+  const listing = await store.keptListing(); // Offline, or chosen from the disk before.
   if (listing) return listing;
   const [cause, status] = response ? ["status", response.status] : ["offline", ""];
   throw new Error(t(`runtime.${cause}`, { file: LISTING, status }));
 }
 
-export async function fromSite(signal: AbortSignal): Promise<Source> {
+export async function fromSite(store: Store, signal: AbortSignal): Promise<Source> {
   return {
-    listing: await siteListing(signal),
+    listing: await siteListing(store, signal),
     // The browser's own cache would hold a second copy, and perhaps a damaged one.
     read: ({ name, bytes }, onBytes) =>
-      fetchWhole({ name, bytes, url: addressOf(name), cache: "no-store", signal }, onBytes),
+      fetchWhole({ name, bytes, url: store.addressOf(name), cache: "no-store", signal }, onBytes),
   };
 }
 
-export async function fromDisk(chosen: File[]): Promise<Source> {
+export async function fromDisk(store: Store, chosen: File[]): Promise<Source> {
   const named = (file: string): File => {
     const found = chosen.find(({ name }) => name === file);
     if (!found) throw new Error(t("model.lacks", { file }));
     return found;
   };
-  const listing = readListing(await named(LISTING).slice(0, LARGEST_LISTING).text());
+  const listing = readListing(await named(LISTING).slice(0, LARGEST_LISTING).text(), store);
   for (const { name, bytes } of listing.files) {
     if (named(name).size !== bytes) throw new Error(t("runtime.cut_off", { file: name }));
   }

@@ -1,5 +1,5 @@
 // Mirrors Event and Reply in lab/shared/widget.py.
-import type { Ask } from "../runtime/model/messages.ts";
+import type { Ask, Texts } from "../runtime/model/messages.ts";
 
 export interface WidgetEvent {
   action: string;
@@ -28,6 +28,7 @@ export interface Reply {
   ask?: string;
   ask_many?: string[];
   model?: Ask | null;
+  search?: Texts | null;
   solved?: boolean;
   reveal?: string;
   visit?: string;

@@ -19,7 +19,17 @@ export interface Embedding {
 }
 
 // These come from the exercise, the model or a timer, perhaps in the middle of a person's typing.
-const UNPROMPTED = ["checked", "drawn", "drawn_many", "undrawable", "tick", "model", "answered"];
+const UNPROMPTED = [
+  "checked",
+  "drawn",
+  "drawn_many",
+  "undrawable",
+  "tick",
+  "model",
+  "answered",
+  "searcher",
+  "vectors",
+];
 
 function linkInAddress(): WidgetEvent[] {
   const { hash } = location;

@@ -8,10 +8,18 @@ what is useless, and only then is a good item given up for room.
 from collections.abc import Iterable, Sequence
 
 from whatfits.core.rules.access import Clearance, ForStep, WithoutTools
-from whatfits.core.rules.pruning import Deduplicate, DropExpired, DropSuperseded
+from whatfits.core.rules.pruning import Deduplicate, DropExpired, DropSuperseded, WithoutSources
 from whatfits.core.rules.verdicts import Rule
 
-_FIRST = (DropSuperseded, ForStep, WithoutTools, Clearance, DropExpired, Deduplicate)
+_FIRST = (
+    DropSuperseded,
+    ForStep,
+    WithoutTools,
+    Clearance,
+    WithoutSources,
+    DropExpired,
+    Deduplicate,
+)
 
 
 def _place(rule: Rule) -> int:

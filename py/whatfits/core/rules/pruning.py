@@ -60,3 +60,15 @@ class DropSuperseded:
         for item in items:
             if item.key in replaced_by and not item.required:
                 yield Verdict(item.key, "superseded", replaced_by[item.key])
+
+
+@dataclass(frozen=True)
+class WithoutSources:
+    """Drop what came from these sources, where someone else may have planted a command."""
+
+    sources: tuple[str, ...]
+
+    def __call__(self, items: Sequence[ContextItem], room: Room) -> Iterator[Verdict]:
+        for item in items:
+            if item.provenance in self.sources and not item.required:
+                yield Verdict(item.key, "untrusted", item.provenance)

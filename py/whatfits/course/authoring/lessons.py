@@ -74,6 +74,7 @@ class _Reader(Wording):
             kind=self.kind.name,
             glosses=self.glosses(),
             names=self.head.get("names", {}),
+            vectors=self.quotes.vectors,
             recorded=self.quotes.for_widget,
             **source.widget,
         )

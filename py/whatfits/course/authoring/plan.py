@@ -1,5 +1,6 @@
 """What a lesson is in every language: its scenario, and lesson.toml."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -7,15 +8,38 @@ from typing import Any
 
 from whatfits.course.authoring import lesson_format
 from whatfits.course.authoring.course_file import CourseFile
-from whatfits.inputs.fields import check_names
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.fields import Each, Name, Table, Text, check_names
 from whatfits.inputs.json_text import parse_file
-from whatfits.inputs.versions import format_of
+from whatfits.inputs.versions import format_of, open_versioned
 from whatfits.lab.kinds import kind_for
+from whatfits.lab.search import vectors
+from whatfits.model.catalogue import SEARCHER
+
+VECTORS, VECTORS_FORMAT, VECTORS_VERSION = "vectors.json", "whatfits-vectors", 1
+
+
+class _Vector:
+    def read(self, value: object) -> str:
+        if not re.fullmatch(r"[A-Za-z0-9+/]{512}", text := Text().read(value)):
+            raise InputError("not_a_vector")
+        return text
+
+
+def _recorded_vectors(file: Path) -> dict[str, str]:
+    if not file.exists():
+        return {}
+    source, fields = CourseFile.read(file), {"model": Name(), "revision": Name()}
+    with source.checking():
+        data = open_versioned(parse_file(source.text), VECTORS_FORMAT, VECTORS_VERSION)
+        data = Table({**fields, "vectors": Each(_Vector())}, ("revision", "vectors")).read(data)
+    return dict(data["vectors"]) if data["revision"] == SEARCHER.revision else {}
 
 
 class Plan:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self.vectors = folder, _recorded_vectors(folder / VECTORS)
+        vectors.known.update(self.vectors)
         self.file = CourseFile.read(folder / "lesson.toml")
         table = self.file.versioned_toml("lesson", lesson_format.VERSION)
         scenario_file = CourseFile.read(folder / "scenario.json")

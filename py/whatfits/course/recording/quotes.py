@@ -13,9 +13,10 @@ from whatfits.course.recording.reach import timed
 from whatfits.course.recording.spread import StudyResult
 from whatfits.course.recording.staleness import ADVICE
 from whatfits.course.recording.variants import study_asks
+from whatfits.course.recording.vectors import texts_shown
 from whatfits.inputs.fields import check_names
 from whatfits.lab.answers.asking import continuation
-from whatfits.model.catalogue import DEFAULT, LARGER
+from whatfits.model.catalogue import DEFAULT, LARGER, SEARCHER
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,12 @@ class Quotes:
             if answer.text is not None or key in timed_keys
         }
         return {"model": DEFAULT.name, "answers": answers} if answers else {}
+
+    @property
+    def vectors(self) -> dict[str, Any]:
+        recorded = self._plan.vectors
+        shown = {key: recorded[key] for key in texts_shown(self._plan) if key in recorded}
+        return {"model": SEARCHER.name, "vectors": shown} if shown else {}
 
     def __getitem__(self, variation: str) -> Said:
         check_names([variation], self._plan.variations)

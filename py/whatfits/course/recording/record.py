@@ -13,12 +13,14 @@ from whatfits.course.errors import CourseError
 from whatfits.course.recording.file import FILE, Recordings
 from whatfits.course.recording.reach import timed, wanted
 from whatfits.course.recording.staleness import recording_problems
+from whatfits.course.recording.vectors import record_vectors, verify_vectors
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.answers.asking import Answer, Ask
 from whatfits.model.catalogue import Pinned
 from whatfits.model.errors import ModelError
 from whatfits.model.fetch import prepare
 from whatfits.model.native import NativeModel
+from whatfits.model.searcher import NativeSearcher, prepare_searcher
 
 TOLERANCE = 0.2
 """Another processor rounds differently, and 8-bit arithmetic magnifies that."""
@@ -96,6 +98,13 @@ def record_course(
 ) -> Iterator[tuple[str, list[CourseError]]]:
     """Each lesson's folder name, and what is wrong with it."""
     load = cache(lambda model: NativeModel(prepare(model.name)))
+    searcher = cache(lambda: NativeSearcher(prepare_searcher()))
     for folder in read_manifest(course).folders.values():
-        if not course or folder.is_relative_to(course):  # The built-in lessons come recorded.
-            yield folder.name, (verify if verifies else record)(Plan(folder), load)
+        if course and not folder.is_relative_to(course):
+            continue  # The built-in lessons come recorded.
+        if verifies:
+            differing = verify_vectors(plan := Plan(folder), lambda text: searcher()(text))
+            yield folder.name, [*differing, *verify(plan, load)]
+        else:
+            record_vectors(Plan(folder), lambda text: searcher()(text))
+            yield folder.name, record(Plan(folder), load)

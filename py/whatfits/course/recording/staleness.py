@@ -8,12 +8,16 @@ from whatfits.course.recording.file import FILE, Recordings
 from whatfits.course.recording.reach import wanted
 from whatfits.course.recording.spread import LEAST_SHARE, StudyResult
 from whatfits.course.recording.variants import study_asks
+from whatfits.course.recording.vectors import vector_problems
 from whatfits.model.catalogue import DEFAULT
 
 ADVICE = "Run `whatfits record` on the course."
 
 
 def recording_problems(plan: Plan) -> Iterator[CourseError]:
+    if problems := list(vector_problems(plan)):
+        yield from problems  # The prompts follow from the vectors.
+        return
     recordings, file, asked = Recordings.read(plan.folder), plan.folder / FILE, wanted(plan)
     for model, asks in asked.items():
         if missing := sum(not recordings.find(model, ask) for ask in asks.values()):

@@ -60,6 +60,11 @@ def _watched(plan: Plan, scenario: Any, condition: str) -> Ask:
 
 def study_asks(plan: Plan) -> dict[str, list[Ask]]:
     """For each condition, what each variant asks. Its one choice is the answer that is watched."""
+    conditions = study_scenarios(plan).items()
+    return {name: [_watched(plan, each, name) for each in own] for name, own in conditions}
+
+
+def study_scenarios(plan: Plan) -> dict[str, list[Any]]:
     if not (study := plan.table.get("study")):
         return {}
     count, stored = study.get("variants", LEAST_VARIANTS), plan.kind.dump(plan.scenario)
@@ -68,15 +73,14 @@ def study_asks(plan: Plan) -> dict[str, list[Ask]]:
             raise plan.file.error(f"scenario.json has no “{text}” to swap.", "study", text)
     if not count <= math.prod(map(len, study["swap"].values())) < 2**62:
         raise plan.file.error(f"`swap` must allow {count} different variants.", "study", "swap")
-    asks: dict[str, list[Ask]] = {name: [] for name in study["conditions"]}
+    made: dict[str, list[Any]] = {name: [] for name in study["conditions"]}
     with plan.file.checking("study"):
-        check_names(asks, plan.variations)
-        check_names([name for claim in study.get("claims", ()) for name in claim.values()], asks)
+        check_names(made, plan.variations)
+        check_names([name for claim in study.get("claims", ()) for name in claim.values()], made)
         for number, swaps in enumerate(_combinations(study["swap"], count)):
             data = _swapped(json.loads(stored), swaps)
             _shuffle(data.get("items", []), study.get("shuffle"), number)
             variant = plan.kind.load(json.dumps(data))
-            for name in asks:
-                varied = plan.kind.vary(variant, _swapped(plan.variations[name], swaps))
-                asks[name].append(_watched(plan, varied, name))
-    return asks
+            for name, own in made.items():
+                own.append(plan.kind.vary(variant, _swapped(plan.variations[name], swaps)))
+    return made

@@ -16,7 +16,7 @@ from whatfits.course.authoring.manifest import Course
 from whatfits.course.authoring.pictures import ROOT_BLANK
 from whatfits.course.authoring.prose import plain_markdown
 from whatfits.course.resources import SITE, asset_manifest, load_strings, site_templates
-from whatfits.course.site.model_files import SiteModel
+from whatfits.course.site.model_files import FOLDERS, SiteModel
 from whatfits.course.site.offline import RELEASE_BLANK
 from whatfits.course.site.reading import packer_source
 from whatfits.course.site.review import cases_of, mixed_recall
@@ -37,7 +37,9 @@ SUGGESTIONS = {
 
 
 def _lent(lesson: Lesson) -> dict[str, Any]:
-    return {name: getattr(lesson.widget, name) for name in ("glosses", "names", "recorded")}
+    return {
+        name: getattr(lesson.widget, name) for name in ("glosses", "names", "recorded", "vectors")
+    }
 
 
 def _playground(first: Lesson) -> WidgetConfig:
@@ -62,7 +64,7 @@ def _alphabetical(entry: tuple[str, Markup, Lesson]) -> str:
 
 class Pages:
     def __init__(self, course: Course, language: str, host: Host, model: SiteModel | None) -> None:
-        self._host, self._model = host, model
+        self._host, self._offers = host, model.offers if model else {}
         self._course, self._language, self._t = course, language, load_strings(language)
         self._lessons = [read_lesson(*each, language, host) for each in course.folders.items()]
         self._assets = asset_manifest()
@@ -102,7 +104,11 @@ class Pages:
             self._add(f"{embed}{part}/", f"embed/{part}", full=address, **values)
 
     def _drawn(self, config: WidgetConfig) -> dict[str, Any]:
-        config = replace(config, site_model=self._model.offer if self._model else {})
+        config = replace(
+            config,
+            site_model=self._offers.get("model", {}),
+            site_searcher=self._offers.get("searcher", {}),
+        )
         html = open_widget(config, self._t, site_templates()).handle()["html"]
         return {"config": asdict(config), "html": Markup(html), "suggestions": SUGGESTIONS}
 
@@ -134,7 +140,10 @@ class Pages:
                 "release": RELEASE_BLANK,
                 "assets": self._assets,
                 "strings": self._t.messages,
-                "model": self._model and self._model.offer,
+                "models": {
+                    slot: {"folder": folder, "offer": self._offers.get(slot)}
+                    for slot, folder in FOLDERS.items()
+                },
                 "modelFile": {"format": prepared.FORMAT, "version": prepared.VERSION},
                 "linkPrefix": links.PREFIX,
                 "maxFileBytes": MAX_BYTES,

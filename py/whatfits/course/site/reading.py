@@ -10,7 +10,10 @@ _CORE = PACKAGE / "core"
 # Each folder with the stage that teaches it, and its modules. One that is not listed goes last.
 _IDEAS = {
     "": ("window", "items counters builder ordering render"),
-    "rules": ("sources", "verdicts pruning access ranking pressure order truncation"),
+    "rules": (
+        "sources",
+        "verdicts pruning access ranking retrieval on_demand forgetting pressure order truncation",
+    ),
     "text": ("position", "facts position shorten identifiers"),
     "history": ("compaction", "messages summaries compaction clearing notes checkpoint"),
     "agents": ("steps", "tools steps cache cache_presets isolation spending"),

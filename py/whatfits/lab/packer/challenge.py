@@ -36,6 +36,11 @@ class PackerChallenge:
     """The item that must end the prompt."""
     near_end: int | None = None
     """The most text that may follow a needed fact."""
+    near_start: int | None = None
+    found: int | None = None
+    """The fewest test questions whose answer a search must find."""
+    retrieved: int | None = None
+    """The most that it may send for each, on average."""
 
     def check(self, start: Scenario) -> None:
         keys = [item.key for item in start.items]
@@ -63,10 +68,16 @@ class PackerChallenge:
         goals += [Goal("trims", key, _is_trimmed(key, start, outcome)) for key in self.trims]
         if start.needs:
             goals.append(Goal("needs", "", not outcome.lost))
-        if self.near_end is not None:
-            farthest = max((each.after for each in outcome.position.values()), default=0)
-            is_near = farthest <= self.near_end and not outcome.lost
-            goals.append(Goal("near_end", self.near_end, is_near))
+        for name, side in (("near_start", "before"), ("near_end", "after")):
+            if (most := getattr(self, name)) is not None:
+                farthest = max((getattr(at, side) for at in outcome.position.values()), default=0)
+                goals.append(Goal(name, most, farthest <= most and not outcome.lost))
+        if self.found is not None:
+            goals.append(Goal("found", self.found, outcome.search.found() >= self.found))
+        if self.retrieved is not None:
+            goals.append(
+                Goal("retrieved", self.retrieved, outcome.search.tokens() <= self.retrieved)
+            )
         if self.last:
             goals.append(Goal("last", self.last, outcome.kept[-1:] == [self.last]))
         if start.traps:

@@ -19,10 +19,12 @@ _PLACE = {"place": Whole(1, MOST_PLACES, may_be_blank=True)}
 
 def _typing(kind: WidgetKind[Scenario], start: Scenario, end: Scenario) -> Iterator[Typed]:
     for typed in typed_settings(kind, start, end):
-        if typed.name != "disabled_tools":
+        if typed.name not in ("disabled_tools", "without_sources"):
             yield typed
     for tool in {*start.disabled_tools} ^ {*end.disabled_tools}:  # Each has a checkbox.
         yield Typed(tool, tool in start.disabled_tools)
+    for source in {*start.without_sources} ^ {*end.without_sources}:
+        yield Typed(f"source:{source}", source in start.without_sources)
     for row, (before, after) in enumerate(zip(start.items, end.items, strict=True)):
         for name in ITEM_FIELDS:
             if getattr(before, name) != getattr(after, name):
@@ -45,7 +47,7 @@ KIND = WidgetKind(
         "dropped": Names(),
         "trims": Names(),
         "last": Name(),
-        "near_end": Whole(0, MAX_WINDOW),
+        **dict.fromkeys(("near_start", "near_end", "found", "retrieved"), Whole(0, MAX_WINDOW)),
     },
     load=load_scenario,
     dump=dump_scenario,
@@ -53,7 +55,11 @@ KIND = WidgetKind(
     outcome=lambda scenario: Packer().pack(scenario),
     challenge=PackerChallenge,
     locks=LOCKS,
-    parts=("answer", "items"),
+    parts=("answer", "items", "curve", "recall"),
+    pictures=(
+        *("chat", "pieces", "cut", "every_size", "lifetimes", "ranking"),
+        *("voices", "steps", "catalogue", "notebook"),
+    ),
     lesson_options={"labels": Among(*LABELS), "rules": Flag(), "positions": Flag()},
     typing=_typing,
 )

@@ -1,16 +1,25 @@
 """What packing a scenario came to. Widgets draw it, and lessons quote it."""
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from whatfits.core.items import ContextItem, Decision
-from whatfits.core.render import render_item, to_messages
+from whatfits.core.render import render_item, speaks_for_the_application, to_messages
 from whatfits.core.text.facts import items_with_fact
 from whatfits.core.text.position import Position, position_of
 from whatfits.core.text.shorten import longest_part
 from whatfits.lab.answers.asking import Ask, bare
 from whatfits.lab.packer.scenario import Scenario
+from whatfits.lab.search.findings import SearchFindings
 from whatfits.lab.shared.counting import counter_named
+
+
+def chat_role(item: ContextItem) -> str:
+    if speaks_for_the_application(item):
+        return "system"
+    return {"model": "assistant", "tool": "tool"}.get(item.provenance, "user")
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,14 @@ class Outcome:
         return sum(self.cost.values())
 
     @cached_property
+    def by_kind(self) -> Counter[str]:
+        """What the items of each kind take in the window."""
+        sizes: Counter[str] = Counter()
+        for item in self.inside:
+            sizes[item.kind] += self.cost[item.key]
+        return sizes
+
+    @cached_property
     def dropped(self) -> list[str]:
         return [decision.key for decision in self.decisions if decision.status == "dropped"]
 
@@ -65,13 +82,32 @@ class Outcome:
     def prompt(self) -> str:
         if self.own_prompt is not None:
             return self.own_prompt
-        return "".join(map(bare if self.scenario.bare else render_item, self.prompt_items))
+        return "".join(map(self._render, self.prompt_items))
 
     @cached_property
     def messages(self) -> list[dict[str, str]]:
         if self.own_prompt:
             return [{"role": "user", "content": self.own_prompt}]
-        return to_messages(self.prompt_items, bare if self.scenario.bare else render_item)
+        if self.scenario.as_chat:
+            return [{"role": chat_role(i), "content": i.content} for i in self.prompt_items]
+        return to_messages(self.prompt_items, self._render)
+
+    @property
+    def _render(self) -> Callable[[ContextItem], str]:
+        return bare if self.scenario.bare or self.scenario.as_chat else render_item
+
+    @cached_property
+    def search(self) -> SearchFindings:
+        scenario = self.scenario
+        documents = tuple(item for item in scenario.items if item.kind == "document")
+        return SearchFindings(
+            scenario, scenario.request, documents, counter_named(scenario.counter)
+        )
+
+    @cached_property
+    def sent(self) -> dict[str, str]:
+        """Each item's text as it is in the prompt, which may be shorter than its own."""
+        return {item.key: item.content for item in self.prompt_items}
 
     @cached_property
     def ask(self) -> Ask | None:
@@ -85,6 +121,8 @@ class Outcome:
     @property
     def role(self) -> dict[str, str]:
         """For each item in the prompt, the chat message that it goes into."""
+        if self.scenario.as_chat:
+            return {item.key: chat_role(item) for item in self.prompt_items}
         return {item.key: to_messages([item])[0]["role"] for item in self.prompt_items}
 
     @cached_property

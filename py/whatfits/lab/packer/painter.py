@@ -28,6 +28,8 @@ class PackerPainter(ScenarioPainter[Scenario]):
     page = 0
     entries: Sequence[Drawing] = ()
     """What the learner's function chose for each of the contest's questions."""
+    searcher = ""
+    """The embedding model that is running in the tab."""
     _slider_end = 0
     _outcome: Outcome | None = None
     _sweep: Sweep | None = None
@@ -39,7 +41,17 @@ class PackerPainter(ScenarioPainter[Scenario]):
     @property
     def missing_tokenizers(self) -> list[str]:
         counter = self.editor.state.scenario.counter
-        return still_to_load(ENCODINGS if self.tab == "counters" else [counter])
+        shaded = ENCODINGS[:1] if self.picture == "pieces" else ()
+        return still_to_load(ENCODINGS if self.tab == "counters" else [counter, *shaded])
+
+    @property
+    def _idea(self) -> str:
+        """Wherever a scenario searches, the page must say what the search went by."""
+        is_searched = self.editor.state.scenario.search != "no_search"
+        return self.picture or "ranking" * is_searched
+
+    def pack_again(self) -> None:
+        self._outcome = self._sweep = None
 
     @property
     def outcome(self) -> Outcome:
@@ -73,18 +85,20 @@ class PackerPainter(ScenarioPainter[Scenario]):
             everything = outcome.total + scenario.reserve
             self._slider_end = min(MAX_WINDOW, round_up(max(everything, scenario.window) + 1))
         self.page = max(0, min(self.page, page_count(len(scenario.items)) - 1))
-        if self.tab == "sizes":
+        if is_swept := self.tab == "sizes" or self.picture == "every_size":
             if not (self._sweep and self._sweep.covers(scenario, self._slider_end)):
                 self._sweep = Sweep(scenario, self._slider_end)
             self._sweep.advance(hurry=bool(actions))
         shown = as_outcome(self.shown_drawing, outcome) if self.shown_drawing else outcome
+        has_curve = self._config.positions and "curve" in self.in_view
         self.answers.missing.clear()
         return PackerView(
             **self._common(outcome, self._panel(shown)),
             outcome=shown,
-            curve=curve_for(shown, self.answers) if self._config.positions else None,
+            curve=curve_for(shown, self.answers) if has_curve else None,
             contest=self._contest() if self.tab == "answers" else None,
             page=self.page,
             slider_end=self._slider_end,
-            sweep=self._sweep if self.tab == "sizes" else None,
+            sweep=self._sweep if is_swept else None,
+            searcher=self.searcher,
         )

@@ -9,9 +9,11 @@ from whatfits.core.builder import Strategy
 from whatfits.core.items import SENSITIVITIES, ContextItem
 from whatfits.core.ordering import PromptOrder
 from whatfits.core.rules.access import Clearance, ForStep, WithoutTools
+from whatfits.core.rules.forgetting import ForgetOld, ForgetUnsure
+from whatfits.core.rules.on_demand import Disclosure, LoadTools, OpenSkills
 from whatfits.core.rules.order import in_order
 from whatfits.core.rules.pressure import Degrade, Eviction, Section
-from whatfits.core.rules.pruning import Deduplicate, DropExpired, DropSuperseded
+from whatfits.core.rules.pruning import Deduplicate, DropExpired, DropSuperseded, WithoutSources
 from whatfits.core.rules.ranking import TopK
 from whatfits.core.rules.truncation import Truncation
 from whatfits.core.rules.verdicts import Room, Rule
@@ -28,6 +30,7 @@ from whatfits.inputs.fields import (
     read_object,
 )
 from whatfits.lab.answers.question import WithQuestion
+from whatfits.lab.search.settings import WithSearch
 from whatfits.lab.shared.counting import COUNTER_NAMES
 from whatfits.lab.shared.kind import LOOKING
 from whatfits.lab.shared.settings import (
@@ -67,9 +70,8 @@ _rules = partial(setting, group="rules")
 _BUDGET = Whole(0, MAX_WINDOW, may_be_blank=True)
 
 
-def _top_k(scenario: "Scenario") -> Rule:
-    question = " ".join(item.content for item in scenario.items if item.kind == "request")
-    return TopK(question, scenario.top_k or 0)
+def _load_tools(scenario: "Scenario") -> Rule:
+    return LoadTools(scenario.request, scenario.tools_loaded or 0, scenario.list_tools)
 
 
 def _section(kind: str) -> Callable[["Scenario"], Rule]:
@@ -77,7 +79,7 @@ def _section(kind: str) -> Callable[["Scenario"], Rule]:
 
 
 @dataclass(frozen=True)
-class Scenario(WithQuestion):
+class Scenario(WithQuestion, WithSearch):
     """A setting that has left its default brings in its `rule`, or its rule of `access`."""
 
     window: int
@@ -90,6 +92,8 @@ class Scenario(WithQuestion):
     count_wrappers: bool = _packing(Flag(), False)
     bare: bool = _packing(Flag(), False)
     """Whether the items are sent without their wrappers."""
+    as_chat: bool = _packing(Flag(), False)
+    """Whether each item is a message of its own, in the role that its source gives it."""
     order: PromptOrder = _packing(Choice(get_args(PromptOrder)), "input")
     needs: tuple[str, ...] = _packing(Names(), ())
     """Facts that a right answer depends on."""
@@ -101,7 +105,27 @@ class Scenario(WithQuestion):
     drop_expired: bool = _rules(Flag(), False, rule=lambda s: DropExpired(s.now))
     now: int = _rules(Whole(0, MAX_TIME), 0)
     deduplicate: bool = _rules(Flag(), False, rule=lambda _: Deduplicate())
-    top_k: int | None = _rules(Whole(0, MAX_ITEMS, may_be_blank=True), None, rule=_top_k)
+    top_k: int | None = _rules(
+        Whole(0, MAX_ITEMS, may_be_blank=True), None, rule=lambda s: TopK(s.request, s.top_k)
+    )
+    without_sources: tuple[str, ...] = _rules(
+        Names(), (), rule=lambda s: WithoutSources(s.without_sources)
+    )
+    max_age: int | None = _rules(
+        Whole(0, MAX_TIME, may_be_blank=True), None, rule=lambda s: ForgetOld(s.now, s.max_age)
+    )
+    least_confidence: int = _rules(
+        Whole(0, 1_000_000), 0, rule=lambda s: ForgetUnsure(s.least_confidence)
+    )
+    tools_loaded: int | None = _rules(
+        Whole(0, MAX_ITEMS, may_be_blank=True), None, rule=_load_tools
+    )
+    list_tools: bool = _rules(Flag(), False)
+    skills: str = _rules(
+        Choice(("all_skills", *get_args(Disclosure))),
+        "all_skills",
+        rule=lambda s: OpenSkills(s.request, s.skills),
+    )
     evidence_budget: int | None = _rules(_BUDGET, None, rule=_section("evidence"))
     evidence_evict: Eviction = _rules(Choice(get_args(Eviction)), "weakest")
     observation_budget: int | None = _rules(_BUDGET, None, rule=_section("observation"))
@@ -135,6 +159,11 @@ class Scenario(WithQuestion):
                 yield make(self)
 
     @property
+    def request(self) -> str:
+        """What the rules that search take as their question."""
+        return " ".join(item.content for item in self.items if item.kind == "request")
+
+    @property
     def truncation(self) -> Truncation | None:
         return cast(Truncation, self.strategy) if self.strategy in get_args(Truncation) else None
 
@@ -144,7 +173,8 @@ class Scenario(WithQuestion):
         options: dict[str, Any] = {"count_wrappers": self.count_wrappers}
         if not self.truncation:
             options |= {"strategy": self.strategy, "order": self.order}
-        if rules := in_order([*self._in_force("access"), *self._in_force("rule")]):
+        searches = [self.retriever(self.request, self.items)] if self.search != "no_search" else []
+        if rules := in_order([*self._in_force("access"), *searches, *self._in_force("rule")]):
             options["rules"] = rules
         return options
 
@@ -161,17 +191,19 @@ def check_item_count(count: int) -> None:
 def vary(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
     """Apply changes such as `{"window": 15, "items": {"spec": {"priority": 5}}}`.
 
-    A lesson's variation may also name a `tab` or a `row` to bring into view. Those change nothing.
+    `without` lists items to delete. A `tab` or a `row` to bring into view changes nothing.
     """
     settings = {name: value for name, value in changes.items() if name not in (*LOOKING, "row")}
-    edits = settings.pop("items", {})
+    edits, without = settings.pop("items", {}), Names().read(settings.pop("without", []))
     if not isinstance(edits, dict):
         raise InputError("not_an_object", where="items")
     check_names(
-        [*edits, *filter(None, [changes.get("row")])], [item.key for item in scenario.items]
+        [*edits, *without, *filter(None, [changes.get("row")])],
+        [item.key for item in scenario.items],
     )
     items = tuple(
         replace(item, **read_object(edits.get(item.key, {}), ITEM_FIELDS))
         for item in scenario.items
+        if item.key not in without
     )
     return replace(scenario, items=items, **read_object(settings, SETTINGS))

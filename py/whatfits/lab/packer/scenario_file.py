@@ -13,11 +13,16 @@ from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.text import check_text_size
 from whatfits.inputs.versions import open_versioned
 from whatfits.lab.answers.question import QUESTION_FIELDS
-from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario, check_item_count
+from whatfits.lab.packer.scenario import GROUPS, ITEM_FIELDS, SETTINGS, Scenario, check_item_count
 
 FORMAT = "whatfits-scenario"
 VERSION = 2
-_SINCE_VERSION_2 = {*QUESTION_FIELDS, "bare"}
+_SINCE_VERSION_2 = {
+    *QUESTION_FIELDS,
+    *GROUPS["search"],
+    *("bare", "as_chat", "without_sources", "max_age", "least_confidence"),
+    *("tools_loaded", "list_tools", "skills"),
+}
 
 _DEFAULTS = {
     kind: {field.name: field.default for field in fields(kind)} for kind in (ContextItem, Scenario)

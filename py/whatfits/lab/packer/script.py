@@ -36,7 +36,8 @@ def _item(item: ContextItem) -> str:
 
 
 def as_script(scenario: Scenario) -> str:
-    imports = Imports(*_ALWAYS, *["render_context"] * (not scenario.bare))
+    is_bare = scenario.bare or scenario.as_chat
+    imports = Imports(*_ALWAYS, *["render_context"] * (not is_bare))
     if scenario.counter in ESTIMATES:
         counter = imports.add(ESTIMATES[scenario.counter])
     else:
@@ -57,5 +58,5 @@ def as_script(scenario: Scenario) -> str:
         reserve=scenario.reserve,
         options="".join(options),
         call=call,
-        prompt=_BARE if scenario.bare else "render_context(selection)",
+        prompt=_BARE if is_bare else "render_context(selection)",
     )

@@ -23,6 +23,7 @@ from whatfits.lab.shared.view import Control, element_id
 
 if TYPE_CHECKING:
     from whatfits.lab.packer.contest import Contest
+    from whatfits.lab.packer.ideas import Ideas
 
 ROWS_PER_PAGE = 20
 LONGEST_EDITABLE = 100_000
@@ -56,6 +57,7 @@ class PackerView(ScenarioView):
     sweep: Sweep | None
     curve: Curve | None
     contest: "Contest | None"
+    searcher: str
 
     item_fields = ITEM_FIELDS
     rule_item_fields = RULE_ITEM_FIELDS
@@ -72,16 +74,19 @@ class PackerView(ScenarioView):
 
     @property
     def groups(self) -> Mapping[str, Iterable[str]]:
-        return GROUPS if self.has_rules else {**GROUPS, "rules": ()}
+        hidden = {"rules": not self.has_rules, "search": not self.outcome.search.documents}
+        return {name: () if hidden.get(name) else group for name, group in GROUPS.items()}
 
     @cached_property
     def named_in_items(self) -> dict[str, list[str]]:
-        """The steps and the tools that there are to choose from."""
+        """The steps, the tools and the sources that there are to choose from."""
         scenario = self.outcome.scenario
         items = scenario.items if self.has_rules else ()
         steps = [*(step for item in items for step in item.steps), scenario.step]
         tools = [*(item.tool for item in items), *scenario.disabled_tools]
+        sources = [*(i.provenance for i in items if not i.required), *scenario.without_sources]
         return {
+            "without_sources": list(dict.fromkeys(sources)),
             "step": list(filter(None, dict.fromkeys(steps))),
             "disabled_tools": sorted(filter(None, set(tools))),
         }
@@ -107,6 +112,12 @@ class PackerView(ScenarioView):
     def picture(self) -> Picture:
         return picture_of(self.outcome)
 
+    @cached_property
+    def ideas(self) -> "Ideas":
+        from whatfits.lab.packer.ideas import Ideas  # Not every stage has a picture of its own.
+
+        return Ideas(self.outcome)
+
     @property
     def script(self) -> str:
         return as_script(self.outcome.scenario)
@@ -128,7 +139,7 @@ class PackerView(ScenarioView):
     def other_settings(self) -> list[object]:
         """Everything that the settings below WINDOW show."""
         values = vars(self.outcome.scenario) | {"window": None, "items": None}
-        return [values, self.named_in_items, self.refusals()]
+        return [values, self.named_in_items, self.refusals(), not self.outcome.search.documents]
 
     @property
     def tab_inputs(self) -> object:
@@ -137,7 +148,7 @@ class PackerView(ScenarioView):
         if not self.tab:
             return None
         if self.tab == "prompt" and not self.drawing:
-            counting = attrgetter("counter", "count_wrappers", "bare")(outcome.scenario)
+            counting = attrgetter("counter", "count_wrappers", "bare", "as_chat")(outcome.scenario)
             return outcome.prompt_items, outcome.shortfall > 0, counting
         if self.contest:
             return self.contest, self.has_drawing, self.answers.live_model
@@ -174,8 +185,7 @@ class PackerView(ScenarioView):
 
     def sent(self, key: str) -> str:
         """What is left of an item that was shortened."""
-        text = next((item.content for item in self.outcome.inside if item.key == key), "")
-        return self.t("row.sent", text=excerpt(text, 300))
+        return self.t("row.sent", text=excerpt(self.outcome.sent.get(key, ""), 300))
 
     def amount(self, size: int) -> str:
         return self.t(f"unit.{self.unit}", n=size)

@@ -15,6 +15,8 @@ from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.scenario_file import load_scenario
 from whatfits.lab.packer.script import as_script
 from whatfits.lab.packer.view import ROWS_PER_PAGE, PackerView
+from whatfits.lab.search import vectors
+from whatfits.lab.search.live import request_for
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.counting import still_to_load
 from whatfits.lab.shared.drawing import read_drawing
@@ -36,6 +38,7 @@ class PackerWidget(ScenarioWidget[Scenario]):
     _wants_entries = False
 
     def __init__(self, config: WidgetConfig, t: Strings, environment: jinja2.Environment) -> None:
+        vectors.known.update(config.vectors.get("vectors", {}))
         editor = ItemEditor(load_scenario(config.scenario))
         super().__init__(config, t, PackerPainter(KIND, config, editor, t, environment))
 
@@ -46,6 +49,8 @@ class PackerWidget(ScenarioWidget[Scenario]):
 
     def _look_at(self, changes: Mapping[str, Any]) -> None:
         self._painter.page = 0
+        if changes.get("picture") and "tab" not in changes:
+            self._reveal("idea")
         if "row" in changes:
             keys = [item.key for item in self.scenario.items]
             self._reveal(str(self._editor.state.rows[keys.index(changes["row"])]))
@@ -83,6 +88,8 @@ class PackerWidget(ScenarioWidget[Scenario]):
 
     def _note(self, view: PackerView) -> None:
         super()._note(view)
+        if view.searcher and not view.outcome.search.is_too_large:
+            self._reply["search"] = request_for(view.outcome.search.unembedded)
         if view.contest and view.has_drawing and self._wants_entries:
             self._reply["ask_many"], self._wants_entries = view.contest.scenarios, False
 
@@ -102,10 +109,23 @@ class PackerWidget(ScenarioWidget[Scenario]):
 
     def _on_enable(self, event: Event) -> None:
         """A tool's checkbox."""
-        disabled = {*self.scenario.disabled_tools, event["name"]}
-        if event["value"]:
-            disabled.remove(event["name"])
-        self._editor.set(Place("disabled_tools"), sorted(disabled))
+        self._tick("disabled_tools", event["name"], event["value"])
+
+    def _on_trust(self, event: Event) -> None:
+        self._tick("without_sources", event["name"].removeprefix("source:"), event["value"])
+
+    def _tick(self, setting: str, name: str, is_ticked: bool) -> None:
+        """These settings list the boxes that are not ticked."""
+        others = {*getattr(self.scenario, setting)} - {name}
+        self._editor.set(Place(setting), sorted(others if is_ticked else others | {name}))
+
+    def _on_searcher(self, event: Event) -> None:
+        """The embedding model has started in the tab, or with no name has ended."""
+        self._painter.searcher = event["value"]
+
+    def _on_vectors(self, event: Event) -> None:
+        vectors.add_live(event["value"]["vectors"])
+        self._painter.pack_again()
 
     def _on_add(self, event: Event) -> None:
         self._focus("content", self._editor.add())
@@ -134,7 +154,7 @@ class PackerWidget(ScenarioWidget[Scenario]):
             self._unfetched = self.scenario.counter
             self._editor.set(Place("counter"), _STAND_IN)
         if self._painter.missing_tokenizers:
-            self._painter.tab = "prompt"
+            self._painter.tab, self._painter.picture = "prompt", ""
         self._painter.notice = Notice(self._t("notice.unavailable", reason=event["value"]), True)
 
 

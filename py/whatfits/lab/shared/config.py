@@ -41,6 +41,10 @@ class WidgetConfig:
     """What to call an item, by its key."""
     recorded: Mapping[str, Any] = field(default_factory=dict)
     """The `model`'s name, and its `answers` by the key of their prompt."""
+    vectors: Mapping[str, Any] = field(default_factory=dict)
+    """The embedding `model`'s name, and its `vectors` by the key of their text."""
+    site_searcher: Mapping[str, Any] = field(default_factory=dict)
+    """As `site_model`, for the embedding model."""
     site_model: Mapping[str, Any] = field(default_factory=dict)
     """The `name` and `megabytes` of the model that the site offers, if it was built with one."""
 

@@ -13,7 +13,7 @@ from whatfits.lab.shared.parts import Parts
 from whatfits.lab.shared.strings import Strings
 from whatfits.lab.shared.view import Notice, View
 
-_LEAVE_THE_FIELDS_ALONE = {"set", "slide", "drawn", "seek", "tick", "answered", "model"}
+_LEAVE_THE_FIELDS_ALONE = {"set", "slide", "drawn", "seek", "tick", "answered", "model", "vectors"}
 
 
 class Painter(ABC, Generic[S]):

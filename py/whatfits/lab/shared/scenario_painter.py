@@ -75,8 +75,8 @@ class ScenarioPainter(Painter[S]):
                 self.offer_the_challenges_controls()
 
     def offer_the_challenges_controls(self) -> None:
-        places = self._challenge.may_change if self._challenge else ()
-        self.in_view.add(map(_control_for, places))
+        if challenge := self._challenge:
+            self.in_view.add([*map(_control_for, challenge.may_change), *challenge.start.get("adds", ())])
 
     @property
     def is_mid_challenge(self) -> bool:
@@ -90,6 +90,10 @@ class ScenarioPainter(Painter[S]):
     @property
     def shown_drawing(self) -> Drawing | None:
         return self.drawing if self.shows_drawing else None
+
+    @property
+    def _idea(self) -> str:
+        return self.picture
 
     def _common(self, outcome: object, panel: Panel | None) -> dict[str, Any]:
         """The fields of every ScenarioView."""
@@ -105,7 +109,7 @@ class ScenarioPainter(Painter[S]):
             "drawing": drawing,
             "has_drawing": self.drawing is not None,
             "in_view": self.in_view,
-            "idea": self.picture,
+            "idea": self._idea,
             "panel": panel,
             "answers": self.answers,
         }

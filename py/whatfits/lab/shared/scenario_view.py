@@ -82,7 +82,7 @@ class ScenarioView(View):
         subject = self.t(f"field.{goal.subject}") if goal.name == "unchanged" else goal.subject
         if goal.name in ("kept", "dropped", "last", "trims"):
             subject = self.name(str(subject))
-        if goal.name == "near_end" and isinstance(subject, int):
+        if goal.name in ("near_start", "near_end", "retrieved") and isinstance(subject, int):
             subject = self.amount(subject)
         return self.t(f"goal.{goal.name}", subject=subject)
 

@@ -20,8 +20,8 @@ from whatfits.lab.shared.view import Notice, element_id
 from whatfits.lab.shared.widget import Event, Widget
 
 _REPLACING = ("import", "preset")
-_NO_CONTROLS = ("needs", "traps", *QUESTION_FIELDS)
-_UNPROMPTED = ("answered", "drawn", "drawn_many", "tick")
+_NO_CONTROLS = ("needs", "traps", "test_questions", *QUESTION_FIELDS)
+_UNPROMPTED = ("answered", "vectors", "drawn", "drawn_many", "tick")
 
 
 def _mark(text: str) -> str:
@@ -86,7 +86,7 @@ class ScenarioWidget(Widget[S]):
             return "items" in locked
         if action == "place":
             return not {"items", "settings"}.isdisjoint(locked)
-        if action in ("enable", "approve"):
+        if action in ("enable", "trust", "approve"):
             return "settings" in locked
         return bool(locked) and action in _REPLACING
 

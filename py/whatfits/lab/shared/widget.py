@@ -54,6 +54,8 @@ class Reply(TypedDict, total=False):
     """Several of them. The answer is a `drawn_many` event."""
     model: dict[str, Any] | None
     """What the tab's model should be working on, if anything. It sends `answered` events."""
+    search: dict[str, Any] | None
+    """The same for its embedding model, which sends `vectors` events."""
     solved: bool
     reveal: str
     """An element to scroll into view."""

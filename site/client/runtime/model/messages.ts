@@ -6,7 +6,7 @@ export interface Listing {
   width: number;
   groups: number;
   head_size: number;
-  /** The tokenizer, the ends, and then each layer. */
+  /** The tokenizer, the ends, and then each layer. An embedding model has one graph, and no groups. */
   files: ModelFile[];
 }
 
@@ -27,6 +27,14 @@ export interface Ask {
   end: string;
 }
 
+/** Mirrors request_for in lab/search/live.py. */
+export interface Texts {
+  id: string;
+  /** By their keys. */
+  texts: Record<string, string>;
+  mostRead: number;
+}
+
 /** Mirrors Answer in lab/answers/asking.py. */
 export interface Answer {
   probabilities: Record<string, number>;
@@ -38,11 +46,16 @@ export interface Answer {
 }
 
 /** All that there is so far. While the prompt is being read, that is nothing. */
-export type Step = { done: boolean; answer?: Answer; too_long?: number };
+export type Step = {
+  done: boolean;
+  answer?: Answer;
+  too_long?: number;
+  vectors?: Record<string, number[]>;
+};
 
 /** Work goes in short steps, so that the page can drop it between any two. */
 export type Request =
   | { type: "boot"; listing: Listing }
   | { type: "load"; name: string }
-  | { type: "begin"; ask: Ask }
+  | { type: "begin"; ask: Ask | Texts }
   | { type: "step" };

@@ -1,10 +1,10 @@
 // The page's side of a model in the sandbox.
 import workerSource from "worker-source/model.txt";
 import { Sandbox } from "../sandbox.ts";
-import type { Ask, Listing, Request, Step } from "./messages.ts";
+import type { Ask, Listing, Request, Step, Texts } from "./messages.ts";
 
 export class Model extends Sandbox<Request> {
-  #wanted: Ask | null = null;
+  #wanted: Ask | Texts | null = null;
   #isBusy = false;
   onStep: (id: string, step: Step) => void = () => {};
 
@@ -20,13 +20,13 @@ export class Model extends Sandbox<Request> {
   }
 
   /** The latest wins. */
-  async work(wanted: Ask | null): Promise<void> {
+  async work(wanted: Ask | Texts | null): Promise<void> {
     this.#wanted = wanted;
     if (this.#isBusy) return;
     this.#isBusy = true;
     let begun = "";
     while (this.#wanted) {
-      const ask: Ask = this.#wanted;
+      const ask: Ask | Texts = this.#wanted;
       const step = await this.ask<Step>(
         ask.id === begun ? { type: "step" } : { type: "begin", ask },
       );

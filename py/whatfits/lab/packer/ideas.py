@@ -1,0 +1,119 @@
+"""What the templates in packer/pictures/ need, beyond the outcome itself."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from whatfits.core.items import ContextItem
+from whatfits.core.rules.on_demand import matches
+from whatfits.core.text.facts import items_with_fact
+from whatfits.inputs.errors import InputError
+from whatfits.lab.packer.outcome import Outcome, chat_role
+from whatfits.lab.packer.packing import Packer
+from whatfits.lab.search.settings import MOST_SENT
+from whatfits.lab.shared.chart import Chart
+from whatfits.lab.shared.counting import ENCODINGS, Piece, counter_named, loaded_tokenizers, pieces
+
+MOST_DRAWN = 80
+LONGEST_DRAWN = 600
+MOST_STEPS = 6
+
+
+class Lifetime(NamedTuple):
+    item: ContextItem
+    ended: float | None
+    """When it stopped being true, by its labels."""
+    ending: str
+
+
+class SkillPart(NamedTuple):
+    cost: int
+    is_sent: bool
+
+
+@dataclass(frozen=True)
+class Ideas:
+    outcome: Outcome
+
+    role = staticmethod(chat_role)
+    longest = LONGEST_DRAWN
+
+    @cached_property
+    def items(self) -> tuple[ContextItem, ...]:
+        return self.outcome.scenario.items[:MOST_DRAWN]
+
+    def mark(self, item: ContextItem) -> str:
+        """Whether its text would mislead, or is needed."""
+        scenario = self.outcome.scenario
+        for name, facts in (("trap", scenario.traps), ("needed", scenario.needs)):
+            if any(items_with_fact(fact, [item]) for fact in facts):
+                return name
+        return ""
+
+    def pieces(self, item: ContextItem) -> list[Piece] | None:
+        """None at build time, where there is no tokenizer."""
+        tokenizer = loaded_tokenizers.get(ENCODINGS[0])
+        return [*pieces(item.content[:LONGEST_DRAWN], tokenizer)] if tokenizer else None
+
+    def real_tokens(self, item: ContextItem) -> int:
+        return counter_named(ENCODINGS[0])(item.content)
+
+    def cut(self, item: ContextItem) -> tuple[str, str, str]:
+        """The text that is lost at the front, what is sent, and what is lost at the back."""
+        text, sent = item.content, self.outcome.sent.get(item.key)
+        if not sent:
+            return text, "", ""
+        if sent not in text:
+            return "", sent, ""
+        return text.rpartition(sent) if text.endswith(sent) else text.partition(sent)
+
+    @property
+    def lifetimes(self) -> Iterator[Lifetime]:
+        now, dated = self.outcome.scenario.now, [item for item in self.items if item.created_at]
+        for item in dated:
+            twin = next(each for each in dated if each.content == item.content)
+            if newer := next((each for each in dated if each.supersedes == item.key), None):
+                yield Lifetime(item, max(item.created_at, newer.created_at), "replaced")
+            elif item.ttl is not None and item.created_at + item.ttl <= now:
+                yield Lifetime(item, item.created_at + item.ttl, "expired")
+            else:
+                yield Lifetime(item, None, "" if twin is item else "copy")
+
+    @cached_property
+    def steps(self) -> dict[str, Outcome]:
+        """What each kind of step would be sent."""
+        names = [*dict.fromkeys(step for item in self.items for step in item.steps)][:MOST_STEPS]
+        try:
+            return {n: Packer().pack(replace(self.outcome.scenario, step=n)) for n in names}
+        except InputError:  # A required item is not for every step.
+            return {}
+
+    @cached_property
+    def tool_places(self) -> dict[str, int]:
+        ranked = matches(self.outcome.scenario.request, self.outcome.scenario.items, "tools")
+        return {item.key: place for place, item in enumerate(ranked, start=1)}
+
+    @property
+    def servers(self) -> dict[str, list[ContextItem]]:
+        """The tools, by the first word of their keys."""
+        servers: dict[str, list[ContextItem]] = {}
+        for item in (each for each in self.items if each.kind == "tools"):
+            servers.setdefault(item.key.partition("_")[0], []).append(item)
+        return servers
+
+    def skill_parts(self, item: ContextItem) -> list[SkillPart]:
+        count, sent = (
+            counter_named(self.outcome.scenario.counter),
+            self.outcome.sent.get(item.key, ""),
+        )
+        return [SkillPart(count(part), part in sent) for part in item.content.split("\n\n", 2)]
+
+    @property
+    def recall_chart(self) -> Chart:
+        tests = max(1, len(self.outcome.search.probes))
+        return Chart(1, MOST_SENT, range(1, MOST_SENT + 1), sorted({0, tests // 2, tests}))
+
+    @property
+    def recall_points(self) -> list[tuple[int, int]]:
+        return [(k, self.outcome.search.found(k)) for k in range(1, MOST_SENT + 1)]

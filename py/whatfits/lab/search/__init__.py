@@ -1,0 +1,1 @@
+"""Searching a scenario's documents: an embedding model's vectors, and what a search finds."""

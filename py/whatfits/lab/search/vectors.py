@@ -1,0 +1,49 @@
+"""The embedding model's vector for each text that has one, recorded or live.
+
+Like a tokenizer, they belong to the process: a text has one vector, whichever scenario it is in.
+"""
+
+import math
+from array import array
+from base64 import b64decode, b64encode
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from hashlib import sha1
+from operator import mul
+
+MOST_TOKENS = 256
+"""The model reads no further into a text."""
+MOST_CHUNKS = 400
+
+known: dict[str, str] = {}
+"""By a text's key: one signed byte for each number, in base64."""
+live: set[str] = set()
+"""The keys of those that were made in this tab."""
+
+
+def key_of(text: str) -> str:
+    return sha1(text.encode()).hexdigest()[:20]
+
+
+def packed(vector: Sequence[float]) -> str:
+    largest = max(map(abs, vector)) or 1
+    return b64encode(array("b", (round(127 * x / largest) for x in vector)).tobytes()).decode()
+
+
+def add_live(vectors: Mapping[str, Sequence[float]]) -> None:
+    known.update({key: packed(vector) for key, vector in vectors.items()})
+    live.update(vectors)
+
+
+@lru_cache(maxsize=20_000)
+def cosine(first: str, second: str) -> float:
+    a, b = (array("b", b64decode(each)) for each in (first, second))
+    return round(sum(map(mul, a, b)) / (math.hypot(*a) * math.hypot(*b) or 1), 4)
+
+
+def missing(texts: Iterable[str]) -> list[str]:
+    return [text for text in dict.fromkeys(texts) if key_of(text) not in known]
+
+
+def similarity(question: str, texts: Iterable[str]) -> dict[str, float]:
+    return {text: cosine(known[key_of(question)], known[key_of(text)]) for text in texts}

@@ -1,0 +1,11 @@
+def run_agent(question, model, weather):
+    messages = [{"role": "user", "content": question}]
+    for _ in range(1):
+        reply = model(messages)
+        messages.append(reply)
+        if "city" not in reply:
+            break
+        messages.append({"role": "tool", "content": weather[reply["city"]]})
+    if messages[-1]["role"] == "tool":
+        messages.append(model(messages))
+    return messages

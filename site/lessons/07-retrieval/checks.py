@@ -1,0 +1,57 @@
+from dataclasses import replace
+
+from whatfits import rank_by_relevance
+from whatfits.core.rules.retrieval import chunks_of, sentences_of
+from whatfits.lab.exercise import Drawing, Mistake, Packer
+
+FUNCTION = "chunk"
+LIBRARY = [chunks_of]
+SHOWN = [
+    {"sentences": ["A.", "B.", "C.", "D."], "size": 2, "overlap": 1},
+    {"sentences": ["A.", "B.", "C.", "D.", "E."], "size": 2, "overlap": 0},
+]
+
+
+def generate(rng, size):
+    sentences = [f"{letter}." for letter in "ABCDEFGHIJ"[: rng.randint(0, size + 2)]]
+    each = rng.randint(1, 4)
+    return {"sentences": sentences, "size": each, "overlap": rng.randrange(each)}
+
+
+def valid(case):
+    return 0 <= case["overlap"] < case["size"]
+
+
+def expected(sentences, size, overlap):
+    end = max(len(sentences) - overlap, min(1, len(sentences)))
+    return [sentences[first : first + size] for first in range(0, end, size - overlap)]
+
+
+def with_leftovers(sentences, size, overlap):
+    return [sentences[first : first + size] for first in range(0, len(sentences), size - overlap)]
+
+
+def loses_one(case, want, got):
+    return not {each for chunk in got for each in chunk} >= set(case["sentences"])
+
+
+MISTAKES = [
+    Mistake("no_overlap", lambda sentences, size, overlap: expected(sentences, size, 0)),
+    Mistake("leftover", with_leftovers),
+    Mistake("lost", shows=loses_one),
+]
+
+
+def draw(function, scenario):
+    size = scenario.chunk_size
+    overlap = min(int(scenario.overlap), size - 1)
+    chunks = [
+        replace(item, content=" ".join(each))
+        for item in scenario.items
+        if item.kind == "document"
+        for each in function(sentences_of(item.content), size, overlap)
+    ]
+    best = rank_by_relevance(scenario.request, chunks)[: scenario.chunks_sent]
+    library = Packer().pack(scenario)
+    remark = " | ".join(each.content for each in best)
+    return Drawing(kept=library.kept, costs=library.cost, remark=remark)

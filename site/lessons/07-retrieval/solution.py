@@ -1,0 +1,7 @@
+def chunk(sentences, size, overlap):
+    chunks = []
+    for first in range(0, len(sentences), size - overlap):
+        chunks.append(sentences[first : first + size])
+        if first + size >= len(sentences):
+            break
+    return chunks
