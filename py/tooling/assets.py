@@ -104,6 +104,7 @@ def _build(*, snapshot: bool) -> None:
         files["site.css"] = _bundle("styles/site.css", scratch)
         files["editor.js"] = _bundle("client/lesson/codemirror.ts", scratch)
         files["model.js"] = _bundle("client/model/running.ts", scratch, workers)
+        files["unzip.js"] = _bundle("client/widget/unzip.ts", scratch)
         files["preview.js"] = _bundle("client/preview.ts", scratch)
         # Classic scripts: as a module, one would need CORS and the other a newer browser.
         files["embed.js"] = _bundle("client/embed/host.ts", scratch, "--format=iife")

@@ -90,7 +90,7 @@ def _perform(options: argparse.Namespace) -> int:
     is_fast = options.command == "test" and options.fast
     model = _model_flag(options)
     needs_model = is_testing or bool(model) or options.command == "record"
-    ensure_python("site", *["model"] * needs_model, *["test"] * is_testing)
+    ensure_python("site", *["model"] * needs_model, *["test", "vendors"] * is_testing)
     if options.command == "browsers":
         ensure_python("browsers")
     ensure_node_modules()

@@ -74,11 +74,13 @@ def ensure_python(*groups: str) -> None:
 
 
 def _install(group: str, requirements: list[str]) -> None:
+    # The vendors' SDKs are huge, and the tests import little of them.
+    options = ["--quiet", *["--no-compile"] * (group == "vendors")]
     once(
         VENV / f"whatfits-{group}.stamp",
         " ".join(requirements),
         f"Installing Python packages ({group})",
-        lambda: run(PYTHON, "-m", "pip", "install", "--quiet", *requirements),
+        lambda: run(PYTHON, "-m", "pip", "install", *options, *requirements),
     )
 
 

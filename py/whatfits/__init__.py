@@ -50,6 +50,7 @@ from whatfits.tokenizers import tiktoken_counter
 from whatfits.transcripts.errors import TranscriptError
 from whatfits.transcripts.files import load_transcript
 from whatfits.transcripts.fit import fit_transcript
+from whatfits.transcripts.hooks import langchain_hook, openai_agents_hook, pydantic_ai_hook
 from whatfits.transcripts.results import FittedTranscript
 
 __version__ = "0.1.0"
@@ -156,4 +157,7 @@ __all__ = [  # noqa: RUF022 (by idea, in the order of the course)
     "load_transcript",
     "FittedTranscript",
     "TranscriptError",
+    "langchain_hook",
+    "openai_agents_hook",
+    "pydantic_ai_hook",
 ]

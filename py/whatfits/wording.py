@@ -66,6 +66,9 @@ MESSAGE_REASONS: Mapping[str, Words] = {
     "tools": Words("tool definitions are required", "tool definitions"),
     "first_task": Words("the first task is required", "the first task"),
     "latest_user": Words("the latest user message is required", "the latest user message"),
+    "summary": Words(
+        "a summary of what came before is required", "the summary of what came before"
+    ),
     "pinned": Words("pinned", "you pinned it"),
     "latest_round": Words("the latest round stays", "the latest round"),
     "partner": Words("stays with message {detail}", "stays with #{detail}"),
@@ -78,6 +81,13 @@ MESSAGE_REASONS: Mapping[str, Words] = {
         "shortened from {before} to {cost}, keeping ids, numbers, paths and URLs",
         "keeps its ids and numbers",
     ),
+    "image": Words(
+        "a mark replaces an image, so {before} became {cost}", "a mark replaces an image"
+    ),
+    "thinking": Words(
+        "loses its signed thinking, which a vendor refuses after an earlier edit",
+        "its signed thinking is taken out",
+    ),
     "thinned": Words(
         "shortened from {before} to {cost}, with room for only some of its ids",
         "room for only some of its ids",
@@ -89,6 +99,9 @@ MESSAGE_REASONS: Mapping[str, Words] = {
         "has to stay but is too big, so cut from {before} to {cost}", "has to stay, but is too big"
     ),
     "oldest": Words("dropped with the oldest rounds", "among the oldest"),
+    "oversized": Words(
+        "dropped, because its round is too big and cannot shrink", "too big, and cannot shrink"
+    ),
     "no_room": Words("the required messages leave no room", "required messages leave no room"),
 }
 """The same for a transcript's message."""
@@ -105,6 +118,12 @@ FINDINGS: Mapping[str, FindingWords] = {
         "A call without its result",
         "#{index} calls {name} and gets no answer, so a vendor would refuse the transcript as it "
         "came.",
+    ),
+    "ends_on_call": FindingWords(
+        "it ends on a call to {name}, in message {index}. Add the result before sending it again",
+        "It ends on a call",
+        "#{index} calls {name}, and the transcript ends there. A finished log often does. To send "
+        "it again, add the result first.",
     ),
     "late_result": FindingWords(
         "the input is already invalid: the tool result in message {index} does not come right "
@@ -131,10 +150,35 @@ FINDINGS: Mapping[str, FindingWords] = {
         "refuse that.",
     ),
     "uncounted": FindingWords(
-        "message {index} holds encrypted or attached data, whose cost is not counted",
+        "message {index} holds encrypted, attached or linked data, whose cost cannot be seen",
         "Data that is not counted",
-        "#{index} holds encrypted or attached data. The vendor charges for it, but its cost "
-        "cannot be seen from here.",
+        "#{index} holds encrypted, attached or linked data. The vendor charges for it, but its "
+        "cost cannot be seen from here.",
+    ),
+    "stored_context": FindingWords(
+        "“{name}” brings in text that the vendor holds, whose cost cannot be seen",
+        "Text that the vendor holds",
+        "“{name}” brings in text that is not in this request, so its cost cannot be seen.",
+    ),
+    "unknown_text": FindingWords(
+        "message {index} has text under “{name}”, a field that this format does not have. It is "
+        "counted, but never shortened",
+        "Text in an unknown field",
+        "#{index} has text under “{name}”, a field that this format does not have. It is counted, "
+        "but never shortened.",
+    ),
+    "unknown_field": FindingWords(
+        "the request has text under “{name}”, a field that this format does not have. It is "
+        "counted, and stays",
+        "Text in an unknown field",
+        "The request has text under “{name}”, a field that this format does not have. It is "
+        "counted, and stays.",
+    ),
+    "vendor_count": FindingWords(
+        "the recording says that a request took {tokens} tokens, where we count {cost}",
+        "The recording has another count",
+        "It says that a request took {amount}, where this page counts {cost}. A log often leaves "
+        "out the instructions and the tools, and vendors’ tokenizers differ.",
     ),
     "repeated": FindingWords(
         "message {index} repeats message {other}. The copies cost {tokens} tokens",
@@ -176,6 +220,19 @@ PROBLEMS: Mapping[str, Words] = {
     "empty_file": Words("it is empty"),
     "not_json": Words("the JSON is broken or cut off at line {line}, column {column}"),
     "repeated_name": Words("“{name}” is given twice in one object"),
+    "lost_start": Words("the JSON has lost its start: it closes a bracket that it never opens"),
+    "odd_number": Words("the number {number} could not be written back as it is"),
+    "not_python": Words("the Python is broken or cut off at line {line}"),
+    "not_a_literal": Words(
+        "line {line} has code where data should be. Use what print(messages) writes"
+    ),
+    "no_curl_body": Words("the curl command has no JSON in quotes after -d or --data"),
+    "broken_zip": Words("the zip file is broken, cut off or locked"),
+    "not_an_export": Words("the zip file has no conversations.json with a conversation in it"),
+    "export_too_big": Words(
+        "the conversations in the zip file are over the limit of {megabytes} MB. If it has "
+        "several conversations files, unzip it and open one"
+    ),
     "plain_text": Words("it is not JSON: line {line} does not start with [ or {{"),
     "not_parsed": Words(
         "a transcript is a list or a dict, not {type}. Use load_transcript on a file",

@@ -1,8 +1,10 @@
 // Files and the clipboard: the only ways in which a person's text enters or leaves the page.
+import { assetUrl } from "./assets.ts";
 import { settings, t } from "./settings.ts";
+import type { unzip } from "./widget/unzip.ts";
 
 /** A file as Python takes it. One over the limit is not even read. */
-export function readFile(file: File): Promise<{ name: string; size: number; data: string | null }> {
+function readFile(file: File): Promise<{ name: string; size: number; data: string | null }> {
   const { name, size } = file;
   return new Promise((resolve) => {
     if (size > settings.maxFileBytes) return resolve({ name, size, data: null });
@@ -15,11 +17,33 @@ export function readFile(file: File): Promise<{ name: string; size: number; data
   });
 }
 
+/** A picker's `data-unzip` names the files to take out of a zip, which may be far larger. */
+export async function readUpload(file: File, picker: HTMLInputElement): Promise<unknown> {
+  const { name } = file;
+  const names = picker.dataset.unzip;
+  const start = names && (await file.slice(0, 4).text().catch(String));
+  if (!names || start !== "PK\x03\x04") return readFile(file);
+  let loaded: { unzip: typeof unzip };
+  let zip: Uint8Array;
+  try {
+    loaded = await import(assetUrl("unzip.js"));
+    zip = new Uint8Array(await file.arrayBuffer());
+  } catch {
+    return { name, size: 0, data: null };
+  }
+  try {
+    const { size, files } = loaded.unzip(zip, RegExp(names), settings.maxFileBytes);
+    return { name, size, unzipped: await Promise.all(files.map(readFile)) };
+  } catch {
+    return { name, size: 0, unzipped: null };
+  }
+}
+
 export function onFilePicked(picker: HTMLInputElement, listener: (file: unknown) => void): void {
   picker.addEventListener("change", async () => {
     const file = picker.files?.[0];
     picker.value = ""; // So that the same file can be picked again, once it is mended.
-    if (file) listener(await readFile(file));
+    if (file) listener(await readUpload(file, picker));
   });
 }
 

@@ -23,7 +23,7 @@ from whatfits.lab.kinds import open_widget
 from whatfits.lab.shared.config import WidgetConfig
 
 LAB = ROOT / "py" / "whatfits" / "lab"
-NEVER_IN_A_BROWSER = {"tiktoken"}
+NEVER_IN_A_BROWSER = {"tiktoken", "whatfits.transcripts.exports"}
 LOOK_FOR = """
 import importlib, json
 def is_missing(module, name):
@@ -82,7 +82,8 @@ def everything_used():
     for file in files:
         for module, name in uses(file):
             used.add((module, name))
-            if module.startswith("whatfits.") and Path(find_spec(module).origin) not in files:
+            is_ours = module.startswith("whatfits.") and module not in NEVER_IN_A_BROWSER
+            if is_ours and Path(find_spec(module).origin) not in files:
                 files.append(Path(find_spec(module).origin))
     return sorted(each for each in used if each[0] not in NEVER_IN_A_BROWSER)
 

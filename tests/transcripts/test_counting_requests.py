@@ -13,7 +13,8 @@ from whatfits import count_by_script, fit_transcript, keep_identifiers
 from whatfits.core.text.identifiers import find_identifiers
 from whatfits.transcripts.conversations import find_conversations, read_conversation
 from whatfits.transcripts.fitting.fitter import Fitter
-from whatfits.transcripts.review import input_by_call, review, tokens_by_kind
+from whatfits.transcripts.loop import uncut_calls
+from whatfits.transcripts.review import review, tokens_by_kind
 
 BLOB = base64.b64encode(bytes(range(256)) * 400).decode()
 
@@ -26,8 +27,12 @@ def user(*blocks):
     return [{"role": "user", "content": list(blocks)}]
 
 
+def png(width, height):
+    return b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", width, height)
+
+
 def fitter(data):
-    return Fitter(read_conversation(data, find_conversations(data)[0]), count_by_script)
+    return Fitter(read_conversation(find_conversations(data)[0]), count_by_script)
 
 
 def test_messages_are_counted_as_in_openais_cookbook():
@@ -78,21 +83,132 @@ def test_a_blob_is_not_counted_as_text_and_the_gap_is_admitted(block):
 @pytest.mark.parametrize(
     ("header", "tokens"),
     [
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", 280, 57), 10 * 3),
+        (png(280, 57), 10 * 3),
         (b"GIF89a" + struct.pack("<HH", 28, 29), 1 * 2),
         (b"\xff\xd8\xff\xe0\0\4ab\xff\xc0\0\x11\x08" + struct.pack(">HH", 56, 84), 2 * 3),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", 4000, 3000), 1568),
-        (b"something else", 1568),
+        (b"RIFF\0\0\0\0WEBPVP8X" + bytes(8) + b"\x37\0\0\x53\0\0", 2 * 3),
     ],
 )
-def test_an_image_costs_by_its_size(header, tokens):
+def test_an_images_size_is_read_from_its_header(header, tokens):
     data = base64.b64encode(header + bytes(200_000)).decode()
+    block = {"type": "image", "source": {"type": "base64", "data": data}}
+    assert size(user(block)) - size(user()) == tokens
+
+
+@pytest.mark.parametrize(
+    ("model", "pixels", "detail", "tokens"),
+    [
+        ("claude-opus-4-8", (1920, 1080), None, 2691),
+        ("claude-sonnet-5", (4000, 3000), None, 4784),
+        ("claude-sonnet-4-5", (1920, 1080), None, 1568),
+        ("gpt-4o", (1024, 1024), "high", 765),
+        ("gpt-4o", (2048, 4096), "high", 1105),
+        ("gpt-4o", (2048, 4096), "low", 85),
+        ("gpt-4.1-mini", (1024, 1024), None, 1659),
+        ("gpt-5.5", (1920, 1080), None, 2448),
+        (None, (1280, 720), None, 1104),
+        ("gemini-2.0-flash", (300, 300), None, 258),
+    ],
+)
+def test_an_image_costs_by_its_models_formula(model, pixels, detail, tokens):
+    url = f"data:image/png;base64,{base64.b64encode(png(*pixels)).decode()}"
     for block in (
-        {"type": "image", "source": {"type": "base64", "data": data}},
-        {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{data}"}},
-        {"type": "input_image", "image_url": f"data:image/png;base64,{data}"},
+        {"type": "image_url", "image_url": {"url": url, "detail": detail}},
+        {"type": "input_image", "image_url": url, "detail": detail},
     ):
-        assert size(user(block)) - size(user()) == tokens
+        assert size({"model": model, "messages": user(block)}) - size(user()) == tokens
+
+
+@pytest.mark.parametrize(
+    ("data", "code"),
+    [
+        (user({"type": "image_url", "image_url": {"url": "https://a.example/a.png"}}), "uncounted"),
+        (
+            user({"type": "document", "source": {"type": "url", "url": "https://a.example"}}),
+            "uncounted",
+        ),
+        (user({"type": "document", "source": {"type": "file", "file_id": "f1"}}), "uncounted"),
+        (user({"type": "input_file", "file_id": "f1"}), "uncounted"),
+        (user({"type": "file", "file": {"file_id": "f1"}}), "uncounted"),
+        ([{"role": "user", "parts": [{"fileData": {"fileUri": "gs://a"}}]}], "uncounted"),
+        ({"input": [{"type": "item_reference", "id": "m1"}]}, "uncounted"),
+        ({"input": "Hi", "previous_response_id": "r1"}, "stored_context"),
+        ({"contents": [{"parts": [{"text": "Hi"}]}], "cachedContent": "c/1"}, "stored_context"),
+    ],
+)
+def test_what_is_only_linked_to_is_warned_of(data, code):
+    assert [each.code for each in fit_transcript(data, 10**9).warnings] == [code]
+
+
+def test_a_deferred_tool_costs_nothing_until_a_result_loads_it():
+    data = anthropic(shop(1)) | {"tools": [{"name": "find", "input_schema": {}}]}
+    before = size(data)
+    data["tools"].append({"name": "pay", "description": FILLER * 20, "defer_loading": True})
+    assert size(data) == before
+    data["messages"][2]["content"][0]["content"] = [{"type": "tool_reference", "tool_name": "pay"}]
+    loaded = size(data)
+    data["tools"].pop()
+    assert loaded - size(data) > count_by_script(FILLER * 20)
+
+
+@pytest.mark.parametrize("call_id", ["s1", None])
+def test_the_tools_that_a_search_found_are_counted(call_id):
+    tools = [{"type": "function", "name": "pay", "description": FILLER * 20}]
+    search = {"type": "tool_search_call", "call_id": call_id, "arguments": {"q": "pay"}}
+    items = [
+        *user("Pay."),
+        search,
+        {"type": "tool_search_output", "call_id": call_id, "tools": tools},
+    ]
+    fitted = fit_transcript({"input": items}, 10**9)
+    assert fitted.used_tokens > count_by_script(FILLER * 20) and not fitted.warnings
+
+
+@pytest.mark.parametrize("name", ["reasoning", "thinking"])
+def test_reasoning_costs_the_same_under_any_name_and_once_under_two(name):
+    def with_thoughts(*names):
+        return [
+            *chat(shop(0)),
+            {"role": "assistant", "content": "A"} | dict.fromkeys(names, FILLER),
+        ]
+
+    once = size(with_thoughts("reasoning_content"))
+    assert size(with_thoughts(name)) == size(with_thoughts(name, "reasoning_content")) == once
+    assert once - size(with_thoughts()) == count_by_script(FILLER)
+
+
+@pytest.mark.parametrize(
+    ("message", "name"),
+    [
+        ({"role": "user", "text": FILLER}, "text"),
+        ({"role": "user", "contnet": FILLER}, "contnet"),
+        ({"role": "user", "Content": "字" * 20}, "Content"),
+        ({"role": "user", "parts": [{"text": FILLER}]}, "parts"),
+        ({"role": "user", "content": "Hi", "context": {"page": [FILLER]}}, "context"),
+        ({"role": "user", "content": [{"type": "text", "value": FILLER}]}, "value"),
+        ({"role": "user", "content": [{"type": "text", "text": "Hi", "more": FILLER}]}, "more"),
+    ],
+)
+def test_text_under_an_unknown_name_is_counted_and_warned_of(message, name):
+    fitted = fit_transcript([*chat(shop(1)), message], 10**9)
+    assert fitted.decisions[-1].cost >= 4 + count_by_script(FILLER)
+    assert [(each.code, each.values["name"]) for each in fitted.warnings] == [
+        ("unknown_text", name)
+    ]
+
+
+def test_so_is_a_requests_own_and_bookkeeping_is_not():
+    data = chat_body(shop(1))
+    before = size(data)
+    data["messages"][1] |= {
+        "created_at": "2026-03-01 09:30",
+        "metadata": {"a": FILLER},
+        "ok": "yes",
+    }
+    assert size(data) == before and not fit_transcript(data, 999).warnings
+    fitted = fit_transcript(data | {"system_prompt": FILLER}, 999)
+    assert fitted.used_tokens > before + count_by_script(FILLER)
+    assert [each.code for each in fitted.warnings] == ["unknown_field"]
 
 
 @pytest.fixture
@@ -166,7 +282,7 @@ def test_the_kinds_add_up_and_each_call_is_sent_all_that_came_before():
     kinds = tokens_by_kind(fitter(data))
     assert sum(kinds.values()) == size(data) and next(iter(kinds)) == "result"
     prefixes = [data | {"messages": data["messages"][:n]} for n in (2, 4, 6, 8, 10)]
-    assert input_by_call(fitter(data)) == [size(each) for each in prefixes]
+    assert [call.tokens for call in uncut_calls(fitter(data))] == [size(each) for each in prefixes]
 
 
 def test_findings_name_the_waste_and_a_clean_transcript_has_none():

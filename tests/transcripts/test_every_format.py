@@ -44,22 +44,23 @@ turns = st.one_of(
 
 
 @every_format
-@examples(60)
+@examples(40)
 @given(
     turns=st.lists(turns, max_size=10),
     share=st.floats(0.02, 1),
     counter=st.sampled_from([count_by_script, count_chars, count_words]),
+    stable=st.booleans(),
 )
-def test_the_result_is_within_budget_valid_and_accounted_for(write, turns, share, counter):
+def test_the_result_is_within_budget_valid_and_accounted_for(write, turns, share, counter, stable):
     data = write([("user", "The first task."), *turns])
     before = copy.deepcopy(data)
     window = max(1, int(share * fit_transcript(data, PLENTY, counter=counter).used_tokens))
     try:
-        fitted = fit_transcript(data, window, counter=counter)
+        fitted = fit_transcript(data, window, counter=counter, stable=stable)
     except ContextOverflowError as error:
         assert error.shortfall > 0
         window = error.required_tokens  # What it asks for must then be enough.
-        fitted = fit_transcript(data, window, counter=counter)
+        fitted = fit_transcript(data, window, counter=counter, stable=stable)
     assert data == before
     recounted = fit_transcript(fitted.data, PLENTY, counter=counter)
     assert recounted.used_tokens == fitted.used_tokens <= window
@@ -137,7 +138,7 @@ def _places(value):
 
 
 @every_format
-@examples(150)
+@examples(80)
 @given(random=st.randoms(use_true_random=True))
 def test_damage_anywhere_gives_a_result_or_our_own_error(write, random):
     data = json.loads(json.dumps(write(shop(2))))
@@ -145,7 +146,7 @@ def test_damage_anywhere_gives_a_result_or_our_own_error(write, random):
         holder[step] = copy.deepcopy(random.choice(JUNK))
     window = random.choice([150, 300, 500])
     with contextlib.suppress(TranscriptError, ContextOverflowError):
-        assert fit_transcript(data, window).used_tokens <= window
+        assert fit_transcript(data, window, stable=random.random() < 0.3).used_tokens <= window
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_a_lone_surrogate_is_written_back_as_an_escape():
     [
         ('[\n {"role": "user",\n  "content":', "line 3, column 13"),
         ('```json\n{"role": "user"}\n{"role": ]\n```', "line 3, column 10"),
-        ("[{'role': 'user'}]", "line 1, column 3"),
+        ("[{'role': 'user',\n 'content': 'cut o", "Python is broken or cut off at line 2"),
         (b" " * (20 * 2**20 + 1), "over the limit of 20 MB"),
         ('["' + "字" * 7 * 2**20 + '"]', "over the limit of 20 MB"),
         ("[" * 101 + "]" * 101, "more than 100 levels"),

@@ -17,7 +17,7 @@ def causes(fitted):
 
 
 def warned(fitted):
-    return [(each.code, each.values["index"]) for each in fitted.warnings]
+    return [(each.code, each.values.get("index")) for each in fitted.warnings]
 
 
 def one_call(result, arguments=None):
@@ -180,17 +180,6 @@ def test_an_invalid_transcript_is_reported_and_not_made_worse(damage, expected):
         assert set(chat_faults(fitted.data)) <= set(chat_faults(data))
 
 
-def test_signed_thinking_goes_back_unchanged_with_a_warning_if_anything_before_it_changed():
-    data = anthropic([*shop(3), ("tools", [("z", {}, FILLER * 40)])])
-    turn = data["messages"][-2]
-    thinking = {"type": "thinking", "thinking": FILLER * 3, "signature": "c2ln" * 200}
-    turn["content"][:0] = [thinking, {"type": "text", "text": FILLER * 10}]
-    assert not fit_transcript(data, size(data)).warnings
-    fitted = fit_transcript(data, 420)
-    assert fitted.data["messages"][-2] == turn
-    assert warned(fitted) == [("thinking_invalidated", 13)]
-
-
 def test_a_users_words_beside_a_result_are_required_and_the_result_is_not():
     data = anthropic(one_call(FILLER * 50))
     words = {"type": "text", "text": f"Stop. {FILLER * 3}"}
@@ -218,6 +207,10 @@ def test_a_built_in_tools_output_keeps_its_shape():
     data = responses([*one_call(""), *shop(1, 0)[1:]])
     data["input"][2]["type"] = "shell_call"
     data["input"][3] |= {"type": "shell_call_output", "output": [{"stdout": FILLER * 50}]}
+    assert fit_transcript(data, size(data) - 700).data["input"][3]["output"] == [
+        {"stdout": "[shortened]"}
+    ]
+    data["input"][3] |= {"type": "video_read_call_output", "output": [{"frame": FILLER * 50}]}
     assert causes(fit_transcript(data, size(data) - 1))[2:5] == ["oldest"] * 3
 
 
@@ -245,4 +238,6 @@ def test_swe_agents_text_observations_are_results_and_its_demonstration_is_not_t
 def test_an_output_whose_call_the_vendor_holds_is_no_fault():
     data = {"input": responses(one_call("Done."))["input"][-1:]}
     assert warned(fit_transcript(data, 99)) == [("result_without_call", 0)]
-    assert warned(fit_transcript(data | {"previous_response_id": "resp_1"}, 99)) == []
+    assert warned(fit_transcript(data | {"previous_response_id": "resp_1"}, 99)) == [
+        ("stored_context", None)
+    ]

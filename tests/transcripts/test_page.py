@@ -53,7 +53,7 @@ def test_long_work_reports_its_progress():
 
 def test_findings_link_only_to_stages_that_the_course_has():
     html = draw(stages={"mine": "Mine", "compaction": "History", "cache": "Prefix"})
-    assert re.findall(r'href="([^"]+)"', html) == ["../lessons/compaction/", "../lessons/cache/"]
+    assert re.findall(r'href="(\.[^"]+)"', html) == ["../lessons/compaction/", "../lessons/cache/"]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_click_on_a_transcript_that_has_just_been_replaced_is_ignored():
     assert re.findall(r'data-key="(\w+)"', html) == ["0"]
 
 
-@pytest.mark.parametrize("sample", ["support", "coding", "cut"])
+@pytest.mark.parametrize("sample", ["support", "coding", "long", "cut"])
 def test_each_sample_opens_with_something_to_see(sample):
     html = draw({"action": "sample", "value": sample})
     assert 'data-outcome="shortened"' in html and "data-finding" in html

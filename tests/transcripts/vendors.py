@@ -1,5 +1,7 @@
 """The vendors' rules, written again from their documents with none of the library's code."""
 
+from itertools import pairwise
+
 
 def chat_faults(messages):
     """Every call is answered by the tool messages right after it, and none stands alone."""
@@ -40,6 +42,63 @@ def anthropic_faults(messages):
         faults += [("empty", None) for b in blocks if b["type"] == "text" and not b["text"].strip()]
         waiting = [block["id"] for block in blocks if block["type"] == "tool_use"]
     return faults + [("unanswered", id) for id in waiting]
+
+
+def anthropic_link_faults(messages, original):
+    """Whatever a block names is there, and signed thinking follows nothing that has changed."""
+    faults, ran, documents = [], set(), []
+    for n, message in enumerate(messages):
+        for block in _blocks(message):
+            if block["type"] == "server_tool_use":
+                ran.add(block["id"])
+            named = block.get("caller", {}).get("tool_id")
+            named = block["tool_use_id"] if block["type"].endswith("_tool_result") else named
+            if named and named not in ran:
+                faults.append(("server tool", named))
+            if block["type"] == "document":
+                documents.append(block["title"])
+            for citation in block.get("citations", []) if block["type"] == "text" else ():
+                at = citation["document_index"]
+                if documents[at : at + 1] != [citation["document_title"]]:
+                    faults.append(("citation", at))
+            if block["type"].endswith("thinking") and messages[: n + 1] != original[: n + 1]:
+                faults.append(("thinking", n))
+    roles = [None, *(message["role"] for message in messages), None]
+    for a, b in pairwise(roles):
+        if (a, b) in (("system", "user"), ("assistant", "system"), (None, "system")):
+            faults.append(("system", a))
+    return faults
+
+
+def _next_message_faults(messages, field, calls_in, answers_in):
+    """Each message answers exactly the calls of the one before."""
+    blocks = [[], *(message[field] for message in messages), []]
+    return [
+        ("pairing", None)
+        for before, after in pairwise(blocks)
+        if [*filter(None, map(calls_in, before))] != [*filter(None, map(answers_in, after))]
+    ]
+
+
+def _turn_faults(speakers, original):
+    """Speakers take turns, if they did."""
+
+    def repeats(speakers):
+        return any(a == b for a, b in pairwise(speakers))
+
+    return [("turns", None)] if repeats(speakers) and not repeats(original) else []
+
+
+def _by_key(field, call, answer, id):
+    return lambda messages: _next_message_faults(
+        messages, field, lambda b: b.get(call, {}).get(id), lambda b: b.get(answer, {}).get(id)
+    )
+
+
+def _by_type(field, type, call, answer, id):
+    return lambda messages: _next_message_faults(
+        messages, field, lambda b: b[type] == call and b[id], lambda b: b[type] == answer and b[id]
+    )
 
 
 def responses_faults(items, original):
@@ -83,19 +142,42 @@ def _sharegpt_faults(turns):
 def messages_of(data):
     if isinstance(data, list):
         return data
-    return next(
-        data[name] for name in ("messages", "history", "input", "conversations") if name in data
-    )
+    names = "messages", "history", "input", "conversations", "contents", "chat_messages"
+    return next(data[name] for name in names if name in data)
+
+
+def _side(message):
+    speaker = message.get("role") or message["from"]
+    return speaker in ("user", "human", "observation")
+
+
+def _items(lines):
+    return [line["payload"] for line in lines if line["type"] == "response_item"]
+
+
+_CHECKS = {
+    "claude-code": _claude_code_faults,
+    "anthropic": anthropic_faults,
+    "langchain": _langchain_faults,
+    "sharegpt": _sharegpt_faults,
+    "gemini": _by_key("parts", "functionCall", "functionResponse", "name"),
+    "bedrock-converse": _by_key("content", "toolUse", "toolResult", "toolUseId"),
+    "ai-sdk": _by_type("content", "type", "tool-call", "tool-result", "toolCallId"),
+    "opentelemetry": _by_type("parts", "type", "tool_call", "tool_call_response", "id"),
+    "pydantic-ai": _by_type("parts", "part_kind", "tool-call", "tool-return", "tool_call_id"),
+    "openai-chat": chat_faults,
+    "swe-agent": chat_faults,
+}
 
 
 def faults(format, data, original):
-    messages = messages_of(data)
+    """Where a message holds its own results, there is nothing to pair."""
+    messages, before = messages_of(data), messages_of(original)
     if format == "openai-responses":
-        return responses_faults(messages, messages_of(original))
-    check = {
-        "anthropic": anthropic_faults,
-        "claude-code": _claude_code_faults,
-        "langchain": _langchain_faults,
-        "sharegpt": _sharegpt_faults,
-    }
-    return check.get(format, chat_faults)(messages)
+        return responses_faults(messages, before)
+    if format == "codex":
+        return responses_faults(_items(messages), _items(before))
+    found = _CHECKS[format](messages) if format in _CHECKS else []
+    if format in ("sharegpt", "gemini", "bedrock-converse"):
+        found += _turn_faults([*map(_side, messages)], [*map(_side, before)])
+    return found

@@ -144,6 +144,161 @@ def sharegpt(script):
     return {"system": SYSTEM, "conversations": _each(script, said("human"), said("gpt"), tools)}
 
 
+def _in_blocks(script, field, text, call, result, roles=("user", "assistant", "user")):
+    """For the formats that differ only in how a block is spelt."""
+
+    def said(role):
+        return lambda _, words: [{"role": role, field: [text(words)]}]
+
+    def tools(_, calls):
+        return [
+            {"role": roles[1], field: [call(id, arguments) for id, arguments, _ in calls]},
+            {"role": roles[2], field: [result(id, words) for id, _, words in calls]},
+        ]
+
+    return _each(script, said(roles[0]), said(roles[1]), tools)
+
+
+def gemini(script):
+    contents = _in_blocks(
+        script,
+        "parts",
+        lambda text: {"text": text},
+        lambda _, args: {"functionCall": {"name": "find", "args": args}},
+        lambda _, text: {"functionResponse": {"name": "find", "response": {"a": text, "n": None}}},
+        ("user", "model", "user"),
+    )
+    return {"systemInstruction": {"parts": [{"text": SYSTEM}]}, "contents": contents}
+
+
+def bedrock(script):
+    messages = _in_blocks(
+        script,
+        "content",
+        lambda text: {"text": text},
+        lambda id, args: {"toolUse": {"toolUseId": id, "name": "find", "input": args}},
+        lambda id, text: {"toolResult": {"toolUseId": id, "content": [{"json": {"a": text}}]}},
+    )
+    tools = [{"toolSpec": {"name": "find", "inputSchema": {"json": SCHEMA}}}]
+    return {"system": [{"text": SYSTEM}], "toolConfig": {"tools": tools}, "messages": messages}
+
+
+def ai_sdk(script):
+    def block(type, id, **more):
+        return {"type": f"tool-{type}", "toolCallId": id, "toolName": "find", **more}
+
+    return _in_blocks(
+        script,
+        "content",
+        lambda text: {"type": "text", "text": text},
+        lambda id, args: block("call", id, input=args),
+        lambda id, text: block("result", id, output={"type": "text", "value": text}),
+        ("user", "assistant", "tool"),
+    )
+
+
+def opentelemetry(script):
+    return _in_blocks(
+        script,
+        "parts",
+        lambda text: {"type": "text", "content": text},
+        lambda id, args: {"type": "tool_call", "id": id, "name": "find", "arguments": args},
+        lambda id, text: {"type": "tool_call_response", "id": id, "response": text},
+        ("user", "assistant", "tool"),
+    )
+
+
+def pydantic_ai(script):
+    def tool(kind, id, **more):
+        return {"part_kind": f"tool-{kind}", "tool_call_id": id, "tool_name": "find", **more}
+
+    messages = _in_blocks(
+        script,
+        "parts",
+        lambda text: {"part_kind": "text", "content": text},
+        lambda id, args: tool("call", id, args=args),
+        lambda id, text: tool("return", id, content=text),
+        ("request", "response", "request"),
+    )
+    for message in messages:
+        message["kind"] = message.pop("role")
+        if message["kind"] == "request" and message["parts"][0]["part_kind"] == "text":
+            message["parts"][0]["part_kind"] = "user-prompt"
+    return messages
+
+
+def ai_sdk_ui(script):
+    def said(role):
+        return lambda n, text: [{"id": f"m{n}", "role": role, "parts": [_text_block(text)]}]
+
+    def tools(n, calls):
+        done = {"type": "tool-find", "state": "output-available"}
+        parts = [done | {"toolCallId": id, "input": a, "output": r} for id, a, r in calls]
+        return [{"id": f"m{n}", "role": "assistant", "parts": [{"type": "step-start"}, *parts]}]
+
+    return _each(script, said("user"), said("assistant"), tools)
+
+
+def _text_block(text):
+    return {"type": "text", "text": text}
+
+
+def codex(script):
+    lines = [{"type": "session_meta", "payload": {"base_instructions": {"text": SYSTEM}}}]
+    for item in responses(script)["input"]:
+        lines.append({"type": "response_item", "payload": item})
+        if item.get("role") == "user":
+            lines.append({"type": "event_msg", "payload": {"type": "user_message", "message": "…"}})
+    return lines
+
+
+def gemini_cli(script):
+    def said(type):
+        return lambda n, text: [{"id": f"m{n}", "type": type, "content": text}]
+
+    def tools(n, calls):
+        def result(id, text):
+            return [{"functionResponse": {"id": id, "name": "find", "response": {"output": text}}}]
+
+        made = [{"id": i, "name": "find", "args": a, "result": result(i, r)} for i, a, r in calls]
+        return [{"id": f"m{n}", "type": "gemini", "content": "", "toolCalls": made}]
+
+    return {"projectHash": "p", "messages": _each(script, said("user"), said("gemini"), tools)}
+
+
+def claude_export(script):
+    def said(sender):
+        return lambda n, text: [
+            {"uuid": f"m{n}", "sender": sender, "text": text, "content": [_text_block(text)]}
+        ]
+
+    def tools(n, calls):
+        blocks = []
+        for _, arguments, result in calls:
+            blocks.append({"type": "tool_use", "name": "find", "input": arguments})
+            blocks.append({"type": "tool_result", "name": "find", "content": [_text_block(result)]})
+        return [{"uuid": f"m{n}", "sender": "assistant", "text": "", "content": blocks}]
+
+    return {
+        "name": "Orders",
+        "chat_messages": _each(script, said("human"), said("assistant"), tools),
+    }
+
+
+def chatgpt_export(script, title="Orders"):
+    """A tree, so it is not among FORMATS. The second reply was tried twice."""
+    nodes = {"n0": {"id": "n0", "parent": None, "message": None}}
+    for n, message in enumerate(chat(script)[1:], start=1):
+        content = {"content_type": "text", "parts": [message["content"] or "find()"]}
+        said = {"author": {"role": message["role"]}, "content": content}
+        nodes[f"n{n}"] = {"id": f"n{n}", "parent": f"n{n - 1}", "message": said}
+    current = next(reversed(nodes))
+    nodes["again"] = nodes["n4"] | {"id": "again"}
+    for id, node in nodes.items():
+        node["children"] = [each for each in nodes if nodes[each]["parent"] == id]
+    return {"title": title, "current_node": current, "mapping": nodes}
+
+
 FORMATS = {
     chat: "openai-chat",
     chat_body: "openai-chat",
@@ -155,4 +310,13 @@ FORMATS = {
     langchain_data: "langchain",
     langchain_constructor: "langchain",
     sharegpt: "sharegpt",
+    gemini: "gemini",
+    bedrock: "bedrock-converse",
+    ai_sdk: "ai-sdk",
+    ai_sdk_ui: "ai-sdk-ui",
+    opentelemetry: "opentelemetry",
+    pydantic_ai: "pydantic-ai",
+    codex: "codex",
+    gemini_cli: "gemini-cli",
+    claude_export: "claude-export",
 }

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from whatfits.core.items import ContextBudget, ContextOverflowError
 from whatfits.course.errors import CourseError
-from whatfits.inputs.text import MAX_BYTES
 from whatfits.lab.shared.counting import COUNTER_NAMES, counter_named
 from whatfits.transcripts.errors import TranscriptError
-from whatfits.transcripts.files import load_transcript
+from whatfits.transcripts.files import TranscriptFile, load_transcript
 from whatfits.transcripts.fit import fit_transcript
 from whatfits.transcripts.summary import summarise
 
@@ -25,22 +24,23 @@ def _whole(text: str) -> int:
 
 def define(parser: argparse.ArgumentParser) -> None:
     option = parser.add_argument
-    option("file", metavar="FILE", help="JSON or JSON Lines; - for standard input")
+    option("file", metavar="FILE", help="a request, a log or an export; - for standard input")
     option("--window", type=_whole, required=True, metavar="N", help="its size in tokens")
     option("--reserve", type=_whole, default=0, metavar="N", help="tokens left for the answer")
     about = "default: script, an estimate. The last two are exact, and need tiktoken"
     option("--counter", choices=COUNTER_NAMES, default="script", help=about)
     about = "keep message N (from 0) unchanged; can be repeated"
     option("--pin", type=_whole, action="append", default=[], metavar="N", help=about)
+    about = "cut seldom and deep, so that a growing history keeps its prompt cache"
+    option("--stable", action="store_true", help=about)
     option("--explain", action="store_true", help="also give the reason for each message")
     parser.set_defaults(run=_pack)
 
 
-def _read(file: str) -> bytes:
-    """One byte past the limit is enough to refuse it by."""
+def _load(file: str) -> TranscriptFile:
     try:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
-            return stream.read(MAX_BYTES + 1)
+            return load_transcript(stream)
     except OSError as error:
         raise CourseError(f"{file}: {error.strerror}") from None
 
@@ -51,9 +51,11 @@ def _pack(options: argparse.Namespace) -> int:
     except ValueError as error:
         raise CourseError(str(error).replace("max_input_tokens", "--window")) from None
     try:
-        file = load_transcript(_read(options.file))
+        file = _load(options.file)
         counter = counter_named(options.counter)
-        fitted = fit_transcript(file.data, budget, counter=counter, pins=options.pin)
+        fitted = fit_transcript(
+            file.data, budget, counter=counter, pins=options.pin, stable=options.stable
+        )
     except (TranscriptError, ContextOverflowError) as error:
         name = "standard input" if options.file == "-" else options.file
         raise CourseError(f"{name}: {error}") from None

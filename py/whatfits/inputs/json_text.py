@@ -1,6 +1,7 @@
 """Parse JSON that a person brought, within limits."""
 
 import json
+import math
 import re
 from typing import Any
 
@@ -13,14 +14,32 @@ NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 """Files that were joined end to end have a byte-order mark at each seam."""
 
 
-def _check_depth(text: str) -> None:
-    # The parser recurses in C, and in a browser that overflow kills the interpreter.
-    outside_strings = "".join(text.replace("\\\\", "").replace('\\"', "").split('"')[::2])
+def _between_quotes(text: str) -> list[str]:
+    return text.replace("\\\\", "").replace('\\"', "").split('"')
+
+
+def check_brackets(outside_strings: str) -> None:
+    # A parser recurses in C, and in a browser that overflow kills the interpreter.
     depth = 0
-    for bracket in re.finditer(r"[][{}]", outside_strings):
-        depth += 1 if bracket[0] in "[{" else -1
+    for bracket in re.finditer(r"[][{}()]", outside_strings):
+        depth += 1 if bracket[0] in "[{(" else -1
         if depth > MAX_DEPTH:
             raise InputError("too_deep", most=MAX_DEPTH)
+
+
+def _check_depth(text: str) -> None:
+    check_brackets("".join(_between_quotes(text)[::2]))
+
+
+def has_lost_start(text: str) -> bool:
+    """Whether it has JSON's members, and closes a bracket that it never opened.
+
+    It is read from the end, since the start may be inside a string.
+    """
+    if not (text.rstrip().endswith(("]", "}")) and re.search(r"""\w["']: ?["'[{]""", text)):
+        return False
+    outside = "".join(_between_quotes(text)[::-2])
+    return sum(map(outside.count, "]}")) > sum(map(outside.count, "[{"))
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -35,6 +54,20 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _integer(digits: str) -> int | float:
     # Python refuses thousands of digits. As a float, the field can say "too large" instead.
     return int(digits) if len(digits) < 100 else float(digits)
+
+
+def _exact_integer(digits: str) -> int:
+    try:
+        return int(digits)
+    except ValueError:
+        raise InputError("odd_number", number=excerpt(digits)) from None
+
+
+def _finite(digits: str) -> float:
+    number = float(digits)
+    if math.isinf(number) or (not number and re.match(r"[^eE]*[1-9]", digits)):
+        raise InputError("odd_number", number=excerpt(digits))
+    return number
 
 
 def _broken(error: json.JSONDecodeError) -> InputError:
@@ -66,9 +99,14 @@ def parse_file(source: bytes | str) -> Any:
 
 
 def parse_json_values(text: str) -> list[Any]:
-    """The values that follow one another in `text`, as they do in JSON Lines."""
+    """The values that follow one another in `text`, as they do in JSON Lines.
+
+    They are to be written back, so a number that would come back as another is refused.
+    """
     _check_depth(text)
-    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats, parse_int=_integer)
+    decoder = json.JSONDecoder(
+        object_pairs_hook=_without_repeats, parse_int=_exact_integer, parse_float=_finite
+    )
     values, end = [], 0
     try:
         while start := NEXT_VALUE.search(text, end):

@@ -1,34 +1,24 @@
-"""Find the conversations in parsed JSON, and tell which format each is in."""
+"""Find the conversations in parsed JSON, and read each in its format."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from whatfits.inputs.errors import excerpt
-from whatfits.inputs.json_text import MAX_DEPTH
 from whatfits.transcripts.errors import TranscriptError
-from whatfits.transcripts.formats.registry import FORMATS, recognise
+from whatfits.transcripts.formats.registry import FORMATS, is_list_of_messages, own_path, recognise
 from whatfits.transcripts.formats.shared.format import Clues, Format
-from whatfits.transcripts.formats.shared.messages import ROLES
-from whatfits.transcripts.model import Entry, Path, Transcript, TranscriptFinding
+from whatfits.transcripts.formats.shared.images import image_tokens
+from whatfits.transcripts.formats.shared.messages import ROLES, with_outputs_found
+from whatfits.transcripts.formats.shared.usage import count_in_response
+from whatfits.transcripts.model import Entry, Transcript, TranscriptFinding
+from whatfits.transcripts.objects import as_plain
+from whatfits.transcripts.paths import Path, follow
+from whatfits.transcripts.recordings import CHILDREN, Conversation, may_be_json, search
 
 _USUAL_LISTS = ("messages", "input", "history", "conversations", "conversation", "items")
 LISTS = (*_USUAL_LISTS, *(name for each in FORMATS.values() for name in each.lists))
 _WRAPPERS = ("body", "params", "request", "kwargs", "values")  # Batch files, logs and LangGraph.
-_CONTAINERS = (dict, list, tuple)
-
-
-def _check_depth(data: Any) -> None:
-    """Level by level, because recursion is what the limit guards against."""
-    level = [data]
-    for _ in range(MAX_DEPTH):
-        inner: list[Any] = []
-        for value in level:
-            inner += value.values() if isinstance(value, dict) else value
-        # Going by id, a list that holds itself twice does not double each level.
-        nested = {id(v): v for v in inner if type(v) is not str and isinstance(v, _CONTAINERS)}
-        if not (level := [*nested.values()]):
-            return
-    raise TranscriptError("too_deep", most=MAX_DEPTH)
+_OF_A_TRACE = frozenset(("traceId", "trace_id", *CHILDREN))
 
 
 def _list_in(value: Any) -> Path | None:
@@ -40,6 +30,8 @@ def _list_in(value: Any) -> Path | None:
     for name in LISTS:
         if isinstance(value.get(name), list):
             return (name,)
+    if lens := own_path(value):
+        return (lens,)
     if isinstance(value.get("input"), str):
         return ("input",)
     for name in _WRAPPERS:
@@ -53,25 +45,40 @@ def is_message(value: Any) -> bool:
     return isinstance(value, dict) and _list_in(value) is None and any(n in value for n in names)
 
 
-def find_conversations(data: Any) -> list[Path]:
-    """The path to each list of messages. A data set, such as ShareGPT's, has many."""
+def _as_it_lies(value: Any, outer: Path) -> Conversation | None:
+    if (path := _list_in(value)) is None:
+        return None
+    if not path:
+        return Conversation(outer, value, {}, request=outer)
+    body = follow(value, path[:-1])
+    records = follow(body, path[-1:])
+    records = records if isinstance(records, list) else []
+    field = path[-1] if isinstance(path[-1], str) else ""
+    return Conversation((*outer, *path), records, body, field, count_in_response(value), outer)
+
+
+def _may_be_recording(value: Any, found: Conversation | None) -> bool:
+    if found is None or (isinstance(value, dict) and not _OF_A_TRACE.isdisjoint(value)):
+        return True
+    if not found.records:
+        return may_be_json(found.body.get("input"))
+    return not is_list_of_messages(found.records, is_expected=True)
+
+
+def find_conversations(data: Any) -> list[Conversation]:
+    """A data set, an export or a recording has many."""
+    type_name, data = type(data).__name__, as_plain(data)
     if not isinstance(data, dict | list):
-        raise TranscriptError("not_parsed", type=type(data).__name__)
-    _check_depth(data)
+        raise TranscriptError("not_parsed", type=type_name)
     if isinstance(data, list) and data and _list_in(data[0]) is not None:
-        found = [((n,), _list_in(each)) for n, each in enumerate(data)]
+        first, found = data[0], [_as_it_lies(each, (n,)) for n, each in enumerate(data)]
     else:
-        found = [((), _list_in(data))]  # type: ignore[list-item]
-    paths = [(*outer, *inner) for outer, inner in found if inner is not None]
-    if len(paths) < len(found):
+        first, found = data, [_as_it_lies(data, ())]
+    if _may_be_recording(first, found[0]) and (inside := list(search(data))):
+        return inside
+    if None in found:
         raise TranscriptError("no_messages", names=", ".join(LISTS))
-    return paths
-
-
-def follow(data: Any, path: Path) -> Any:
-    for step in path:
-        data = data[step]
-    return data
+    return [each for each in found if each]
 
 
 def _role_faults(
@@ -88,13 +95,19 @@ def _role_faults(
             yield TranscriptFinding("role_case", {"index": entry.index, "role": excerpt(role)})
 
 
-def read_conversation(data: Any, path: Path) -> Transcript:
-    field = path[-1] if path else None
-    body = follow(data, path[:-1]) if isinstance(field, str) else {}
-    records = follow(data, path)
-    records = records if isinstance(records, list) else []
-    format = recognise(Clues(records, body, field))
-    messages = list(format.read(records))
+def read_conversation(found: Conversation) -> Transcript:
+    records, body = found.records, found.body
+    format = recognise(Clues(records, body, found.field))
+    messages = list(with_outputs_found(format.read(records, body)))
+    header = list(format.read_header(body, records))
     faults = list(_role_faults(format, records, messages))
-    header, pairing = list(format.read_header(body)), format.pairing(body)
-    return Transcript(format.name, body, records, header, messages, faults, pairing)
+    faults += (
+        TranscriptFinding("stored_context", {"name": name})
+        for name in format.stored_context
+        if body.get(name)
+    )
+    for entry in messages:
+        for part, size, detail in entry.images:
+            part.hidden_cost = image_tokens(size, detail, format.model(body))
+    rules = format.rules(body, messages)
+    return Transcript(format.name, body, records, header, messages, faults, rules, found.recorded)

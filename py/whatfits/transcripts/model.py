@@ -1,19 +1,19 @@
 """What every format is read into. It points into the vendor's JSON, and never replaces it."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from whatfits.core.text.identifiers import find_identifiers
+from whatfits.transcripts.paths import Path
 from whatfits.wording import FINDINGS, fill
 
-Path = tuple[str | int, ...]
 Role = Literal["system", "tools", "user", "assistant", "tool", "other", "aside"]
 """An aside is in the file but not in the request, like a sub-agent's side chain."""
 PartKind = Literal[
     "system", "tools", "user", "reply", "call", "result", "thinking", "media", "other"
 ]
+Wrap = Callable[[str], Any]
 
 # Data that was built in Python can hold what JSON cannot, such as a date.
 as_json = json.JSONEncoder(
@@ -28,19 +28,35 @@ class Part:
     kind: PartKind
     text: str
     path: Path | None = None
-    """Where the text lies in its message. None: it must not be rewritten."""
+    """Where it lies in its message. None: it must not be rewritten."""
+    wrap: Wrap | None = None
+    """Makes a new text into what may stand at `path`, where a string may not."""
     hidden_cost: int = 0
     """What it costs besides its text, as an image does."""
     cost: int = 0
-    _identifiers: tuple[str, ...] | None = None
-
-    def identifiers(self) -> tuple[str, ...]:
-        if self._identifiers is None:
-            self._identifiers = tuple(find_identifiers(self.text))
-        return self._identifiers
+    gist: "Gist | None" = None
 
 
-@dataclass(eq=False, slots=True)
+class Gist(NamedTuple):
+    """What a later call may need of a text."""
+
+    identifiers: tuple[str, ...]
+    """Each once, in order of first mention."""
+    said_once: tuple[str, ...]
+    """Those that a later mark need not list again."""
+    failure: str
+    """The words in which a result says that it failed."""
+
+
+class Image(NamedTuple):
+    """Its cost depends on the model, so it is priced once the whole request has been read."""
+
+    part: Part
+    size: tuple[int, int] | None
+    detail: object
+
+
+@dataclass(eq=False)
 class Entry:
     """One message; or, with no index, a field of the request such as `tools`."""
 
@@ -51,18 +67,43 @@ class Entry:
     labels: tuple[str, ...] = ()
     """The short values that are sent with it: its role, names and call ids."""
     parts: list[Part] = field(default_factory=list)
-    calls: tuple[tuple[str, str], ...] = ()
+
+    # Few messages have the rest, so making an entry does not set them.
+    calls: tuple[tuple[str, str], ...] = field(default=(), init=False)
     """The id and the tool's name for each call that it makes."""
-    answers: tuple[str, ...] = ()
+    answers: tuple[str, ...] = field(default=(), init=False)
     """The ids of the calls that it holds results for."""
-    continues: bool = False
+    defines: tuple[str, ...] = field(default=(), init=False)
+    """Other ids that a later message may name, such as that of a tool which the vendor ran."""
+    refers: tuple[str, ...] = field(default=(), init=False)
+    """The ids that it names. It stays or goes with the messages that they come from."""
+    signed: tuple[Part, ...] = field(default=(), init=False)
+    """Thinking that is valid only while nothing before it changes."""
+    images: tuple[Image, ...] = field(default=(), init=False)
+    copies: tuple[tuple[Part, Path, Wrap | None], ...] = field(default=(), init=False)
+    """Further places that hold a part's text, and must change with it."""
+    strays: tuple[str, ...] = field(default=(), init=False)
+    """The names of unknown fields that hold text."""
+    continues: bool = field(default=False, init=False)
     """It is a further piece of the turn before it."""
-    may_be_task: bool = True
+    may_be_task: bool = field(default=True, init=False)
     """False for what has the user's role but is not theirs, such as a demonstration."""
-    is_named: bool = False
-    is_signed: bool = False
-    has_uncounted: bool = False
-    cost: int = 0
+    required_as: str = field(default="", init=False)
+    """Why it is required whatever its role, if it is."""
+    is_named: bool = field(default=False, init=False)
+    has_uncounted: bool = field(default=False, init=False)
+    recorded: int | None = field(default=None, init=False)
+    """The vendor's count of the request that this message answered."""
+    cost: int = field(default=0, init=False)
+
+    @property
+    def starts_a_turn(self) -> bool:
+        """Whether the model was called just before it."""
+        return self.role == "assistant" and not self.continues
+
+
+def aside(index: int) -> Entry:
+    return Entry(str(index), index, "aside")
 
 
 def rewritable(entries: Iterable[Entry], *kinds: PartKind) -> list[Part]:
@@ -78,20 +119,25 @@ class TranscriptFinding:
 
     @property
     def message(self) -> str:
-        return fill(FINDINGS[self.code].text, self.values)
+        text = fill(FINDINGS[self.code].text, self.values)
+        number = self.values.get("conversation")
+        return text if number is None else f"in conversation {number}, {text}"
 
     def __str__(self) -> str:
         return self.message
 
 
-@dataclass(frozen=True)
-class Pairing:
-    """What a format asks of a call and its result."""
+class Rules(NamedTuple):
+    """What a format asks of the order of its messages."""
 
     in_any_order: bool = False
     """A result need not come right after its call."""
     is_partial: bool = False
     """A call may be in an earlier part of the conversation, which the vendor holds."""
+    alternates: bool = False
+    """The user and the model must take turns."""
+    drops_stale_thinking: bool = False
+    """The request asks the vendor to drop the signed thinking that an edit has invalidated."""
 
 
 @dataclass(eq=False)
@@ -102,12 +148,14 @@ class Transcript:
     body: Mapping[str, Any]
     """The request around the messages. Empty for a bare list."""
     records: list[Any]
-    """The messages as they came."""
+    """The messages, as plain data."""
     header: list[Entry]
     messages: list[Entry]
     """One for each record."""
     faults: list[TranscriptFinding]
-    pairing: Pairing
+    rules: Rules
+    recorded: int | None = None
+    """The vendor's count of the whole request."""
 
     @property
     def entries(self) -> list[Entry]:

@@ -7,7 +7,7 @@ from whatfits.core.items import ContextBudget, Status
 from whatfits.transcripts.model import TranscriptFinding
 from whatfits.wording import MESSAGE_REASONS, fill
 
-CHANGES = ("duplicate", "shortened", "thinned", "carries", "cut")
+CHANGES = ("thinking", "image", "duplicate", "shortened", "thinned", "carries", "cut")
 
 
 class MessageDecision(NamedTuple):

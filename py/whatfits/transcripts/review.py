@@ -1,21 +1,23 @@
-"""Where a conversation's tokens go, how they grew, and what is wasted."""
+"""Where a conversation's tokens go, and what is wasted."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from whatfits.inputs.errors import InputError, excerpt
 from whatfits.inputs.json_text import parse_json
-from whatfits.transcripts.fitting.fitter import REPLY_TOKENS, Fitter
+from whatfits.transcripts.fitting.fitter import Fitter
 from whatfits.transcripts.formats.registry import FORMATS
-from whatfits.transcripts.formats.shared.blocks import as_text
+from whatfits.transcripts.formats.shared.unknown import as_text
 from whatfits.transcripts.model import Entry, Part, TranscriptFinding
 
 LEAST_REPEAT = 25
 """Tokens. Shorter texts, such as "OK", repeat in any conversation."""
 HUGE_TOKENS, HUGE_SHARE = 1_000, 0.2
 ALWAYS_HUGE_TOKENS = 10_000
+_DESCRIBING = {"description", "parameters", "input_schema", "inputSchema"}
 
 # A date alone holds for a day, which is longer than a cache does.
 _TIMESTAMP = (
@@ -32,18 +34,6 @@ def tokens_by_kind(fitter: Fitter) -> dict[str, int]:
             tokens[part.kind] += part.cost
     tokens["framing"] = fitter.total - tokens.total()
     return {kind: count for kind, count in tokens.most_common() if count}
-
-
-def input_by_call(fitter: Fitter) -> list[int]:
-    """What each call to the model was sent, if each was sent everything before it."""
-    sent = REPLY_TOKENS + sum(entry.cost for entry in fitter.transcript.header)
-    calls, last_role = [], ""
-    for entry in fitter.transcript.messages:
-        if entry.role == "assistant" and not entry.continues:
-            calls.append(sent)
-        sent += entry.cost
-        last_role = last_role if entry.role == "aside" else entry.role
-    return calls if last_role == "assistant" else [*calls, sent]
 
 
 def _parts(fitter: Fitter) -> Iterator[tuple[Entry, Part]]:
@@ -69,17 +59,20 @@ def _huge_results(fitter: Fitter) -> Iterator[TranscriptFinding]:
             yield TranscriptFinding("huge_result", {"index": entry.index, **values})
 
 
+def _definitions(value: Any) -> Iterator[dict[str, Any]]:
+    """Each format wraps them in its own way. A vendor's own tool has no schema, and no calls."""
+    if isinstance(value, dict) and "name" in value:
+        yield from [value] if _DESCRIBING & value.keys() else ()
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _definitions(each)
+
+
 def _tools(fitter: Fitter) -> Iterator[tuple[str, Any]]:
-    tools = fitter.transcript.body.get("tools") or fitter.transcript.body.get("functions")
-    try:
-        tools = parse_json(tools) if isinstance(tools, str) else tools  # As ShareGPT has them.
-    except InputError:
-        return
-    for tool in tools if isinstance(tools, list) else ():
-        inner = tool.get("function", tool) if isinstance(tool, dict) else None
-        # A vendor's own tool has no schema, and its use is not recorded as a call.
-        if isinstance(inner, dict) and {"description", "parameters", "input_schema"} & {*inner}:
-            yield as_text(inner.get("name")), tool
+    for entry in fitter.transcript.header:
+        for part in entry.parts if re.search("(?i)tool|functions", entry.key) else ():
+            with suppress(InputError):
+                yield from ((as_text(t["name"]), t) for t in _definitions(parse_json(part.text)))
 
 
 def _unused_tools(fitter: Fitter) -> Iterator[TranscriptFinding]:

@@ -1,41 +1,45 @@
-"""Write changes back into the vendor's own shape, copying only what lies on the way to them."""
+"""Write a fit back into the vendor's own shape."""
 
-import json
 from typing import Any
 
-from whatfits.transcripts.conversations import follow
 from whatfits.transcripts.fitting.draft import Draft
 from whatfits.transcripts.formats.registry import FORMATS
-from whatfits.transcripts.model import Entry, Path, Transcript
+from whatfits.transcripts.model import Entry, Transcript, Wrap
+from whatfits.transcripts.paths import REMOVED, Lens, Path, follow, replaced
 
 
-def replaced(data: Any, changes: dict[Path, Any]) -> Any:
-    """A copy of `data` with a new value at each path."""
-    if () in changes:
-        return changes[()]
-    copy = data.copy()
-    for path, value in changes.items():
-        old, new = data, copy
-        for step in path[:-1]:
-            if new[step] is old[step]:
-                new[step] = old[step].copy()
-            old, new = old[step], new[step]
-        new[path[-1]] = value
-    return copy
+def _new_value(text: str, wrap: Wrap | None) -> Any:
+    return REMOVED if not text else wrap(text) if wrap else text
 
 
-def _rewritten(record: Any, entry: Entry, draft: Draft) -> Any:
+def _changes(entry: Entry, draft: Draft) -> dict[Path, Any]:
     changes = {}
     for part in entry.parts:
-        if part in draft.rewrites and part.path is not None:
-            text = draft.rewrites[part].text
-            is_object = part.kind == "call" and not isinstance(follow(record, part.path), str)
-            changes[part.path] = json.loads(text) if is_object else text
-    return replaced(record, changes) if changes else record
+        if part in draft.rewrites and part.path:
+            changes[part.path] = _new_value(draft.rewrites[part].text, part.wrap)
+    for part, path, wrap in entry.copies:
+        if part in draft.rewrites:
+            changes[path] = _new_value(draft.rewrites[part].text, wrap)
+    return changes
 
 
-def write_messages(transcript: Transcript, draft: Draft) -> list[Any]:
-    pairs = list(zip(transcript.records, transcript.messages, strict=True))
-    kept = [_rewritten(each, entry, draft) for each, entry in pairs if entry not in draft.dropped]
-    gone = [each for each, entry in pairs if entry in draft.dropped]
-    return FORMATS[transcript.format].write(kept, gone)
+def _write_messages(originals: Any, transcript: Transcript, draft: Draft) -> list[Any]:
+    """`originals` are the messages as they came, which may be an SDK's objects."""
+    gone = {entry.index for entry in draft.dropped}
+    mends = FORMATS[transcript.format].mend(transcript, gone) if gone else {}
+    written = []
+    for index, (original, entry) in enumerate(zip(originals, transcript.messages, strict=True)):
+        if index not in gone:
+            changes = _changes(entry, draft)
+            if index in mends:
+                changes |= mends[index]
+            written.append(replaced(original, changes) if changes else original)
+    return [each for each in written if each is not REMOVED] if mends else written
+
+
+def changes_to(data: Any, path: Path, transcript: Transcript, draft: Draft) -> dict[Path, Any]:
+    """What must be replaced in `data`, whose messages are at `path`."""
+    is_encoded = any(isinstance(step, Lens) for step in path)  # Then it would not come back equal.
+    if not (draft.rewrites or draft.dropped) and (is_encoded or (path and not transcript.records)):
+        return {}
+    return {path: _write_messages(follow(data, path), transcript, draft)}

@@ -1,6 +1,6 @@
 // A transcript can be pasted or dropped, as well as picked like any widget's file.
 import { find } from "../dom.ts";
-import { readFile } from "../files.ts";
+import { readUpload } from "../files.ts";
 import type { Send } from "./messages.ts";
 
 // Laying out megabytes in a text box would freeze the page.
@@ -20,7 +20,7 @@ function listenForDrops(root: HTMLElement, send: Send): void {
     const file = event.dataTransfer?.files[0];
     if (!file) return;
     event.preventDefault();
-    send({ action: "import", value: await readFile(file) });
+    send({ action: "import", value: await readUpload(file, find(root, "input[type=file]")) });
   });
 }
 

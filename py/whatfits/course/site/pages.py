@@ -28,6 +28,7 @@ from whatfits.lab.packer.scenario import MAX_ITEMS
 from whatfits.lab.shared import links
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.model import prepared
+from whatfits.transcripts.files import EXPORTED
 
 SUGGESTIONS = {
     "kind": KINDS,
@@ -76,7 +77,7 @@ class Pages:
         titles = {each.slug: each.title for each in lessons}
         transcript = self._drawn(transcript_widget(titles, host))
         reads = {"names": format_names(self._t), "megabytes": MAX_MEGABYTES}
-        self._add("transcript/", "transcript", widget=transcript, reads=reads)
+        self._add("transcript/", "transcript", widget=transcript, reads=reads, exported=EXPORTED)
         self._add("lessons/", "index")
         for number, lesson in enumerate(lessons, start=1):
             self._add_lesson(lesson, number)

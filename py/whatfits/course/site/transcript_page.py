@@ -22,4 +22,4 @@ def transcript_widget(stage_titles: Mapping[str, str], host: Host = Host.WEB) ->
 
 
 def format_names(t: Strings) -> str:
-    return t("list.comma").join(sorted(each.title for each in FORMATS.values()))
+    return t("list.comma").join(sorted({each.title for each in FORMATS.values()}, key=str.lower))

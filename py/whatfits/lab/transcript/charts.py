@@ -47,8 +47,7 @@ def lay_out(decisions: Sequence[MessageDecision], scale: int) -> list[MessageBlo
     return [*_lane(inside, 0, thin), *_lane(dropped, 1, low), *_lane(removed, 2, low)]
 
 
-def sampled(calls: Sequence[int]) -> list[tuple[int, int]]:
-    """Each call's number and size. Of many, evenly spaced ones, with the first and the last."""
-    bars, last = min(len(calls), MOST_BARS), len(calls) - 1
-    places = (round(n * last / max(1, bars - 1)) for n in range(bars))
-    return [(place + 1, calls[place]) for place in places]
+def evenly_spaced(length: int, most: int) -> list[int]:
+    """All the places in a list; or of many, some, with the first and the last."""
+    count = min(length, most)
+    return [round(n * (length - 1) / max(1, count - 1)) for n in range(count)]

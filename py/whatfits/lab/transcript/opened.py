@@ -6,21 +6,26 @@ from typing import Any
 
 from whatfits.core.counters import Counter
 from whatfits.core.items import ContextOverflowError
+from whatfits.inputs.errors import excerpt
 from whatfits.transcripts.conversations import read_conversation
 from whatfits.transcripts.files import TranscriptFile
 from whatfits.transcripts.fitting.draft import Draft
 from whatfits.transcripts.fitting.fitter import Fitter, used_tokens
-from whatfits.transcripts.model import Path, TranscriptFinding
+from whatfits.transcripts.fitting.gists import gist_of
+from whatfits.transcripts.loop import call_positions, uncut_calls
+from whatfits.transcripts.model import TranscriptFinding
+from whatfits.transcripts.paths import follow, replaced
+from whatfits.transcripts.recordings import Conversation
 from whatfits.transcripts.results import MessageDecision
-from whatfits.transcripts.review import input_by_call, review, tokens_by_kind
-from whatfits.transcripts.writing import replaced, write_messages
+from whatfits.transcripts.review import review, tokens_by_kind
+from whatfits.transcripts.writing import changes_to
 
 
 @dataclass(frozen=True)
 class Upload:
     name: str
     file: TranscriptFile
-    conversations: list[Path]
+    conversations: list[Conversation]
 
 
 @dataclass(frozen=True)
@@ -37,33 +42,41 @@ class Opened:
         self.source = source
         self.number = number
         """Which of the file's conversations it is, from 1."""
-        self.fitter = fitter
+        self.found, self.fitter = source.conversations[number - 1], fitter
         self.kinds = tokens_by_kind(fitter)
-        self.calls = input_by_call(fitter)
+        self.positions, self.calls = call_positions(fitter), uncut_calls(fitter)
         self.findings = review(fitter)
 
-    def fit(self, usable: int, pins: frozenset[int] = frozenset()) -> Fit:
+    def fit(self, usable: int, pins: frozenset[int] = frozenset(), stable: bool = False) -> Fit:
         try:
-            draft, decisions = self.fitter.fit(usable, pins)
+            draft, decisions = self.fitter.fit(usable, pins, stable=stable)
         except ContextOverflowError as error:
             decided: Any = error.decisions
-            return Fit(None, list(decided), error.required_tokens, self.fitter.faults)
+            return Fit(None, list(decided), error.required_tokens, self.fitter.warnings(Draft(len)))
         return Fit(draft, decisions, used_tokens(decisions), self.fitter.warnings(draft))
 
+    @property
+    def title(self) -> str:
+        """An export has one for each conversation."""
+        body = self.fitter.transcript.body
+        title = body.get("title") or body.get("name")
+        return excerpt(title, 80) if isinstance(title, str) else ""
+
     def fitted_text(self, draft: Draft) -> str:
-        """In the file's own shape. Of a data set, only this conversation."""
-        file, path = self.source.file, self.source.conversations[self.number - 1]
-        data, transcript = file.data, self.fitter.transcript
-        if transcript.records:
-            data = replaced(data, {path: write_messages(transcript, draft)})
-        return file.dump([data[path[0]]] if len(self.source.conversations) > 1 else data)
+        """In the file's own shape, with only this conversation. Of a recording, its request."""
+        file, found = self.source.file, self.found
+        request, path = follow(file.data, found.request), found.path[len(found.request) :]
+        fitted = replaced(request, changes_to(request, path, self.fitter.transcript, draft))
+        if len(found.request) == 1 and isinstance(file.data, list):
+            return file.dump([fitted])
+        return (TranscriptFile(fitted, is_indented=True) if found.request else file).dump(fitted)
 
 
 def open_conversation(
     source: Upload, number: int, counter: Counter, on_progress: Callable[[float], None]
 ) -> Opened:
     """`on_progress` hears the share that is done, at each whole percent."""
-    transcript = read_conversation(source.file.data, source.conversations[number - 1])
+    transcript = read_conversation(source.conversations[number - 1])
     parts = [part for entry in transcript.entries for part in entry.parts]
     characters, done, percent = 1 + sum(len(part.text) for part in parts), 0, 0
     counts: dict[str, int] = {}
@@ -73,7 +86,7 @@ def open_conversation(
 
     for part in parts:
         counts[part.text] = count(part.text)
-        part.identifiers()
+        gist_of(part)
         done += len(part.text)
         if 100 * done // characters > percent:
             percent = 100 * done // characters

@@ -1,14 +1,28 @@
 """What a person has chosen on the transcript page. None of it is ever stored."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from whatfits.inputs.errors import InputError
-from whatfits.inputs.fields import Choice, Whole
+from whatfits.inputs.fields import Choice, Flag, Number, Whole
 from whatfits.lab.shared.counting import COUNTER_NAMES
 from whatfits.lab.shared.editor import Editor
 from whatfits.lab.shared.settings import MAX_WINDOW, setting, settings_of
 
 ORDERS = ("in_order", "largest", "changed")
+
+
+class PriceList(NamedTuple):
+    model: str
+    checked: str
+    source: str
+
+
+PRICES = PriceList(
+    "Claude Opus 4.8", "2026-12-29", "https://platform.claude.com/docs/en/about-claude/pricing"
+)
+"""Where the prices below are from. They are in US dollars for a million tokens."""
+_PRICE = Number(0, 10_000)
 
 
 @dataclass(frozen=True)
@@ -17,6 +31,12 @@ class Fitting:
     reserve: int = setting(Whole(0, MAX_WINDOW), 0)
     counter: str = setting(Choice(COUNTER_NAMES), "script")
     order: str = setting(Choice(ORDERS), ORDERS[0])
+    stable: bool = setting(Flag(), False)
+    input_price: float = setting(_PRICE, 5)
+    written_price: float = setting(_PRICE, 6.25)
+    cached_price: float = setting(_PRICE, 0.5)
+    call: int = setting(Whole(2, MAX_WINDOW), 0)
+    """Which call is compared with the one before it. 0 leaves the choice to the page."""
     conversation: int = 1
     """Which of the file's conversations is open, from 1."""
     pins: frozenset[int] = frozenset()

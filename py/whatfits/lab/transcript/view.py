@@ -12,6 +12,8 @@ from whatfits.lab.shared.picture import round_up
 from whatfits.lab.shared.settings import MAX_WINDOW
 from whatfits.lab.shared.view import View
 from whatfits.lab.transcript import charts
+from whatfits.lab.transcript.billing import Billing
+from whatfits.lab.transcript.loop_view import LoopView
 from whatfits.lab.transcript.opened import Fit, Opened
 from whatfits.lab.transcript.settings import Fitting
 from whatfits.transcripts.formats.registry import FORMATS
@@ -32,6 +34,8 @@ STAGES: Mapping[str, tuple[str, ...]] = {
     "late_result": ("compaction", "required"),
     "thinking_invalidated": ("cache",),
     "uncounted": ("tokens",),
+    "stored_context": ("tokens",),
+    "vendor_count": ("tokens",),
 }
 
 
@@ -52,6 +56,7 @@ class TranscriptView(View):
     page: int
     unfolded: frozenset[str]
     is_paste_refused: bool
+    billing: Billing
 
     def __post_init__(self) -> None:
         self.choices: Fitting = self.editor.state.scenario
@@ -66,10 +71,20 @@ class TranscriptView(View):
         self.blocks = charts.lay_out(fit.decisions, self.scale)
         self.outcomes = Counter[str](each.outcome for each in fit.decisions if each.key.isdigit())
         self.largest = max((each.original_cost for each in fit.decisions), default=0) or 1
-        self.bars = charts.sampled(self.opened.calls)
-        self.chart_top = round_up(max(self.opened.calls))
+        self.calls = [call.tokens for call in self.opened.calls]
+        places = charts.evenly_spaced(len(self.calls), charts.MOST_BARS)
+        self.bars = [(n + 1, self.calls[n]) for n in places]
+        self.chart_top = round_up(max(self.calls))
         self.pages = max(1, -(-len(self._listed) // PAGE_ROWS))
         self.page = min(max(0, self.page), self.pages - 1)
+
+    @cached_property
+    def loop(self) -> LoopView:
+        return LoopView(self.billing, self.choices)
+
+    @property
+    def is_unfinished(self) -> bool:
+        return not self.billing.is_done
 
     @property
     def can_download(self) -> bool:
@@ -106,7 +121,7 @@ class TranscriptView(View):
 
     @property
     def first_call_over(self) -> int | None:
-        over = (n for n, size in enumerate(self.opened.calls, 1) if size > self.choices.usable)
+        over = (n for n, size in enumerate(self.calls, 1) if size > self.choices.usable)
         return next(over, None)
 
     def _remark(self, finding: TranscriptFinding, more: int) -> Remark:
@@ -154,7 +169,7 @@ class TranscriptView(View):
             text = rewrites[part].text if part in rewrites else part.text
             if part.kind == "call":
                 text = f"{next(names, '')} {text}".lstrip()
-            pieces.append(self.t("transcript.image") if part.kind == "media" else text)
+            pieces.append(text or (self.t("transcript.image") if part.kind == "media" else ""))
         return "\n\n".join(filter(None, pieces))
 
     def preview(self, entry: Entry) -> str:

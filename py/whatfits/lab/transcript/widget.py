@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 
 from whatfits.inputs.errors import InputError
-from whatfits.inputs.text import decode
+from whatfits.inputs.text import MAX_BYTES, MAX_MEGABYTES, decode
 from whatfits.lab.packer.scenario_file import dump_scenario
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.counting import counter_named
@@ -26,10 +26,11 @@ from whatfits.lab.transcript.painter import TranscriptPainter
 from whatfits.lab.transcript.plain_text import as_scenario, paragraphs
 from whatfits.lab.transcript.settings import ORDERS, Fitting, editor_for
 from whatfits.transcripts.conversations import find_conversations
-from whatfits.transcripts.files import load_transcript
+from whatfits.transcripts.files import TranscriptFile, join_export, load_transcript
 
 _READING = "transcript.reading"
 _REFUSED = "transcript.refused"
+_LASTING = ("stable", "input_price", "written_price", "cached_price")
 _LONGEST_EDITED = 200_000
 _PARSED = 0.2  # The share of the progress bar that stands for parsing.
 
@@ -41,6 +42,15 @@ def _is_edit_of(before: str, after: str) -> bool:
     pairs = [before, after], [before[::-1], after[::-1]]
     same = sum(len(commonprefix(pair)) for pair in pairs)  # noqa: RUF071 (text, not paths)
     return 2 * same > max(len(before), len(after))
+
+
+def _unzipped(upload: dict[str, Any]) -> list[bytes]:
+    """The page takes an export's conversations out of its zip file, and sends only those."""
+    if upload["size"] > MAX_BYTES:
+        raise InputError("export_too_big", megabytes=MAX_MEGABYTES)
+    if upload["unzipped"] is None:
+        raise InputError("broken_zip")
+    return [read_upload(each) for each in upload["unzipped"]]
 
 
 class TranscriptWidget(Widget[Fitting]):
@@ -94,6 +104,7 @@ class TranscriptWidget(Widget[Fitting]):
         half = max(painter.opened.fitter.total // 2, least + least // 10)
         window = min(round_up(half), MAX_WINDOW)
         start = Fitting(window, counter=self._counted_by, conversation=number)
+        start = replace(start, **{name: getattr(self.scenario, name) for name in _LASTING})
         self._editor = painter.editor = editor_for(start, len(source.conversations))
         painter.page, painter.unfolded = 0, frozenset()
 
@@ -108,7 +119,14 @@ class TranscriptWidget(Widget[Fitting]):
             offer = self._t("transcript.plain_text", n=len(self._paragraphs))
             self._painter.notice = Notice(offer, action="playground")
             return
-        self._start_on(Upload(name, file, find_conversations(file.data)), 1)
+        self._open_file(name, file, event)
+
+    def _open_file(self, name: str, file: TranscriptFile, event: Event) -> None:
+        found = find_conversations(file.data)
+        # In a recording of a loop, the longest request holds all those before it.
+        is_recording = len(found[0].request) > 1
+        first = max(found, key=lambda each: len(each.records)) if is_recording else found[0]
+        self._start_on(Upload(name, file, found), found.index(first) + 1)
         self._pasted = ""
         self._reply["keep"] = event.get("serial", 0)
 
@@ -151,7 +169,12 @@ class TranscriptWidget(Widget[Fitting]):
         self._editor.state = replace(state, scenario=choices)
 
     def _on_import(self, event: Event) -> None:
-        self._open(event["value"]["name"], read_upload(event["value"]), event)
+        upload = event["value"]
+        if "unzipped" in upload:
+            self.on_progress(_READING, 0)
+            self._open_file(upload["name"], join_export(_unzipped(upload)), event)
+        else:
+            self._open(upload["name"], read_upload(upload), event)
 
     def _on_restore(self, event: Event) -> None:
         choices = Fitting(**event["value"] | {"pins": frozenset(event["value"]["pins"])})
@@ -213,7 +236,8 @@ class TranscriptWidget(Widget[Fitting]):
         opened = self._painter.opened
         if self._painter.view([]).can_download and (draft := self._painter.fit.draft):
             stem = opened.source.name.rsplit(".", 1)[0] or "transcript"
-            name = f"{stem}-fitted.{'jsonl' if opened.source.file.is_lines else 'json'}"
+            is_lines = opened.source.file.is_lines and len(opened.found.request) < 2
+            name = f"{stem}-fitted.{'jsonl' if is_lines else 'json'}"
             self._reply["download"] = {"name": name, "text": opened.fitted_text(draft)}
 
 

@@ -2,17 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Set
 from typing import Any
 
 from whatfits.core.text.identifiers import LONGEST, find_identifiers
 from whatfits.inputs.errors import InputError
-from whatfits.inputs.json_text import parse_json
+from whatfits.inputs.json_text import parse_json_values
 from whatfits.transcripts.fitting.draft import SHORTENED, Draft, Rewrite, mark
+from whatfits.transcripts.fitting.gists import gist_of
 from whatfits.transcripts.model import Part, as_json
 
 _JOINER = "\u200d"
 _SHORT_ARGUMENT = 60
+LONG_ARGUMENT = 4 * _SHORT_ARGUMENT
 _WORD_CHARACTERS = r"[\w.:/@#%=&?+\\-]*"
 
 
@@ -46,72 +48,115 @@ def _cut_point(text: str, at: int) -> int:
 def _ends(text: str, length: int) -> tuple[int, int]:
     """Where the cut starts and stops. A log's verdict is at its end, so a quarter is kept there."""
     head = _cut_point(text, length - length // 4)
-    tail = _cut_point(text, len(text) - length // 4) if length >= 4 * _SHORT_ARGUMENT else len(text)
+    tail = _cut_point(text, len(text) - length // 4) if length >= LONG_ARGUMENT else len(text)
     return head, max(head, tail)
 
 
 def fill_around(draft: Draft, part: Part, listed: Sequence[str], room: int, cause: str) -> Rewrite:
     """A mark that holds `listed`, with as much of the text around it as `room` allows."""
-    text, note = part.text, mark(listed)
+    text, failure = part.text, gist_of(part).failure
 
     def around(length: int, middle: str = "") -> str:
         head, tail = _ends(text, length)
-        return " ".join(filter(None, (text[:head], middle, text[tail:])))
+        return " ".join(filter(None, (text[:head].rstrip(" "), middle, text[tail:])))
 
-    spare = room - draft.count(note)
+    spare = room - draft.count(mark(listed, failure))
     length = min(len(text) - 1, len(text) * spare // max(1, part.cost))
     length = draft.most_that_fit(length, around, spare - 2)
-    shown = set(find_identifiers(around(length))) if length else set()
-    shorter = around(length, mark([each for each in listed if each not in shown]))
+    shown = around(length)
+    # A short number can be part of another, so it has to stand by itself.
+    words = set(re.findall(r"(?<![\w.,-])\d{1,3}\b(?![.,]\d)", shown))
+    hidden = [each for each in listed if each not in (words if len(each) < 4 else shown)]
+    shorter = around(length, mark(hidden, "" if failure in shown else failure))
     if (cost := draft.count(shorter)) > room:  # A tokenizer can charge more for joined text.
-        return draft.listing(listed, cause)
-    return Rewrite(shorter, cost, cause, listed)
+        return draft.listing(part, listed, cause)
+    return Rewrite(shorter, cost, cause, listed, is_partial=True)
 
 
-def _with_strings_cut(value: Any, length: int) -> Any:
-    if isinstance(value, str) and len(value) > length + _SHORT_ARGUMENT:
-        return f"{value[: _cut_point(value, length)]} {SHORTENED}".lstrip()
+def _with_strings(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, str):
+        return change(value)
     if isinstance(value, list):
-        return [_with_strings_cut(each, length) for each in value]
+        return [_with_strings(each, change) for each in value]
     if isinstance(value, dict):
-        return {name: _with_strings_cut(each, length) for name, each in value.items()}
+        return {name: _with_strings(each, change) for name, each in value.items()}
     return value
 
 
-def _cut_arguments(draft: Draft, part: Part, room: int) -> Rewrite:
-    """Only long strings are cut, so that JSON stays JSON with the same fields."""
+def _arguments_changer(part: Part) -> Callable[[Callable[[str], str]], str]:
+    """Only strings are changed, so that JSON stays JSON with the same fields."""
     try:
-        value, is_json = parse_json(part.text), True
-    except InputError:
-        value, is_json = part.text, False
+        values = parse_json_values(part.text)
+    except InputError as error:
+        if error.code != "not_json":  # It is JSON, which could not be written back as it was.
+            return lambda change: part.text
+        values = []
+    if len(values) != 1:
+        return lambda change: change(part.text)
+
+    def changed(change: Callable[[str], str]) -> str:
+        value = _with_strings(values[0], change)
+        return part.text if value == values[0] else as_json(value)
+
+    return changed
+
+
+def shorten_arguments(draft: Draft, part: Part, said: Set[str]) -> Rewrite:
+    """A long string keeps its start, which for a command says what it did, and its ids."""
+    unsaid = dict.fromkeys(each for each in gist_of(part).identifiers if each not in said)
+    kept = [*unsaid]
+
+    def shortened(text: str) -> str:
+        if len(text) <= LONG_ARGUMENT:
+            return text
+        start = text[: _cut_point(text, _SHORT_ARGUMENT)].rstrip()
+        own = [each for each in unsaid if each in text and (len(each) < 4 or each not in start)]
+        for each in own:
+            del unsaid[each]
+        return f"{start} {mark(own)}".lstrip()
+
+    text = _arguments_changer(part)(shortened)
+    return Rewrite(text, draft.count(text), "shortened", kept)
+
+
+def _cut_arguments(draft: Draft, part: Part, room: int) -> Rewrite:
+    changed = _arguments_changer(part)
 
     def shorter(length: int) -> str:
-        cut = _with_strings_cut(value, length)
-        return part.text if cut == value else as_json(cut) if is_json else str(cut)
+        return changed(
+            lambda text: (
+                f"{text[: _cut_point(text, length)]} {SHORTENED}".lstrip()
+                if len(text) > length + _SHORT_ARGUMENT
+                else text
+            )
+        )
 
     text = shorter(draft.most_that_fit(len(part.text), shorter, room))
-    return Rewrite(text, draft.count(text), "cut")
+    return Rewrite(text, draft.count(text), "cut", find_identifiers(text), is_partial=True)
 
 
-def _cut(draft: Draft, part: Part, room: int) -> Rewrite:
+def cut(draft: Draft, part: Part, room: int) -> Rewrite:
     if part.kind == "call":
         return _cut_arguments(draft, part, room)
-    listed = draft.best_of(part.identifiers(), room * 3 // 4)
+    if part.kind == "media":
+        return draft.listing(part, (), "cut")
+    gist = gist_of(part)
+    quoted = draft.count(gist.failure) + 1 if gist.failure else 0
+    listed = draft.best_of(gist.identifiers, (room - quoted) * 3 // 4)
     return fill_around(draft, part, listed, room, "cut")
 
 
-def least_cost(draft: Draft, part: Part) -> int:
-    if part.kind == "call":
-        return min(part.cost, _cut_arguments(draft, part, 0).cost)
-    return min(part.cost, draft.count(SHORTENED))
+def least(draft: Draft, part: Part) -> Rewrite:
+    return _cut_arguments(draft, part, 0) if part.kind == "call" else draft.listing(part, (), "cut")
 
 
-def cut_to_fit(draft: Draft, least: dict[Part, int], room: int) -> None:
+def cut_to_fit(draft: Draft, leasts: dict[Part, int], room: int) -> None:
     """Share `room` evenly among the parts. What a small one does not need goes to the others."""
-    spare = room - sum(least.values())
-    parts = sorted(least, key=lambda part: part.cost - least[part])
+    spare = room - sum(leasts.values())
+    parts = sorted(leasts, key=lambda part: draft.cost(part) - leasts[part])
     for n, part in enumerate(parts):
-        share = least[part] + spare // (len(parts) - n)
-        if part.cost > share:
-            draft.shrink(part, _cut(draft, part, share))
-        spare -= draft.cost(part) - least[part]
+        share = leasts[part] + spare // (len(parts) - n)
+        if draft.cost(part) > share:
+            shorter = cut(draft, part, share)
+            draft.shrink(part, shorter if shorter.cost <= share else least(draft, part))
+        spare -= draft.cost(part) - leasts[part]

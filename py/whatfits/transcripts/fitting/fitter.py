@@ -1,32 +1,29 @@
 """Count one conversation once, then fit it to any number of budgets."""
 
+from collections import deque
 from collections.abc import Collection, Iterator
+from copy import copy
+from dataclasses import replace
+from itertools import chain
 from typing import cast
 
 from whatfits.core.counters import Counter
 from whatfits.core.items import ContextOverflowError, Decision, Status
-from whatfits.transcripts.fitting.cutting import cut_to_fit, least_cost
+from whatfits.inputs.errors import excerpt
+from whatfits.transcripts.errors import TranscriptError
 from whatfits.transcripts.fitting.draft import Draft
-from whatfits.transcripts.fitting.history import fit_history
 from whatfits.transcripts.fitting.rounds import Standing, decide_standing, group_messages
-from whatfits.transcripts.model import (
-    Entry,
-    Part,
-    PartKind,
-    Transcript,
-    TranscriptFinding,
-    rewritable,
-)
+from whatfits.transcripts.fitting.squeezing import Terms, squeeze
+from whatfits.transcripts.fitting.stable import stable_calls
+from whatfits.transcripts.model import Entry, Transcript, TranscriptFinding
 from whatfits.transcripts.results import CHANGES, MessageDecision
 
 # From OpenAI's cookbook. A call is framed like a message.
 MESSAGE_TOKENS = 3
 NAME_TOKENS = 1
 REPLY_TOKENS = 3
-
-HISTORY_SHARE = 1 / 2
-"""When the latest round has to be cut anyway, older rounds may keep this much of the room."""
-_ORDER_OF_CUTTING: tuple[tuple[PartKind, ...], ...] = (("result", "reply"), ("call",))
+TOLERATED_ERROR = 0.25
+"""Of the vendor's own count, where a recording has that."""
 
 
 def _price(entries: list[Entry], count: Counter) -> None:
@@ -51,58 +48,56 @@ def used_tokens(decisions: list[MessageDecision]) -> int:
 
 class Fitter:
     def __init__(self, transcript: Transcript, count: Counter) -> None:
-        self.transcript = transcript
         self.count = count
-        self.entries = transcript.entries
-        _price(self.entries, count)
-        self.total = REPLY_TOKENS + sum(entry.cost for entry in self.entries)
-        self.groups, faults = group_messages(transcript)
-        self.faults = sorted(transcript.faults + faults, key=lambda each: each.values["index"])
+        _price(transcript.entries, count)
+        self._take(transcript)
 
-    def fit(self, usable: int, pins: Collection[int] = ()) -> tuple[Draft, list[MessageDecision]]:
+    def _take(self, transcript: Transcript) -> None:
+        self.transcript, self.entries = transcript, transcript.entries
+        self.total = REPLY_TOKENS + sum([entry.cost for entry in self.entries])
+        self.groups, faults = group_messages(transcript)
+        self.faults = sorted(transcript.faults + faults, key=lambda f: f.values.get("index", -1))
+
+    def before(self, index: int) -> "Fitter":
+        """The conversation as it was before that message."""
+        earlier = copy(self)
+        earlier._take(replace(self.transcript, messages=self.transcript.messages[:index]))
+        return earlier
+
+    def terms(self, usable: int, pins: Collection[int]) -> Terms:
+        return Terms(usable - REPLY_TOKENS, pins, self.transcript.rules.drops_stale_thinking)
+
+    def fit(
+        self, usable: int, pins: Collection[int] = (), *, stable: bool = False
+    ) -> tuple[Draft, list[MessageDecision]]:
+        for index in pins:
+            if type(index) is not int or not 0 <= index < len(self.transcript.records):
+                raise TranscriptError("no_such_message", index=excerpt(repr(index)))
         standing = decide_standing(self.transcript, self.groups, pins)
-        draft = Draft(self.count)
-        if self.total > usable:
-            self._degrade(draft, standing, usable, pins)
+        draft, terms = Draft(self.count), self.terms(usable, pins)
+        if self.total <= usable:
+            shortfall = 0
+        elif not stable or draft.total(e for e in standing.required if e.role == "system") > usable:
+            shortfall = squeeze(draft, standing, terms)
+        else:
+            (last,) = deque(stable_calls(draft, self.transcript, self.groups, terms), maxlen=1)
+            if last.shortfall:  # What must stay is the same, so a single cut says how much it is.
+                return self.fit(usable, pins)
+            shortfall = 0
+        if shortfall:
+            standing = standing.relaxed() if standing.relaxed else standing
+            draft.drop(chain(*standing.rounds), "no_room")
+            decisions = cast(tuple[Decision, ...], tuple(self._decisions(draft, standing)))
+            raise ContextOverflowError(usable + shortfall, usable, decisions)
         return draft, list(self._decisions(draft, standing))
 
-    def _degrade(
-        self, draft: Draft, standing: Standing, usable: int, pins: Collection[int]
-    ) -> None:
-        staying = [*standing.required, *standing.held]
-        room = usable - REPLY_TOKENS - sum(entry.cost for entry in staying)
-        if room >= 0:
-            fit_history(draft, standing.rounds, staying, room)
-            return
-
-        # A turn that holds signed thinking must be sent back whole.
-        open_to_cuts = [e for e in staying if not e.is_signed and e.index not in pins]
-        least: dict[Part, int] = {}
-        for kinds in _ORDER_OF_CUTTING:
-            if room < 0:
-                more = {part: least_cost(draft, part) for part in rewritable(open_to_cuts, *kinds)}
-                room += sum(part.cost - cost for part, cost in more.items())
-                least |= more
-        if room < 0:
-            cut_to_fit(draft, least, sum(least.values()))
-            draft.dropped.update(entry for each in standing.rounds for entry in each)
-            decisions = tuple(self._decisions(draft, standing, dropped_as="no_room"))
-            raise ContextOverflowError(usable - room, usable, cast(tuple[Decision, ...], decisions))
-        uncut = [entry for entry in staying if least.keys().isdisjoint(entry.parts)]
-        fit_history(draft, standing.rounds, uncut, int(room * HISTORY_SHARE))
-        history = (
-            entry for each in standing.rounds for entry in each if entry not in draft.dropped
-        )
-        cut_to_fit(draft, least, sum(least.values()) + room - draft.total(history))
-
-    def _decisions(
-        self, draft: Draft, standing: Standing, dropped_as: str = "oldest"
-    ) -> Iterator[MessageDecision]:
+    def _decisions(self, draft: Draft, standing: Standing) -> Iterator[MessageDecision]:
+        rewrites, dropped = draft.rewrites, draft.dropped
         for entry in self.entries:
             status: Status = "kept"
             cost, cause, detail = entry.cost, "fits", ""
-            if entry in draft.dropped:
-                yield MessageDecision(entry.key, "dropped", cost, dropped_as, detail, cost)
+            if entry in dropped:
+                yield MessageDecision(entry.key, "dropped", cost, dropped[entry], detail, cost)
                 continue
             if entry in standing.required:
                 status, cause = "required", standing.required[entry]
@@ -111,23 +106,48 @@ class Fitter:
             elif entry.role == "aside":
                 cause = "not_sent"
             for part in entry.parts:
-                if rewrite := draft.rewrites.get(part):
+                if rewrite := rewrites.get(part):
                     cost += rewrite.cost - part.cost
                     if cause not in CHANGES[CHANGES.index(rewrite.cause) :]:  # The gravest.
                         cause, detail = rewrite.cause, rewrite.detail
             yield MessageDecision(entry.key, status, cost, cause, detail, entry.cost)
 
+    def against_the_vendor(self) -> tuple[int, int] | None:
+        """Our count and the vendor's, of the last request for which it is recorded."""
+        if self.transcript.recorded:
+            return self.total, self.transcript.recorded
+        ours = self.total
+        for entry in reversed(self.transcript.messages):
+            ours -= entry.cost
+            if entry.recorded and entry.starts_a_turn:
+                return ours, entry.recorded
+        return None
+
     def warnings(self, draft: Draft) -> list[TranscriptFinding]:
-        found, has_changed = [*self.faults], False
-        if not any(entry.is_signed or entry.has_uncounted for entry in self.entries):
+        found = [*self.faults]
+        if (counts := self.against_the_vendor()) and abs(
+            counts[0] / counts[1] - 1
+        ) > TOLERATED_ERROR:
+            found.append(
+                TranscriptFinding("vendor_count", {"cost": counts[0], "tokens": counts[1]})
+            )
+        if not any(entry.signed or entry.has_uncounted or entry.strays for entry in self.entries):
             return found
-        for entry in self.transcript.messages:
+        has_changed, is_remedied = False, self.transcript.rules.drops_stale_thinking
+        for entry in self.entries:
+            place = {"index": entry.key if entry.index is None else entry.index}
+            for name in dict.fromkeys(entry.strays):
+                code, where = (
+                    ("unknown_field", {}) if entry.index is None else ("unknown_text", place)
+                )
+                found.append(TranscriptFinding(code, {**where, "name": excerpt(name)}))
             if entry in draft.dropped:
                 has_changed = True
                 continue
-            if entry.is_signed and has_changed:
-                found.append(TranscriptFinding("thinking_invalidated", {"index": entry.index}))
+            is_signed = any(part not in draft.rewrites for part in entry.signed)
+            if is_signed and has_changed and not is_remedied:
+                found.append(TranscriptFinding("thinking_invalidated", place))
             if entry.has_uncounted:
-                found.append(TranscriptFinding("uncounted", {"index": entry.index}))
+                found.append(TranscriptFinding("uncounted", place))
             has_changed = has_changed or not draft.rewrites.keys().isdisjoint(entry.parts)
         return found

@@ -1,42 +1,85 @@
 """Claude Code's session logs: Anthropic's messages, each inside a line of JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import Any
 
-from whatfits.transcripts.formats.shared.format import Clues, Format, Sign
+from whatfits.transcripts.formats.shared.format import Body, Clues, Format, Mends, Sign, relinked
 from whatfits.transcripts.formats.shared.messages import read_message, spelling_of
-from whatfits.transcripts.model import Entry
+from whatfits.transcripts.formats.shared.parts import fields_of, items_of
+from whatfits.transcripts.model import Entry, Transcript, aside
+from whatfits.transcripts.paths import Path
+
+_UNSENT = frozenset(("stop_reason", "stop_sequence", "stop_details", "context_management"))
+
+
+def _is_side_chain(line: dict[str, Any]) -> bool:
+    return bool(line.get("isSidechain") or line.get("parent_tool_use_id"))
+
+
+def _last_compaction(records: list[Any]) -> int:
+    boundaries = (n for n, line in enumerate(records) if line.get("subtype") == "compact_boundary")
+    return max((n for n in boundaries if not _is_side_chain(records[n])), default=0)
+
+
+def _preserved(records: list[Any], boundary: int) -> list[int]:
+    """The lines that a compaction kept beside its summary."""
+    metadata = fields_of(records[boundary].get("compactMetadata"))
+    uuids = [line.get("uuid") for line in records[:boundary]]
+    if listed := items_of(fields_of(metadata.get("preservedMessages")).get("uuids")):
+        wanted = {each for each in listed if isinstance(each, str)}
+        return [n for n, uuid in enumerate(uuids) if isinstance(uuid, str) and uuid in wanted]
+    segment = fields_of(metadata.get("preservedSegment"))
+    ends = segment.get("headUuid"), segment.get("tailUuid")
+    if all(each and each in uuids for each in ends):
+        return [*range(uuids.index(ends[0]), uuids.index(ends[1]) + 1)]
+    return []
+
+
+def _mend_preserved(records: list[Any], boundary: int, gone: Set[int | None]) -> dict[Path, Any]:
+    preserved = _preserved(records, boundary)
+    if gone.isdisjoint(preserved):
+        return {}
+    left = [records[n].get("uuid") for n in preserved if n not in gone]
+    lost = [records[n].get("uuid") for n in preserved if n in gone]
+    metadata = dict(records[boundary]["compactMetadata"])
+    segment = fields_of(metadata.pop("preservedSegment", None))
+    listed = fields_of(metadata.pop("preservedMessages", None))
+    if left and segment:
+        metadata["preservedSegment"] = segment | {"headUuid": left[0], "tailUuid": left[-1]}
+    if left and listed:
+        metadata["preservedMessages"] = {
+            name: [each for each in value if each not in lost] if items_of(value) else value
+            for name, value in listed.items()
+        }
+    return {("compactMetadata",): metadata}
 
 
 class ClaudeCode(Format):
-    name, title = "claude-code", "Claude Code"
+    name, title, vendor = "claude-code", "Claude Code", "claude"
 
     def recognise(self, clues: Clues) -> Sign:
-        is_seen = clues.record_types and clues.names & {"message", "leafUuid", "sessionId"}
-        return Sign.RECORD if is_seen else Sign.NONE
+        has_its_fields = (
+            clues.names & {"message", "leafUuid"} or {"sessionId", "uuid"} <= clues.names
+        )
+        return Sign.RECORD if clues.record_types and has_its_fields else Sign.NONE
 
-    def read(self, records: list[Any]) -> Iterator[Entry]:
-        def is_side_chain(line: dict[str, Any]) -> bool:
-            return bool(line.get("isSidechain") or line.get("parent_tool_use_id"))
-
+    def read(self, records: list[Any], body: Body) -> Iterator[Entry]:
         for index, record in enumerate(records):
             spelling_of(record, "type", index)
-        spoken = {
-            n: line for n, line in enumerate(records) if isinstance(line.get("message"), dict)
-        }
-        # A sub-agent's own file is all side chain. What came before a compaction is not sent.
-        main = {n for n, line in spoken.items() if not is_side_chain(line)} or set(spoken)
-        compactions = (
-            n for n, line in enumerate(records) if line.get("subtype") == "compact_boundary"
-        )
-        start = max((n for n in compactions if not is_side_chain(records[n])), default=0)
+        spoken = {n for n, line in enumerate(records) if isinstance(line.get("message"), dict)}
+        # A sub-agent's own file is all side chain.
+        main = {n for n in spoken if not _is_side_chain(records[n])} or spoken
+        start = _last_compaction(records)
+        preserved = set(_preserved(records, start))
         last_role, last_id = "", None
         for index, line in enumerate(records):
-            if index not in main or index < start:
-                yield Entry(str(index), index, "aside")
+            if index not in main or (index < start and index not in preserved):
+                yield aside(index)
                 continue
-            message = line["message"]
-            entry = read_message(index, spelling_of(line, "type", index), message, ("message",))
+            message, spelling = line["message"], spelling_of(line, "type", index)
+            entry = read_message(index, spelling, message, ("message",), _UNSENT)
+            if index < start:
+                entry.recorded = None  # That request held what has since been summarised.
             if entry.role == "assistant":
                 entry.continues = last_id is not None and message.get("id") == last_id
                 last_id = message.get("id")
@@ -44,24 +87,16 @@ class ClaudeCode(Format):
                 last_id = None
                 entry.may_be_task = not line.get("isMeta")
                 entry.continues = not entry.may_be_task and last_role == "user"  # A command's text.
+                entry.required_as = "summary" if line.get("isCompactSummary") else ""
             last_role = entry.role
             yield entry
 
-    def write(self, kept: list[Any], gone: list[Any]) -> list[Any]:
-        """A conversation is found by following `parentUuid`, so the chain must stay whole."""
-        parents: dict[str, Any] = {}
-
-        def survivor(uuid: Any) -> Any:
-            return parents.get(uuid, uuid) if isinstance(uuid, str) else uuid
-
-        for line in gone:
-            if isinstance(line.get("uuid"), str):
-                parents[line["uuid"]] = survivor(line.get("parentUuid"))
-        links = [survivor(line.get("parentUuid")) for line in kept]
-        return [
-            line if link == line.get("parentUuid") else line | {"parentUuid": link}
-            for line, link in zip(kept, links, strict=True)
-        ]
+    def mend(self, transcript: Transcript, gone: Set[int | None]) -> Mends:
+        records = transcript.records
+        mends, boundary = relinked(records, gone, "uuid", "parentUuid"), _last_compaction(records)
+        if changes := _mend_preserved(records, boundary, gone):
+            mends.setdefault(boundary, {}).update(changes)
+        return mends
 
 
 FORMAT = ClaudeCode()

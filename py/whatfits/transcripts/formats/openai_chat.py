@@ -4,7 +4,7 @@ from whatfits.transcripts.formats.shared.format import Clues, Format, Sign
 
 
 class OpenAIChat(Format):
-    name, title = "openai-chat", "OpenAI chat"
+    name, title, vendor = "openai-chat", "OpenAI chat", "openai"
     is_sent = True
 
     def recognise(self, clues: Clues) -> Sign:

@@ -4,17 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from whatfits.transcripts.formats.shared.blocks import (
-    add_content,
-    as_text,
-)
-from whatfits.transcripts.formats.shared.format import Clues, Format, Sign
-from whatfits.transcripts.formats.shared.messages import (
-    ROLES,
-    TEXT_KINDS,
-    spelling_of,
-)
-from whatfits.transcripts.model import Entry, Part
+from whatfits.transcripts.formats.shared.blocks import add_content
+from whatfits.transcripts.formats.shared.format import Body, Clues, Format, Sign
+from whatfits.transcripts.formats.shared.messages import TEXT_KINDS, new_entry, spelling_of
+from whatfits.transcripts.formats.shared.unknown import add_strays, add_unknown
+from whatfits.transcripts.model import Entry, Part, Rules
 
 
 class ShareGPT(Format):
@@ -23,16 +17,21 @@ class ShareGPT(Format):
     def recognise(self, clues: Clues) -> Sign:
         return Sign.RECORD if "from" in clues.names and "role" not in clues.names else Sign.NONE
 
-    def read(self, records: list[Any]) -> Iterator[Entry]:
+    def read(self, records: list[Any], body: Body) -> Iterator[Entry]:
         for index, record in enumerate(records):
             spelling = spelling_of(record, "from", index)
-            role = ROLES.get(spelling, "other")
-            entry = Entry(str(index), index, role, (spelling if role == "other" else role,))
-            if spelling == "function_call":  # Calls have no ids here, so they pair by position.
-                entry.parts.append(Part("call", as_text(record.get("value")), ("value",)))
+            entry, value = new_entry(index, spelling), record.get("value")
+            if spelling != "function_call":
+                add_content(entry, value, ("value",), TEXT_KINDS[entry.role])
+            elif isinstance(value, str):  # Calls have no ids here, so they pair by position.
+                entry.parts.append(Part("call", value, ("value",)))
             else:
-                add_content(entry, record.get("value"), ("value",), TEXT_KINDS[role])
+                add_unknown(entry, value, "call")
+            add_strays(entry, record, {"from", "value", "markdown"})
             yield entry
+
+    def rules(self, body: Body, messages: list[Entry]) -> Rules:
+        return Rules(alternates=True)
 
     def called_tools(self, entries: list[Entry]) -> set[str]:
         """Here a call is only text."""

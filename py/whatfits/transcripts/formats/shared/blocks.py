@@ -1,70 +1,119 @@
-"""Read a message's content. Vendors' kinds of block do not clash, so one reader serves them all."""
+"""Read a message's content. OpenAI's, Anthropic's and LangChain's kinds of block do not clash."""
 
+from collections.abc import Callable
 from typing import Any
 
-from whatfits.transcripts.formats.shared.media import image_tokens, without_blobs
-from whatfits.transcripts.model import Entry, Part, PartKind, Path, as_json
+from whatfits.transcripts.formats.shared.parts import (
+    add_answer,
+    add_call,
+    add_file,
+    add_image,
+    add_signed,
+    add_text,
+    fields_of,
+    first_of,
+    is_image,
+    items_of,
+    text_block,
+)
+from whatfits.transcripts.formats.shared.unknown import add_strays, add_unknown, as_text
+from whatfits.transcripts.model import Entry, Part, PartKind
+from whatfits.transcripts.paths import Path
 
+BlockReader = Callable[[Entry, dict[str, Any], Path, PartKind], None]
+CALL_BLOCKS = ("tool_use", "tool_call", "function_call")
 _TEXTS = ("text", "input_text", "output_text")
 _IMAGES = ("image", "image_url", "input_image", "computer_screenshot")
-CALL_BLOCKS = ("tool_use", "tool_call", "function_call")
+_FILES = ("file", "input_file", "container_upload", "audio", "audio_url", "video", "video_url")
+_THINKING = ("thinking", "redacted_thinking", "reasoning", "reasoning_content")
+_ANY_BLOCK = frozenset(("type", "cache_control", "citations", "annotations", "logprobs", "extras"))
+_OF_A_TEXT = _ANY_BLOCK | {"text"}
+_OF_A_RESULT = _ANY_BLOCK | {"tool_use_id", "content", "is_error"}
+_OF_A_CALL = _ANY_BLOCK | {"id", "call_id", "name", "args", "arguments", "input", "caller"}
 
 
-def as_text(value: Any) -> str:
-    return value if isinstance(value, str) else "" if value is None else as_json(value)
+def _is_signed(fields: dict[str, Any]) -> bool:
+    """A framework keeps Anthropic's signature a level or two down."""
+    if fields.get("signature") or fields.get("redactedData"):
+        return True
+    return fields.get("type") == "redacted_thinking" or any(
+        _is_signed(each) for each in fields.values() if isinstance(each, dict)
+    )
 
 
-def add_call(entry: Entry, id: Any, name: Any, arguments: Any, path: Path | None) -> None:
-    call = as_text(id), as_text(name)
-    entry.calls += (call,)
-    entry.labels += call
-    entry.parts.append(Part("call", as_text(arguments), path))
-
-
-def add_answer(entry: Entry, id: Any) -> None:
-    answer = (as_text(id),)
-    entry.answers += answer
-    entry.labels += answer
-
-
-def add_unknown(entry: Entry, value: Any, kind: PartKind = "other") -> None:
-    """What we do not know is counted as its JSON, and never rewritten."""
-    visible = without_blobs(value)
-    entry.has_uncounted |= visible != value
-    entry.parts.append(Part(kind, as_text(visible)))
-
-
-def add_reasoning(entry: Entry, item: dict[str, Any]) -> None:
-    entry.has_uncounted |= bool(item.get("encrypted_content"))
-    pieces = [item.get("reasoning")]
+def add_thinking(entry: Entry, block: dict[str, Any], path: Path) -> None:
+    pieces = [block.get(name) for name in ("thinking", "reasoning", "text")]
+    pieces.append(fields_of(block.get("reasoning_content")).get("text"))
     for name in ("summary", "content"):
-        if isinstance(item.get(name), list):
-            pieces += [each.get("text") for each in item[name] if isinstance(each, dict)]
-    entry.parts.append(Part("thinking", "\n".join(as_text(each) for each in pieces if each)))
+        pieces += (fields_of(each).get("text") for each in items_of(block.get(name)))
+    text = "\n".join(as_text(each) for each in pieces if each)
+    if _is_signed(block):
+        return add_signed(entry, text, path)
+    entry.has_uncounted |= bool(block.get("encrypted_content"))
+    names = [name for name in ("thinking", "reasoning", "text") if block.get(name) == text]
+    return entry.parts.append(Part("thinking", text, (*path, names[0]) if names else None))
 
 
-def _add_block(entry: Entry, block: dict[str, Any], path: Path, kind: PartKind) -> None:
-    type = block.get("type")
+def _add_image(entry: Entry, block: dict[str, Any], path: Path) -> None:
+    fields = block | fields_of(block.get("source") or block.get("image_url"))
+    data = fields.get(first_of(fields, "data", "base64", "url", "image", "image_url"))
+    if block["type"] == "input_image":
+        stand_in = lambda text: {"type": "input_text", "text": text}  # noqa: E731
+    else:
+        stand_in = text_block
+    # A computer's output can be nothing but a screenshot.
+    place = None if block["type"] == "computer_screenshot" else path
+    add_image(entry, data, place, stand_in, fields.get("detail"))
+
+
+def _add_vendors_own(entry: Entry, block: dict[str, Any], type: str) -> None:
+    """A tool that the vendor ran. Its blocks are never rewritten."""
+    if type.endswith(("_tool_use", "_tool_call")):
+        entry.defines += (as_text(block.get("id")),)
+    elif type.endswith("_tool_result"):
+        entry.refers += (as_text(block.get("tool_use_id") or block.get("tool_call_id")),)
+    elif type in _TEXTS or not type:
+        entry.strays += (next((n for n in block if n not in _ANY_BLOCK), "type"),)
+    add_unknown(entry, block)
+
+
+def add_block(entry: Entry, block: dict[str, Any], path: Path, kind: PartKind) -> None:
+    type = as_text(block.get("type"))
+    if "caller" in block and (caller := fields_of(block["caller"]).get("tool_id")):
+        entry.refers += (as_text(caller),)
     if type in _TEXTS and isinstance(block.get("text"), str):
         entry.parts.append(Part(kind, block["text"], (*path, "text")))
+        add_strays(entry, block, _OF_A_TEXT)
     elif type in CALL_BLOCKS:
         id = block.get("call_id") or block.get("id")
-        name = next((name for name in ("args", "arguments") if name in block), "input")
+        name = first_of(block, "args", "arguments", "input")
         add_call(entry, id, block.get("name"), block.get(name), (*path, name))
+        add_strays(entry, block, _OF_A_CALL)
     elif type == "tool_result":
         add_answer(entry, block.get("tool_use_id"))
         add_content(entry, block.get("content"), (*path, "content"), "result")
-    elif type == "thinking":
-        entry.is_signed |= bool(block.get("signature"))
-        entry.parts.append(Part("thinking", as_text(block.get("thinking"))))
-    elif type == "redacted_thinking":
-        entry.is_signed = entry.has_uncounted = True
-    elif type == "reasoning":
-        add_reasoning(entry, block)
-    elif type in _IMAGES:
-        entry.parts.append(Part("media", "", hidden_cost=image_tokens(block)))
+        add_strays(entry, block, _OF_A_RESULT)
+    elif type in _THINKING or (type == "non_standard" and _is_signed(block)):
+        add_thinking(entry, block, path)
+    elif type in _IMAGES or (type == "file" and is_image(block.get("mediaType"))):
+        _add_image(entry, block, path)
+    elif type in _FILES or fields_of(block.get("source")).get("type") in ("url", "file"):
+        add_file(entry, block)
     else:
-        add_unknown(entry, block)
+        if type == "compaction" and (block.get("content") or block.get("encrypted_content")):
+            entry.required_as = "summary"
+        _add_vendors_own(entry, block, type)
+
+
+def add_blocks(entry: Entry, blocks: Any, path: Path, kind: PartKind, read: BlockReader) -> None:
+    """For a format in which every object in the list is a block."""
+    if isinstance(blocks, list):
+        for n, block in enumerate(blocks):
+            add_blocks(entry, block, (*path, n), kind, read)
+    elif isinstance(blocks, dict):
+        read(entry, blocks, path, kind)
+    else:
+        add_text(entry, blocks, path, kind)
 
 
 def _is_block(value: Any) -> bool:
@@ -74,15 +123,9 @@ def _is_block(value: Any) -> bool:
 def add_content(entry: Entry, content: Any, path: Path, kind: PartKind) -> None:
     if isinstance(content, str):
         entry.parts.append(Part(kind, content, path))
-    elif isinstance(content, list) and any(map(_is_block, content)):
-        for n, block in enumerate(content):
-            if isinstance(block, dict):
-                _add_block(entry, block, (*path, n), kind)
-            else:
-                add_content(entry, block, (*path, n), kind)
-    elif isinstance(content, dict) and content.get("type") in _TEXTS + _IMAGES:
-        _add_block(entry, content, path, kind)
+    elif (isinstance(content, list) and any(map(_is_block, content))) or (
+        isinstance(content, dict) and content.get("type") in _TEXTS + _IMAGES
+    ):
+        add_blocks(entry, content, path, kind, add_block)
     elif content is not None and content != []:
-        add_unknown(entry, content, kind)
-        if kind == "result":  # A tool's own data, which a string can stand in for.
-            entry.parts[-1].path = path
+        add_text(entry, content, path, kind)

@@ -1,16 +1,34 @@
 """What a format must say of itself. The defaults are those of a plain list of chat messages."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from enum import IntEnum
-from functools import cached_property
 from typing import Any
 
-from whatfits.transcripts.formats.shared.blocks import add_content, as_text
+from whatfits.transcripts.formats.shared.blocks import add_content
 from whatfits.transcripts.formats.shared.messages import read_message, spelling_of
-from whatfits.transcripts.model import Entry, Pairing, Part
+from whatfits.transcripts.formats.shared.parts import fields_of
+from whatfits.transcripts.formats.shared.unknown import add_strays, as_text
+from whatfits.transcripts.model import Entry, Part, Rules, Transcript
+from whatfits.transcripts.paths import Lens, Path
 
-_SCHEMAS = ("tools", "functions", "response_format", "text", "output_config")
+Mends = dict[int, dict[Path, Any]]
+"""By a message's position, new values for places in it."""
+Body = Mapping[str, Any]
+
+# With a dot, they are attributes of a span.
+_SCHEMAS = ("tools", "functions", "response_format", "gen_ai.tool.definitions", "ai.prompt.tools")
+_INSTRUCTIONS = ("system", "instructions", "gen_ai.system_instructions")
+_ABOUT_A_REQUEST = frozenset(
+    (
+        *("model", "input", "output", "response", "stop", "user", "tool_choice", "toolChoice"),
+        *("name", "title", "summary", "description", "statusMessage", "text", "prompt_cache_key"),
+        *_SCHEMAS,
+        *_INSTRUCTIONS,
+    )
+)
+_SOUNDS_SENT = r"(?i)system|instruct|prompt|context|document|preamble"
 
 
 class Sign(IntEnum):
@@ -26,76 +44,127 @@ class Sign(IntEnum):
     """Records that are shaped as only it shapes them."""
 
 
-def _types(values: list[Any]) -> set[str]:
-    return {as_text(each.get("type")).lower() for each in values if isinstance(each, dict)}
+def _types(values: list[dict[str, Any]]) -> set[str]:
+    return {as_text(each.get("type")).lower() for each in values}
 
 
 class Clues:
     """What there is to tell a format by. `field` is the one of `body` that holds `records`."""
 
-    def __init__(self, records: list[Any], body: Mapping[str, Any], field: object) -> None:
-        self.objects = [record for record in records if isinstance(record, dict)]
+    def __init__(self, records: list[Any], body: Body, field: str) -> None:
+        objects = [record for record in records if isinstance(record, dict)]
         self.body, self.field = body, field
-        self.names = set[str]().union(*self.objects)
+        self.names = set[str]().union(*objects)
         """Of every field of any record."""
-
-    @cached_property
-    def record_types(self) -> set[str]:
+        untitled = [each for each in objects if "role" not in each] if "type" in self.names else []
+        self.record_types = _types(untitled)
         """Of the records that have no role, in lower case."""
-        has_types = "type" in self.names
-        return _types([each for each in self.objects if "role" not in each] if has_types else [])
+        self.has_parts = "parts" in self.names and (
+            2 * sum("parts" in each for each in objects) > len(objects)
+        )
+        """Whether most records have `parts`. Their blocks are then those."""
+        name = "parts" if self.has_parts else "content"
+        lists = [each[name] for each in objects if type(each.get(name)) is list]
+        blocks = [block for each in lists for block in each if isinstance(block, dict)]
+        self.block_types, self.block_names = _types(blocks), set[str]().union(*blocks)
 
-    @cached_property
-    def block_types(self) -> set[str]:
-        contents = (each.get("content") for each in self.objects)
-        return _types([block for each in contents if isinstance(each, list) for block in each])
+
+def schemas(name: str, value: Any, prompt_tokens: int = 0) -> Iterator[Entry]:
+    """`prompt_tokens` are what the vendor adds to a request that has tools."""
+    if value:
+        listed = value if isinstance(value, list) else [value]
+        sent = [each for each in listed if not fields_of(each).get("defer_loading")]
+        parts = [Part("tools", as_text(schema)) for schema in sent]
+        parts += [Part("tools", "", hidden_cost=prompt_tokens)] if prompt_tokens else []
+        yield Entry(name, None, "tools", parts=parts)
+
+
+def instructions(name: str) -> Entry:
+    return Entry(name, None, "system", ("system",))
 
 
 class Format(ABC):
     name: str
     """For programs: `FittedTranscript.format`, and the page's `data-format`."""
     title: str
+    vendor = ""
+    """Whose formula prices an image, where the request names no model."""
     lists: tuple[str, ...] = ()
     """The fields that hold its messages, if they are not among the usual ones."""
     is_sent = False
-    """Whether a vendor takes it as it is, so that a role's spelling matters."""
+    """Whether a vendor takes it as it is, so that roles' spelling and unknown fields matter."""
+    own_fields: Set[str] = frozenset()
+    """Further fields of a request that it knows."""
+    stored_context: tuple[str, ...] = ()
+    """The fields of a request that bring in tokens which the vendor holds."""
     tool_prompt_tokens = 0
-    """What the vendor adds to a request that has tools."""
 
     @abstractmethod
     def recognise(self, clues: Clues) -> Sign: ...
 
-    def read(self, records: list[Any]) -> Iterator[Entry]:
+    def lens_for(self, body: Body) -> Lens | None:
+        """For a format that does not keep its messages in a list: what makes one of `body`."""
+        return None
+
+    def read(self, records: list[Any], body: Body) -> Iterator[Entry]:
         """One entry for each record."""
         for index, record in enumerate(records):
             yield read_message(index, spelling_of(record, "role", index), record)
 
-    def read_header(self, body: Mapping[str, Any]) -> Iterator[Entry]:
+    def read_header(self, body: Body, records: list[Any]) -> Iterator[Entry]:
         """The request's other fields that cost tokens, in the order in which a model reads them."""
+        if not body:
+            return
         for name in _SCHEMAS:
-            value = body.get(name)
-            if name in ("text", "output_config"):  # Of these, only the answer's schema is input.
-                value = value.get("format") if isinstance(value, dict) else None
-            if value:
-                schemas = value if isinstance(value, list) else [value]
-                parts = [Part("tools", as_text(schema)) for schema in schemas]
-                if name == "tools" and self.tool_prompt_tokens:
-                    parts.append(Part("tools", "", hidden_cost=self.tool_prompt_tokens))
-                yield Entry(name, None, "tools", parts=parts)
-        for name in ("system", "instructions"):
+            yield from schemas(name, body.get(name), self.tool_prompt_tokens * (name == "tools"))
+        for name in ("text", "output_config"):  # Of these, only the answer's schema is input.
+            yield from schemas(name, fields_of(body.get(name)).get("format"))
+        for name in _INSTRUCTIONS:
             if body.get(name):
-                entry = Entry(name, None, "system", ("system",))
-                add_content(entry, body[name], (), "system")
+                entry = instructions(name)
+                self.add_instructions(entry, body[name])
+                entry.strays = ()
                 yield entry
-        if isinstance(body.get("input"), str):
+        yield from self._strays(body) if self.is_sent else ()
+        if isinstance(body.get("input"), str) and not records:
             yield Entry("input", None, "user", ("user",), [Part("user", body["input"])])
 
-    def pairing(self, body: Mapping[str, Any]) -> Pairing:
-        return Pairing()
+    def add_instructions(self, entry: Entry, value: Any) -> None:
+        add_content(entry, value, (), "system")
+
+    def _strays(self, body: Body) -> Iterator[Entry]:
+        for name in [each for each in body if each not in _ABOUT_A_REQUEST]:
+            is_known = name in self.own_fields or "." in str(name) or str(name)[-1:].isdigit()
+            is_text = isinstance(body[name], str) or re.search(_SOUNDS_SENT, str(name))
+            if is_text and not is_known:
+                entry = Entry(str(name), None, "system")
+                add_strays(entry, {name: body[name]}, set())
+                yield from [entry] if entry.strays else ()
+
+    def model(self, body: Body) -> str:
+        named = (body.get(name) for name in ("model", "modelId", "gen_ai.request.model"))
+        return next((each.lower() for each in named if isinstance(each, str)), self.vendor)
+
+    def rules(self, body: Body, messages: list[Entry]) -> Rules:
+        return Rules()
 
     def called_tools(self, entries: list[Entry]) -> set[str]:
         return {name for entry in entries for _, name in entry.calls}
 
-    def write(self, kept: list[Any], gone: list[Any]) -> list[Any]:
-        """The records that stay, mended where they referred to those that are gone."""
-        return kept
+    def mend(self, transcript: Transcript, gone: Set[int | None]) -> Mends:
+        """What must change in the messages that stay, where they name those that are `gone`."""
+        return {}
+
+
+def relinked(records: list[Any], gone: Set[int | None], id: str, parent: str) -> Mends:
+    """For a log that is read by following links: each skips the records that are gone."""
+    parents: dict[str, Any] = {}
+    mends: Mends = {}
+    for index, record in enumerate(records):
+        link = record.get(parent)
+        is_broken = isinstance(link, str) and link in parents
+        if index in gone and isinstance(record.get(id), str):
+            parents[record[id]] = parents[link] if is_broken else link
+        elif is_broken:
+            mends[index] = {(parent,): parents[link]}
+    return mends

@@ -1,17 +1,22 @@
 """Read a message that has a role and content. Most formats are this, or wrap it."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any
 
 from whatfits.transcripts.errors import TranscriptError
-from whatfits.transcripts.formats.shared.blocks import (
+from whatfits.transcripts.formats.shared.blocks import BlockReader, add_blocks, add_content
+from whatfits.transcripts.formats.shared.parts import (
     add_answer,
     add_call,
-    add_content,
-    add_unknown,
-    as_text,
+    add_text,
+    fields_of,
+    items_of,
 )
-from whatfits.transcripts.model import Entry, PartKind, Path, Role
+from whatfits.transcripts.formats.shared.unknown import add_strays, add_unknown, as_text
+from whatfits.transcripts.formats.shared.usage import count_in_response, input_tokens
+from whatfits.transcripts.model import Entry, Part, PartKind, Role
+from whatfits.transcripts.paths import Path
 
 ROLES: Mapping[str, Role] = {
     **dict.fromkeys(("system", "developer"), "system"),
@@ -27,17 +32,37 @@ TEXT_KINDS: Mapping[Role, PartKind] = {
     "tool": "result",
     "other": "other",
 }
+_ANY_MESSAGE = frozenset(("role", "content", "name"))
+_OF_A_RESULT = _ANY_MESSAGE | {"tool_call_id", "tool_call_ids"}
+_OF_A_CALL = _ANY_MESSAGE | {"tool_calls"}
+_THINKING = ("reasoning_content", "reasoning", "thinking")
+_OF_A_REPLY = _OF_A_CALL | {"function_call", "refusal", "thinking_blocks", "reasoning_details"}
+# How agents without tool calls begin a command's output. The last is our own mark.
+_OUTPUT = re.compile(
+    r"\s*(?:<(?:return_?code|exit_?code|output|observation|stdout|stderr|warning|exception"
+    r"|(?:tool|function)_(?:use_)?(?:response|results?|output)|[\w-]+-std(?:out|err))\b"
+    r"|(?:observation|exit ?code|(?:tool|command|code|execution) (?:output|result)s?)(?::| of )"
+    r"|\[[^\]\n]+\] result:|\[shortened[]:])",
+    re.IGNORECASE,
+)
 
 
 def spelling_of(record: Any, field: str, index: int) -> str:
     spelling = record.get(field) if isinstance(record, dict) else None
     if not isinstance(spelling, str):
         raise TranscriptError("not_a_message", index=index, field=field)
-    return spelling.strip().lower()
+    return spelling if spelling in ROLES else spelling.strip().lower()
+
+
+def new_entry(index: int, spelling: str) -> Entry:
+    role = ROLES.get(spelling, "other")
+    return Entry(str(index), index, role, (spelling if role == "other" else role,), [])
 
 
 def add_calls(entry: Entry, calls: Any, path: Path) -> None:
-    for n, call in enumerate(calls if isinstance(calls, list) else ()):
+    if not isinstance(calls, list):
+        return add_text(entry, calls or None, path, "other")
+    for n, call in enumerate(calls):
         if not isinstance(call, dict):
             add_unknown(entry, call)
             continue
@@ -47,32 +72,107 @@ def add_calls(entry: Entry, calls: Any, path: Path) -> None:
             tool, where = call, (*path, n)
         field = "arguments" if "arguments" in tool else "args" if "args" in tool else "input"
         add_call(entry, call.get("id"), tool.get("name"), tool.get(field), (*where, field))
+        if field not in tool:
+            add_strays(entry, tool, {"name"})
+    return None
 
 
-def read_message(index: int, spelling: str, fields: dict[str, Any], path: Path = ()) -> Entry:
-    """A message with `content`, as OpenAI, Anthropic and those who wrap them write it."""
-    role = ROLES.get(spelling, "other")
-    entry = Entry(str(index), index, role, (spelling if role == "other" else role,))
-    add_content(entry, fields.get("content"), (*path, "content"), TEXT_KINDS[role])
-    if len(fields) == 2 and role != "tool" and isinstance(fields.get("content"), str):
-        return entry  # Most messages are only a role and a text.
+def _add_thinking(entry: Entry, fields: dict[str, Any], path: Path) -> None:
+    """A gateway may give the same thinking under several names."""
+    add_content(entry, fields.get("thinking_blocks"), (*path, "thinking_blocks"), "thinking")
+    details = [fields_of(each) for each in items_of(fields.get("reasoning_details"))]
+    entry.has_uncounted |= any(each.get("data") for each in details)
+    detailed = "".join(as_text(each.get("text") or each.get("summary")) for each in details)
+    counted = [part.text for part in entry.parts if part.kind == "thinking"]
+    if detailed:
+        counted.append(add_unknown(entry, detailed, "thinking").text)
+    first: Part | None = None
+    for name in _THINKING:
+        if first and fields.get(name) == first.text:
+            entry.copies += ((first, (*path, name), None),)
+        elif fields.get(name) and fields[name] not in ("".join(counted), *counted):
+            add_text(entry, fields[name], (*path, name), "thinking")
+            first = first or entry.parts[-1]
+
+
+def _add_rest_of_reply(entry: Entry, fields: dict[str, Any], path: Path) -> None:
+    if isinstance(call := fields.get("function_call"), dict):
+        where = (*path, "function_call", "arguments")
+        add_call(entry, None, call.get("name"), call.get("arguments"), where)
+    if fields.get("refusal"):
+        add_unknown(entry, fields["refusal"], "reply")
+    entry.has_uncounted |= bool(fields.get("audio"))
+    _add_thinking(entry, fields, path)
+    usage = fields.get("usage") or fields.get("usage_metadata")
+    entry.recorded = input_tokens(usage) or count_in_response(fields.get("extra"))
+
+
+def settle_role(entry: Entry) -> Entry:
+    """Anthropic, Google and others send results in the user's name."""
+    if entry.role == "user" and entry.answers:
+        has_words = any(part.kind == "user" and part.text for part in entry.parts)
+        entry.role = "user" if has_words else "tool"
+    return entry
+
+
+def read_message(
+    index: int,
+    spelling: str,
+    fields: dict[str, Any],
+    path: Path = (),
+    unsent: Set[str] = frozenset(),
+) -> Entry:
+    """A message with `content`. `unsent` are further fields, which are not for the model."""
+    entry = new_entry(index, spelling)
+    role, content = entry.role, fields.get("content")
+    if type(content) is str:
+        entry.parts.append(Part(TEXT_KINDS[role], content, (*path, "content")))
+        if len(fields) == 2 and role != "tool":
+            return entry  # Most messages are only a role and a text.
+    elif content is not None:
+        add_content(entry, content, (*path, "content"), TEXT_KINDS[role])
     if name := fields.get("name"):
         entry.is_named = True
         entry.labels += (as_text(name),)
+    known = _ANY_MESSAGE
     if role == "tool":
-        ids = fields.get("tool_call_ids")  # SWE-agent's spelling.
-        for id in ids if isinstance(ids, list) and ids else [fields.get("tool_call_id")]:
+        known, ids = _OF_A_RESULT, fields.get("tool_call_ids")  # SWE-agent's spelling.
+        for id in () if entry.answers else items_of(ids) or [fields.get("tool_call_id")]:
             add_answer(entry, id)
     elif role == "assistant":
-        if "tool_calls" in fields:
-            add_calls(entry, fields["tool_calls"], (*path, "tool_calls"))
-        if isinstance(call := fields.get("function_call"), dict):
-            where = (*path, "function_call", "arguments")
-            add_call(entry, None, call.get("name"), call.get("arguments"), where)
-        if fields.get("refusal"):
-            add_unknown(entry, fields["refusal"], "reply")
-        if fields.get("reasoning_content"):
-            add_unknown(entry, fields["reasoning_content"], "thinking")
-    elif entry.answers and not any(part.kind == "user" and part.text for part in entry.parts):
-        entry.role = "tool"  # Anthropic sends results in the user's name.
-    return entry
+        known = _OF_A_CALL
+        add_calls(entry, fields.get("tool_calls"), (*path, "tool_calls"))
+        if not fields.keys() <= known:
+            known = _OF_A_REPLY.union(_THINKING)
+            _add_rest_of_reply(entry, fields, path)
+    add_strays(entry, fields, known | unsent if unsent else known)
+    return settle_role(entry)
+
+
+def read_blocks(
+    index: int, spelling: str, fields: dict[str, Any], name: str, read: BlockReader
+) -> Entry:
+    """A message whose format has blocks of its own, under `name`."""
+    if name not in fields:
+        return read_message(index, spelling, fields)
+    entry = new_entry(index, spelling)
+    add_blocks(entry, fields[name], (name,), TEXT_KINDS[entry.role], read)
+    add_strays(entry, fields, {"role", "name", "finish_reason", name})
+    return settle_role(entry)
+
+
+def take_as_output(entry: Entry) -> None:
+    entry.role = "tool"
+    for part in entry.parts:
+        part.kind = "result" if part.kind == "user" else part.kind
+
+
+def with_outputs_found(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """An agent that has no tool calls sends a command's output in the user's name."""
+    last_role = ""
+    for entry in entries:
+        is_answer = last_role == "assistant" and entry.role == "user" and not entry.answers
+        if is_answer and entry.parts and _OUTPUT.match(entry.parts[0].text):
+            take_as_output(entry)
+        last_role = last_role if entry.role == "aside" else entry.role
+        yield entry

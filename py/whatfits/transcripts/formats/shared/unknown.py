@@ -1,0 +1,89 @@
+"""What a reader does not know is counted all the same. Only blobs are left out."""
+
+import re
+from collections.abc import Iterator, Mapping, Set
+from typing import Any
+
+from whatfits.transcripts.model import Entry, Part, PartKind, as_json
+
+_BLOB_FIELDS = (
+    *("encrypted_content", "encrypted_index", "signature", "fingerprint"),
+    *("base64", "file_data"),
+)
+_BLOB = r"data:[\w/+.;=-]*;base64,|[A-Za-z0-9+/_=\r\n-]{200,}\Z"
+# Names under which programs keep what no model is sent.
+_BOOKKEEPING = re.compile(
+    r"(?:.*_)?(?:id|uuid|at|time|timestamp|date|type|kind|role|model|status|state|signature)s?\Z"
+    r"|.*(?:Id|At|Time|[mM]etadata)\Z|(?:meta|extra|usage|citations|annotations|artifact)\Z"
+    r"|provider_?(?:[oO]ptions|details|specific_fields)\Z"
+)
+_LONGEST_LABEL = 80
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else "" if value is None else as_json(value)
+
+
+def without_blobs(value: Any) -> Any:
+    """A copy in which base64 and encrypted strings are empty."""
+    if isinstance(value, str):
+        return "" if re.match(_BLOB, value) else value
+    if isinstance(value, bytes):
+        return ""
+    if isinstance(value, list):
+        return [without_blobs(each) for each in value]
+    if isinstance(value, dict):
+        is_encoded = value.get("type") in ("base64", "redacted_thinking")
+        blobs = (*_BLOB_FIELDS, "data") if is_encoded else _BLOB_FIELDS
+        return {
+            name: "" if name in blobs and isinstance(each, str) else without_blobs(each)
+            for name, each in value.items()
+        }
+    return value
+
+
+def add_unknown(entry: Entry, value: Any, kind: PartKind = "other") -> Part:
+    """It is counted as its JSON, and never rewritten."""
+    visible = without_blobs(value)
+    entry.has_uncounted |= visible != value
+    entry.parts.append(Part(kind, as_text(visible)))
+    return entry.parts[-1]
+
+
+def _strings(name: object, value: Any) -> Iterator[str]:
+    if _BOOKKEEPING.match(str(name)):
+        return
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        for each in value:
+            yield from _strings("", each)
+    elif isinstance(value, dict):
+        for inner, each in value.items():
+            yield from _strings(inner, each)
+
+
+def _is_prose(text: str) -> bool:
+    return " " in text or "\n" in text or len(text) > _LONGEST_LABEL or not text.isascii()
+
+
+def add_strays(entry: Entry, fields: Mapping[str, Any], known: Set[str]) -> None:
+    """Count the text in fields that are not `known`, unless it repeats the message's own.
+
+    A single word is taken for a label, unless it is all that a message says.
+    """
+    if fields.keys() <= known:
+        return
+    own = "".join([part.text for part in entry.parts])
+    is_silent = not own and entry.index is not None
+    for name, value in fields.items():
+        if name not in known:
+            texts = [
+                text
+                for text in _strings(name, value)
+                if text not in own and (is_silent or _is_prose(text))
+            ]
+            if visible := "\n".join(filter(None, without_blobs(texts))):
+                entry.parts.append(Part("other", visible))
+            if texts:
+                entry.strays += (str(name),)

@@ -1,0 +1,166 @@
+"""Find the requests inside a HAR file, a trace or a span, however deep they were put."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.json_text import parse_json_values
+from whatfits.transcripts.formats.registry import is_list_of_messages, own_path
+from whatfits.transcripts.formats.shared.usage import count_in_response
+from whatfits.transcripts.paths import Lens, Path
+
+CHILDREN = ("observations", "child_runs", "children", "spans")
+_REQUEST = r"(?i)messages|input|prompt|contents|history|request|conversation"
+_RESPONSE = r"(?i)output|response|completion|choices|candidates|result"
+_NUMBERED = r"(gen_ai\.prompt|llm\.input_messages)\.\d+\."
+_WRAPPING = r"\.(?:message|message_content|tool_call)(?=\.)"
+
+
+class Conversation(NamedTuple):
+    """Where a list of messages is, and what lies around it."""
+
+    path: Path
+    records: list[Any]
+    body: Mapping[str, Any]
+    field: str = ""
+    """The name in `body` that it is under."""
+    recorded: int | None = None
+    """The vendor's count of it."""
+    request: Path = ()
+    """The way to its own request, in a file that holds more than that."""
+
+
+class _JsonText(Lens):
+    def open(self, value: str) -> Any:
+        return parse_json_values(value)[0]
+
+    def close(self, value: str, inside: Any) -> str:
+        return json.dumps(inside, ensure_ascii=False)
+
+
+class _KeyValues(Lens):
+    """OTLP's [{"key": "a", "value": {"stringValue": "b"}}], as {"a": "b"}."""
+
+    def open(self, value: list[Any]) -> dict[str, Any]:
+        return {each["key"]: next(iter(each["value"].values()), None) for each in value}
+
+    def close(self, value: list[Any], inside: dict[str, Any]) -> list[Any]:
+        old, before = {each["key"]: each for each in value}, self.open(value)
+        return [
+            old[key] if key in old and before[key] == new else self._pair(key, new)
+            for key, new in inside.items()
+        ]
+
+    def _pair(self, key: str, value: Any) -> dict[str, Any]:
+        return {"key": key, "value": {"stringValue": value}}
+
+    def suits(self, value: list[Any]) -> bool:
+        return all(
+            isinstance(each, dict)
+            and isinstance(each.get("key"), str)
+            and isinstance(each.get("value"), dict)
+            for each in value
+        )
+
+
+class _Numbered(Lens):
+    """Attributes such as "gen_ai.prompt.0.role", as a list of messages.
+
+    Each message remembers its attributes' names, so that they can be written back.
+    """
+
+    def open(self, value: dict[str, Any]) -> list[Any]:
+        messages: dict[str, Any] = {}
+        for name, each in value.items():
+            if start := re.match(_NUMBERED, str(name)):
+                message = messages.setdefault(start[0], {"metadata": {}})
+                steps = re.sub(_WRAPPING, "", name[start.end() - 1 :]).split(".")[1:]
+                steps = ["content" if step == "contents" else step for step in steps[:9]]
+                holder = message
+                for step in steps[:-1]:
+                    if not isinstance(holder.get(step), dict):
+                        holder[step] = {}
+                    holder = holder[step]
+                holder[steps[-1]] = each
+                message["metadata"][name] = steps
+        return [self._listed(messages[n]) for n in sorted(messages, key=lambda n: (len(n), n))]
+
+    def _listed(self, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        if value and [*value] == [str(n) for n in range(len(value))]:
+            return [self._listed(each) for each in value.values()]
+        return {name: self._listed(each) for name, each in value.items()}
+
+    def close(self, value: dict[str, Any], inside: list[Any]) -> dict[str, Any]:
+        closed = {name: each for name, each in value.items() if not re.match(_NUMBERED, str(name))}
+        for number, message in enumerate(inside):
+            for name, steps in message["metadata"].items():
+                with suppress(LookupError, TypeError):  # It was an image, and has gone.
+                    each = message
+                    for step in steps:
+                        each = each[int(step) if isinstance(each, list) else step]
+                    closed[re.sub(_NUMBERED, rf"\1.{number}.", name, count=1)] = each
+        return closed
+
+
+JSON_TEXT, _KEY_VALUES, _NUMBERED_ATTRIBUTES = _JsonText(), _KeyValues(), _Numbered()
+
+
+def may_be_json(value: Any) -> bool:
+    return isinstance(value, str) and value.lstrip().startswith(("[", "{", '"'))
+
+
+def _found(path: Path, records: list[Any], holders: tuple[Any, ...], name: str) -> Conversation:
+    counts = (count_in_response(holder) for holder in reversed(holders))
+    # The count beside all of a run's messages is the sum over its calls.
+    recorded = None if "all_messages" in name else next(filter(None, counts), None)
+    texts = [n + 1 for n, step in enumerate(path) if step is JSON_TEXT]
+    request = path[: texts[-1]] if texts else path[:-1]
+    return Conversation(path, records, holders[-1] if holders else {}, name, recorded, request)
+
+
+def _search_fields(value: dict[str, Any], path: Path, holders: tuple[Any, ...]) -> list[Any]:
+    if lens := own_path(value):
+        return [_found((*path, lens), lens.open(value), holders, "")]
+    names = [name for name in value if isinstance(name, str) and not re.search(_RESPONSE, name)]
+    requests = [name for name in names if re.search(_REQUEST, name) and name not in CHILDREN]
+
+    def under(names: list[str]) -> list[Conversation]:
+        return [each for n in names for each in search(value[n], (*path, n), holders, n)]
+
+    # A span often has its request several times over, so the first is enough.
+    found = next(filter(None, (under([name]) for name in requests)), [])
+    if not found and any(re.match(_NUMBERED, name) for name in names):
+        records = _NUMBERED_ATTRIBUTES.open(value)
+        found = [_found((*path, _NUMBERED_ATTRIBUTES), records, holders, "")]
+    rest = [name for name in names if name not in requests and (name in CHILDREN or not found)]
+    return found + under(rest)
+
+
+def search(
+    value: Any, path: Path = (), holders: tuple[Any, ...] = (), name: str = ""
+) -> Iterator[Conversation]:
+    """`holders` are the objects around `value`, back to the nearest list."""
+    if len(path) > 60:
+        return
+    if isinstance(value, dict):
+        yield from _search_fields(value, path, (*holders, value))
+    elif isinstance(value, list) and value:
+        if is_list_of_messages(value, is_expected=bool(re.search(_REQUEST, name))):
+            yield _found(path, value, holders, name)
+        elif _KEY_VALUES.suits(value):
+            yield from search(_KEY_VALUES.open(value), (*path, _KEY_VALUES), holders)
+        else:
+            for n, each in enumerate(value):
+                around = (holders, name) if isinstance(each, list) else ((), "")
+                yield from search(each, (*path, n), *around)
+    elif may_be_json(value):
+        try:
+            (inside,) = parse_json_values(value)
+        except (InputError, ValueError):
+            return
+        yield from search(inside, (*path, JSON_TEXT), holders, name)
