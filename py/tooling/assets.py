@@ -81,7 +81,11 @@ def _compile_python(scratch: Path, *, snapshot: bool) -> dict[str, bytes]:
     cache = CACHE / fingerprint([TOOLING / "bytecode.py", TOOLING / "compile.mjs"])[:10]
     cache.mkdir(parents=True, exist_ok=True)
     run(node_program("node"), TOOLING / "compile.mjs", scratch, cache, str(int(snapshot)))
-    names = [*["python.memory"] * snapshot, "python.zip", "python-whole.zip"]
+    names = [
+        *["python.memory", "python.zip.transcript"] * snapshot,
+        "python.zip",
+        "python-whole.zip",
+    ]
     return {name: (scratch / name).read_bytes() for name in names}
 
 

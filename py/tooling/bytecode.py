@@ -99,10 +99,10 @@ def compile_everything(snapshot: bool) -> None:
     return _write(SCRATCH / "trial.zip", trial.items())
 
 
-def needed() -> set[str]:
+def needed(but_for: str = "") -> set[str]:
     from whatfits.lab.kinds import KINDS
 
-    return NEEDED | {f"whatfits.lab.{kind}.widget" for kind in KINDS}
+    return NEEDED | {f"whatfits.lab.{kind}.widget" for kind in KINDS if kind != but_for}
 
 
 def loading_templates() -> str:
@@ -112,7 +112,7 @@ def loading_templates() -> str:
     return f"for name in {names}: whatfits.lab.worker.environment.get_template(name)"
 
 
-def prune(wanted: set[str]) -> None:
+def prune(name: str, wanted: set[str]) -> None:
     """Of trial.zip, keep the templates and the `wanted` modules."""
 
     def is_wanted(name: str) -> bool:
@@ -120,4 +120,4 @@ def prune(wanted: set[str]) -> None:
         return module in wanted or module.startswith("whatfits_templates")
 
     trial = _read(SCRATCH / "trial.zip")
-    _write(SCRATCH / "python.zip", (entry for entry in trial.items() if is_wanted(entry[0])))
+    _write(SCRATCH / name, (entry for entry in trial.items() if is_wanted(entry[0])))

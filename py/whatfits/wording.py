@@ -160,6 +160,11 @@ FINDINGS: Mapping[str, FindingWords] = {
         "Text that the vendor holds",
         "“{name}” brings in text that is not in this request, so its cost cannot be seen.",
     ),
+    "tool_prompt": FindingWords(
+        "the model may add some hundreds of tokens for its tools, which are not counted",
+        "A prompt for the tools",
+        "The model may add some hundreds of tokens for its tools. They are not counted here.",
+    ),
     "unknown_text": FindingWords(
         "message {index} has text under “{name}”, a field that this format does not have. It is "
         "counted, but never shortened",

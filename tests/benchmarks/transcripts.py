@@ -12,7 +12,9 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from tests.benchmarks import surviving_ids
+from langchain_core.messages import convert_to_openai_messages, trim_messages
+from langchain_core.messages.utils import count_tokens_approximately
+from tests.benchmarks import coding_runs, surviving_ids
 from tests.benchmarks.report import report
 from tests.support import exact_counter
 from tests.transcripts.vendors import chat_faults, faults, messages_of
@@ -26,31 +28,28 @@ from whatfits import (
     fit_transcript,
     load_transcript,
 )
+from whatfits.transcripts.fitting.gists import forget_gists
 
 SAMPLES = Path(__file__).parents[2] / "site" / "presets" / "transcripts"
 LEAST_SURVIVING = {0.5: 97, 0.35: 85, 0.25: None}
+LEAST_IN_CODING_RUNS = {0.5: 95, 0.35: 92, 0.2: 82}
+LOOP_WINDOW = 12_000
 
 
 def size(data, counter=count_by_script):
     return fit_transcript(data, 10**9, counter=counter).used_tokens
 
 
-def ours(data, window):
+def ours(data, window, stable=False):
     try:
-        return fit_transcript(data, window).data
+        return fit_transcript(data, window, stable=stable).data
     except ContextOverflowError:
         return []  # Every id counts as lost.
 
 
 def trimmers():
     """By name: a function from dicts and a budget to dicts, and its way of counting."""
-    found = {"whatfits": (ours, size)}
-    try:
-        from langchain_core.messages import convert_to_openai_messages, trim_messages
-        from langchain_core.messages.utils import count_tokens_approximately as count
-    except ImportError:
-        print("For the comparison: pip install langchain-core")
-        return found
+    found, count = {"whatfits": (ours, size)}, count_tokens_approximately
 
     def theirs(messages, window, start_on):
         options = {"token_counter": count, "include_system": True, "start_on": start_on}
@@ -99,10 +98,40 @@ def survival(turns, trimmers):
             )
 
 
+def values_in_coding_runs(name, runs):
+    turns = [turn for messages in runs for turn in coding_runs.turns(messages, size)]
+    for share, least in LEAST_IN_CODING_RUNS.items():
+        kept = (ours(past, coding_runs.budget(past, share, size)) for past, _ in turns)
+        failed = sum(
+            bool(coding_runs.lost(k, needed)) for k, (_, needed) in zip(kept, turns, strict=True)
+        )
+        label = f"Turns that lose a value at {share:.0%}, %: {name}"
+        report(label, 100 * failed / len(turns), 100 - least, f"{failed} of {len(turns)}")
+
+
+def bills(runs):
+    def calls(trim):
+        return [c for messages in runs for c in coding_runs.loop(messages, LOOP_WINDOW, trim, size)]
+
+    uncut = coding_runs.bill(calls(lambda messages, window: messages))
+    for name, stable in (("every call", False), ("stable", True)):
+        made = calls(partial(ours, stable=stable))
+        cached = sum(call[1] for call in made) / sum(call[0] for call in made)
+        passed = [call[2] for call in made if call[2] is not None]
+        detail = f"{cached:.0%} cached; {sum(passed)} of {len(passed)} turns keep their values"
+        report(
+            f"Bill / never cutting: {name}",
+            coding_runs.bill(made) / uncut,
+            0.8 if stable else None,
+            detail,
+        )
+
+
 def race(*jobs, rounds=15):
     """The median processor seconds of each job, run in turn."""
 
     def seconds(job):
+        forget_gists()  # Each run starts as a new process would.
         start = time.process_time()
         job()
         return time.process_time() - start
@@ -125,6 +154,9 @@ def speed(name, conversations, trimmers):
 
 def growth():
     sizes = [chat(shop(orders)) for orders in (250, 2500)]
+    small, large = race(*(partial(ours, data, LOOP_WINDOW, True) for data in sizes), rounds=5)
+    detail = f"{large * 1000:.0f} ms against {small * 1000:.0f} ms"
+    report("Time with stable, 10,000 messages / 1,000", large / small, 15, detail)
     jobs = [partial(ours, data, size(data) // 5) for data in sizes]
     small, large = race(*jobs, rounds=9)
     detail = f"{large * 1000:.0f} ms against {small * 1000:.0f} ms"
@@ -170,6 +202,8 @@ def run(folder=SAMPLES):
         (data, whole) for data, whole in transcripts if ":" not in whole.decisions[-1].key
     ]
     chats = [messages_of(data) for data, whole in transcripts if whole.format == "openai-chat"]
+    logged = [messages for messages in chats if coding_runs.is_coding_run(messages)]
+    chats = [messages for messages in chats if messages not in logged]
     turns = [turn for messages in chats for turn in surviving_ids.turns(messages)]
     print(f"{len(transcripts)} transcripts, {len(turns)} turns that need an id from earlier")
     validity(transcripts)
@@ -180,6 +214,13 @@ def run(folder=SAMPLES):
         speed("whole conversations", chats, rivals)
         joined = chats[0][:1] + [each for messages in chats for each in messages[1:]]
         speed(f"all as one, {len(joined):,} messages", [json.loads(json.dumps(joined))], rivals)
+    if logged:
+        runs = [coding_runs.as_tool_calls(messages) for messages in logged]
+        values_in_coding_runs("as tool calls", runs)
+        values_in_coding_runs("as logged", logged)
+        bills(runs)
+        speed("whole coding runs", runs, rivals)
+        speed("each call of a coding run", [runs[0][:n] for n in range(4, len(runs[0]), 2)], rivals)
     growth()
     estimate_error(transcripts)
 

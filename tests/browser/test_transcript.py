@@ -1,11 +1,13 @@
 import json
+from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
 from browser.driver import Widget, hold
 from support import MARKUP
-from transcripts.writers import FILLER, anthropic, chat, claude_code, shop
+from transcripts.test_recordings import zipped
+from transcripts.writers import FILLER, anthropic, chat, chatgpt_export, claude_code, shop
 from whatfits import ContextBudget, fit_transcript
 from whatfits.lab.transcript.view import PAGE_ROWS
 
@@ -115,6 +117,35 @@ def test_files_are_picked_or_dropped_and_neither_a_bad_one_nor_a_crash_loses_wor
     expect(transcript.source).to_contain_text("10 messages")
     transcript.window.fill("9000")
     assert json.loads(transcript.fitted()) == many[1:]
+
+
+def test_a_zipped_export_larger_than_the_limit_opens_and_its_loop_is_billed(transcript, tmp_path):
+    export = chatgpt_export(shop(20), "My orders")
+    (tmp_path / "export.zip").write_bytes(
+        zipped({"conversations.json": [export], "a.png": Random(1).randbytes(21 * 2**20)})
+    )
+    transcript.page.set_input_files("input[type=file]", tmp_path / "export.zip")
+    expect(transcript.source).to_contain_text("My orders")
+    transcript.pick("cut.zip", zipped({"conversations.json": [export]})[:99])
+    expect(transcript.notice).to_contain_text("zip file is broken")
+
+    transcript.window.fill("3000")
+    transcript.setting("stable").check()
+    assert json.loads(transcript.fitted()) == fit_transcript([export], 3000, stable=True).data
+
+    def bills():
+        found = transcript.settled().root.locator("[data-dollars]")
+        return found.evaluate_all("all => all.map(each => Number(each.dataset.dollars))")
+
+    uncut, every_call, stable = bills()
+    assert every_call > 2 * max(uncut, stable)
+    transcript.setting("cached_price").fill("5")
+    assert bills()[0] > 3 * uncut
+    expect(transcript.root.locator("[data-broke-at]")).to_have_attribute(
+        "data-change", "every_call"
+    )
+    transcript.setting("call").fill("2")
+    expect(transcript.root.get_by_text("It only appends.")).to_have_count(2)
 
 
 def test_findings_lead_to_their_message_and_their_stage(transcript):

@@ -49,12 +49,12 @@ def folder(tmp_path_factory):
     flags += ["--packages=external", "--log-level=warning", f"--outfile={folder / 'run.mjs'}"]
     run_node_tool("esbuild", entry, *flags)
     for name, asset in asset_manifest().items():
-        if name in ("python.zip", "python.memory"):
+        if name.startswith(("python.zip", "python.memory")):
             (folder / name).write_bytes(gzip.decompress((ASSETS / asset["file"]).read_bytes()))
     return folder
 
 
-def run(folder, script, data, library="python.zip"):
+def run(folder, script, data, library="python.zip.transcript"):
     (folder / "script.py").write_text(script % json.dumps(data), encoding="utf-8")
     files = [folder / library, folder / "script.py", *folder.glob("*.memory")]
     done = subprocess.run([node_program("node"), folder / "run.mjs", *files], capture_output=True)
@@ -95,7 +95,7 @@ def test_it_has_every_module_and_name_that_our_code_uses(folder):
 
 def test_a_module_that_is_left_out_is_named(folder):
     with (
-        zipfile.ZipFile(folder / "python.zip") as whole,
+        zipfile.ZipFile(folder / "python.zip.transcript") as whole,
         zipfile.ZipFile(folder / "less.zip", "w") as less,
     ):
         for name in set(whole.namelist()) - {"difflib.pyc"}:
@@ -121,7 +121,10 @@ def visits():
     page = transcript_widget({})
     events = [{"action": "sample", "value": each} for each in page.presets]
     events += [*uploads(page.presets["cut"]), {"action": "download"}]
-    yield page, [*events, {"action": "paste", "value": "任务 17"}]
+    said = [{"role": "user", "content": "Error: 任务 17 \\d"}]
+    curl = f"curl -d $'{json.dumps(said)}' --json '{json.dumps(said)}'"
+    pasted = [str(said), "a = " + "[" * 99 + "]" * 99, curl, curl.replace("-d", ""), "任务 17"]
+    yield page, [*events, *({"action": "paste", "value": each} for each in pasted)]
 
 
 def test_every_kind_of_widget_answers_as_it_does_on_the_host(folder):
@@ -132,6 +135,8 @@ def test_every_kind_of_widget_answers_as_it_does_on_the_host(folder):
         requests.append({"id": config.id, "config": sent, "strings": t.messages, "events": []})
         requests += ({"id": config.id, "events": [each]} for each in events)
         expected += (widget.handle(batch) for batch in [[], *([each] for each in events)])
-    answers = run(folder, ANSWER, requests)
+    split = [each["id"] == "transcript" for each in requests].index(True)
+    answers = run(folder, ANSWER, requests[:split], "python.zip")
+    answers += run(folder, ANSWER, requests[split:])
     for request, answer, reply in zip(requests, answers, expected, strict=True):
         assert answer == json.loads(json.dumps(reply)), request["events"]

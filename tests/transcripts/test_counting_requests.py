@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import exact_counter
-from transcripts.writers import FILLER, SCHEMA, anthropic, chat, chat_body, langchain, shop
+from transcripts.writers import FILLER, SCHEMA, anthropic, bedrock, chat, chat_body, langchain, shop
 from whatfits import count_by_script, fit_transcript, keep_identifiers
 from whatfits.core.text.identifiers import find_identifiers
 from whatfits.transcripts.conversations import find_conversations, read_conversation
@@ -51,6 +51,24 @@ def test_schemas_and_arguments_are_counted():
 def test_anthropics_own_tool_prompt_is_allowed_for():
     data = anthropic(shop(0))
     assert size(data | {"tools": [{"name": "a", "input_schema": {}}]}) - size(data) > 350
+
+
+def test_bedrocks_tools_are_counted_with_the_models_prompt_or_a_warning():
+    tool = {"toolSpec": {"name": "find", "description": FILLER, "inputSchema": {"json": SCHEMA}}}
+    data = bedrock(shop(1)) | {"toolConfig": {"tools": [tool]}}
+    unnamed, named = (fit_transcript(data | more, 9999) for more in ({}, {"modelId": "nova-pro"}))
+    assert unnamed.used_tokens - size(bedrock(shop(1))) > count_by_script(FILLER)
+    assert named.used_tokens - unnamed.used_tokens == 350 and not named.warnings
+    assert [each.code for each in unnamed.warnings] == ["tool_prompt"]
+
+
+def test_openais_models_read_a_tool_as_a_signature_with_all_its_words():
+    data = chat_body(shop(0))
+    assert size(data | {"model": "gpt-4o"}) < size(data)
+    before = size(data | {"model": "gpt-4o"}, len)
+    order = {"type": "string", "description": FILLER}
+    data["tools"][0]["function"]["parameters"] = SCHEMA | {"properties": {"order": order}}
+    assert size(data | {"model": "gpt-4o"}, len) - before == len(FILLER) + 1
 
 
 def test_a_call_that_langchain_holds_three_times_is_counted_once():

@@ -118,6 +118,12 @@ def test_the_command_reads_standard_input_and_takes_a_counter_and_pins():
     assert "already invalid: message 2 is a tool result without its call" in said[-1]
 
 
+def test_the_command_cuts_stably_when_asked():
+    code, output, _ = pack("-", "--window", 900, "--stable", input=TEXT.encode())
+    stable = fit_transcript(DATA, 900, stable=True).data
+    assert code == 0 and json.loads(output) == stable != fit_transcript(DATA, 900).data
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -2,13 +2,18 @@
 
 import json
 import re
+from base64 import b64encode
+from itertools import pairwise
 
 import pytest
 
-from transcripts.writers import chat, shop
+from transcripts.test_recordings import har
+from transcripts.writers import chat, chatgpt_export, shop
+from whatfits import CACHE_PRESETS, first_difference, fit_transcript
 from whatfits.course.resources import load_strings, site_templates
 from whatfits.course.site.transcript_page import transcript_widget
 from whatfits.lab.kinds import open_widget
+from whatfits.lab.transcript import billing
 
 
 def new_page(stages=None):
@@ -130,3 +135,81 @@ def test_nothing_is_downloaded_while_a_field_is_refused(refused, mended):
     reply = page.handle([*refused, download])
     assert "download" not in reply and '"download" aria-disabled="true"' in reply["html"]
     assert "download" in page.handle([*mended, download])
+
+
+def finished(page, events):
+    reply = page.handle(events)
+    while reply["again"]:
+        reply = {**reply, **page.handle([])}
+    return page.handle([{"action": "dismiss"}])["html"]
+
+
+def dollars(html):
+    found = re.findall(r'data-bill="(\w+)" data-dollars="([\d.]+)"', html)
+    return {way: float(amount) for way, amount in found}
+
+
+def test_the_three_bills_are_those_of_calling_the_library_before_each_turn():
+    messages, terms = chat(shop(20)), CACHE_PRESETS["anthropic-5m"]
+    ends = [
+        n
+        for n, each in enumerate([*messages, {"role": "assistant"}])
+        if each["role"] == "assistant"
+    ]
+
+    def size(sent):
+        return fit_transcript(sent, 10**9).used_tokens
+
+    def bill(window, stable=False):
+        sent = [fit_transcript(messages[:n], window, stable=stable).data for n in ends]
+        same = [size(b[: first_difference(a, b)]) - 3 for a, b in pairwise([[], *sent])]
+        uses = map(terms.bill, map(size, sent), map(terms.cacheable, same))
+        return pytest.approx(sum(use.cost for use in uses) * 10 / 10**6, abs=1e-6)
+
+    prices = choose(window="3000", input_price="10", written_price="12.5", cached_price="1")
+    assert dollars(finished(new_page(), [paste(messages), *prices])) == {
+        "uncut": bill(10**9),
+        "every_call": bill(3000),
+        "stable": bill(3000, stable=True),
+    }
+
+
+def test_two_calls_are_compared_at_the_message_where_the_cache_breaks():
+    messages = chat(shop(8))
+    html = finished(new_page(), [paste(messages), *choose(window="1400", call="14")])
+    before, after = (fit_transcript(messages[:n], 1400).data for n in (26, 28))
+    assert f'data-change="every_call" data-broke-at="{first_difference(before, after)}"' in html
+    assert 'data-change="stable">' in html and "It only appends." in html and "#26–27" in html
+
+
+def test_a_long_conversations_bill_comes_after_the_picture_and_says_that_it_is_estimated(
+    monkeypatch,
+):
+    events = [paste(chat(shop(40))), *choose(window="3000")]
+    first = new_page().handle(events)
+    assert first["again"] and "data-used" in first["html"] and "Working it out" in first["html"]
+    exact = finished(new_page(), events)
+    monkeypatch.setattr(billing, "MOST_WORK", 4000)
+    sampled = finished(new_page(), events)
+    assert "Estimated from 12 of" in sampled and "Estimated" not in exact
+    assert dollars(sampled) == pytest.approx(dollars(exact), rel=0.25)
+
+
+def test_a_window_that_an_earlier_call_overflows_has_no_bill():
+    html = finished(new_page(), choose(window="50"))
+    assert [*dollars(html)] == ["uncut"] and "what call 1 requires does not fit" in html
+
+
+def test_of_a_recording_the_longest_request_opens_and_only_it_is_downloaded():
+    recording = har(chat(shop(1)))
+    recording["log"]["entries"] += har(chat(shop(6)))["log"]["entries"]
+    events = [paste(recording), *choose(window="700", stable=True), {"action": "download"}]
+    downloaded = json.loads(new_page().handle(events)["download"]["text"])
+    assert downloaded == {"messages": fit_transcript(chat(shop(6)), 700, stable=True).data}
+
+
+def test_an_exports_conversation_is_shown_with_its_title():
+    data = json.dumps([chatgpt_export(shop(1)), chatgpt_export(shop(2), "<b>Mine")]).encode()
+    file = {"size": len(data), "data": b64encode(data).decode()}
+    opened = {"action": "import", "value": {"name": "a.zip", "size": len(data), "unzipped": [file]}}
+    assert "<p data-title>&lt;b&gt;Mine</p>" in draw(opened, *choose(conversation="2"))

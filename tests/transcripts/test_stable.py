@@ -113,3 +113,8 @@ def test_the_bill_in_one_pass_is_that_of_fitting_each_call_by_itself():
     fitter = Fitter(read_conversation(find_conversations(chat(shop(12)))[0]), count_by_script)
     sent = [request_at(fitter, at, 900, (), stable=True) for at in call_positions(fitter)]
     assert [*stable_call_sizes(fitter, 900, ())] == [size_after(*p) for p in pairwise([[], *sent])]
+
+
+def test_a_huge_result_does_not_make_every_later_turn_a_cut():
+    talk = [turn for n in range(20) for turn in (("reply", FILLER * 2), ("user", f"And {n}?"))]
+    assert len(cuts(requests(chat, [*run(1, filler=55), *talk], 1000))) <= 2

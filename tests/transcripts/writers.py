@@ -179,8 +179,7 @@ def bedrock(script):
         lambda id, args: {"toolUse": {"toolUseId": id, "name": "find", "input": args}},
         lambda id, text: {"toolResult": {"toolUseId": id, "content": [{"json": {"a": text}}]}},
     )
-    tools = [{"toolSpec": {"name": "find", "inputSchema": {"json": SCHEMA}}}]
-    return {"system": [{"text": SYSTEM}], "toolConfig": {"tools": tools}, "messages": messages}
+    return {"system": [{"text": SYSTEM}], "messages": messages}
 
 
 def ai_sdk(script):

@@ -77,6 +77,8 @@ class Entry:
     """Other ids that a later message may name, such as that of a tool which the vendor ran."""
     refers: tuple[str, ...] = field(default=(), init=False)
     """The ids that it names. It stays or goes with the messages that they come from."""
+    tools: tuple[tuple[str, Part], ...] = field(default=(), init=False)
+    """The tools that it defines, by name."""
     signed: tuple[Part, ...] = field(default=(), init=False)
     """Thinking that is valid only while nothing before it changes."""
     images: tuple[Image, ...] = field(default=(), init=False)
@@ -128,8 +130,10 @@ class TranscriptFinding:
 
 
 class Rules(NamedTuple):
-    """What a format asks of the order of its messages."""
+    """What a format asks of its messages."""
 
+    framing: int = 3
+    """The tokens around each message and call. OpenAI's cookbook gives 3."""
     in_any_order: bool = False
     """A result need not come right after its call."""
     is_partial: bool = False

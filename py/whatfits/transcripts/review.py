@@ -3,21 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
 
-from whatfits.inputs.errors import InputError, excerpt
-from whatfits.inputs.json_text import parse_json
+from whatfits.inputs.errors import excerpt
 from whatfits.transcripts.fitting.fitter import Fitter
 from whatfits.transcripts.formats.registry import FORMATS
-from whatfits.transcripts.formats.shared.unknown import as_text
 from whatfits.transcripts.model import Entry, Part, TranscriptFinding
 
 LEAST_REPEAT = 25
 """Tokens. Shorter texts, such as "OK", repeat in any conversation."""
 HUGE_TOKENS, HUGE_SHARE = 1_000, 0.2
 ALWAYS_HUGE_TOKENS = 10_000
-_DESCRIBING = {"description", "parameters", "input_schema", "inputSchema"}
 
 # A date alone holds for a day, which is longer than a cache does.
 _TIMESTAMP = (
@@ -59,27 +54,12 @@ def _huge_results(fitter: Fitter) -> Iterator[TranscriptFinding]:
             yield TranscriptFinding("huge_result", {"index": entry.index, **values})
 
 
-def _definitions(value: Any) -> Iterator[dict[str, Any]]:
-    """Each format wraps them in its own way. A vendor's own tool has no schema, and no calls."""
-    if isinstance(value, dict) and "name" in value:
-        yield from [value] if _DESCRIBING & value.keys() else ()
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _definitions(each)
-
-
-def _tools(fitter: Fitter) -> Iterator[tuple[str, Any]]:
-    for entry in fitter.transcript.header:
-        for part in entry.parts if re.search("(?i)tool|functions", entry.key) else ():
-            with suppress(InputError):
-                yield from ((as_text(t["name"]), t) for t in _definitions(parse_json(part.text)))
-
-
 def _unused_tools(fitter: Fitter) -> Iterator[TranscriptFinding]:
     called = FORMATS[fitter.transcript.format].called_tools(fitter.entries)
-    unused = {name: tool for name, tool in _tools(fitter) if name and name not in called}
+    fields = (entry for entry in fitter.transcript.header if re.search("(?i)tool|func", entry.key))
+    unused = {name: part for each in fields for name, part in each.tools if name not in called}
     if unused:
-        tokens = sum(fitter.count(as_text(tool)) for tool in unused.values())
+        tokens = sum(part.cost for part in unused.values())
         names = excerpt(", ".join(unused), 200)
         yield TranscriptFinding(
             "unused_tools", {"n": len(unused), "tokens": tokens, "names": names}

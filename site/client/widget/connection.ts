@@ -1,6 +1,6 @@
 // A widget's line to its Python. Events wait in a queue, and one request is in flight at a time.
 import { find } from "../dom.ts";
-import { DRAWING, Python } from "../runtime/python/python.ts";
+import { DRAWING, Python, TRANSCRIPTS } from "../runtime/python/python.ts";
 import { settings, t } from "../settings.ts";
 import type { Reply, WidgetEvent, Work } from "./messages.ts";
 import { percentInTens, Status } from "./status.ts";
@@ -56,7 +56,8 @@ export class Connection {
     python.onIdleEnd = (reason) => this.#fail(reason);
     this.#status.showLoading(0);
     try {
-      await python.start(DRAWING, (fraction) => {
+      const runtime = this.root.hasAttribute("data-transcript") ? TRANSCRIPTS : DRAWING;
+      await python.start(runtime, (fraction) => {
         if (this.#python === python) this.#status.showLoading(fraction);
       });
     } catch (error) {

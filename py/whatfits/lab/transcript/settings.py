@@ -35,7 +35,7 @@ class Fitting:
     input_price: float = setting(_PRICE, 5)
     written_price: float = setting(_PRICE, 6.25)
     cached_price: float = setting(_PRICE, 0.5)
-    call: int = setting(Whole(2, MAX_WINDOW), 0)
+    call: int = 0
     """Which call is compared with the one before it. 0 leaves the choice to the page."""
     conversation: int = 1
     """Which of the file's conversations is open, from 1."""
@@ -50,6 +50,6 @@ class Fitting:
         return self.window - self.reserve
 
 
-def editor_for(start: Fitting, conversations: int) -> Editor[Fitting]:
-    settings = {**settings_of(Fitting), "conversation": Whole(1, conversations)}
-    return Editor(settings, repr, start)
+def editor_for(start: Fitting, conversations: int, calls: int) -> Editor[Fitting]:
+    counted = {"conversation": Whole(1, conversations), "call": Whole(2, calls)}
+    return Editor({**settings_of(Fitting), **counted}, repr, start)

@@ -10,7 +10,7 @@ from whatfits.inputs.errors import excerpt
 from whatfits.lab.shared.counting import ENCODINGS
 from whatfits.lab.shared.picture import round_up
 from whatfits.lab.shared.settings import MAX_WINDOW
-from whatfits.lab.shared.view import View
+from whatfits.lab.shared.view import Control, View
 from whatfits.lab.transcript import charts
 from whatfits.lab.transcript.billing import Billing
 from whatfits.lab.transcript.loop_view import LoopView
@@ -82,6 +82,11 @@ class TranscriptView(View):
     def loop(self) -> LoopView:
         return LoopView(self.billing, self.choices)
 
+    def setting(self, name: str) -> Control:
+        control = super().setting(name)
+        is_ours_to_say = name == "call" and not control.problem
+        return control._replace(value=self.billing.call) if is_ours_to_say else control
+
     @property
     def is_unfinished(self) -> bool:
         return not self.billing.is_done
@@ -89,7 +94,8 @@ class TranscriptView(View):
     @property
     def can_download(self) -> bool:
         """Not while the fit is of other values than the ones that stand in the page's fields."""
-        return not (self.shortfall or self.refusals() or self.is_paste_refused)
+        refused = self.refusals().keys() & {"window", "reserve", "counter", "conversation"}
+        return not (self.shortfall or refused or self.is_paste_refused)
 
     def amount(self, n: int) -> str:
         return self.t("unit.words" if self.counter == "words" else "unit.tokens", n=n)

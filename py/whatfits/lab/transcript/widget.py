@@ -59,7 +59,7 @@ class TranscriptWidget(Widget[Fitting]):
     _painter: TranscriptPainter
 
     def __init__(self, config: WidgetConfig, t: Strings, environment: jinja2.Environment) -> None:
-        painter = TranscriptPainter(config, editor_for(Fitting(1), 1), t, environment)
+        painter = TranscriptPainter(config, editor_for(Fitting(1), 1, 1), t, environment)
         super().__init__(config, t, painter)
         self._paragraphs: list[str] = []
         self._waiting: list[Event] = []
@@ -105,7 +105,8 @@ class TranscriptWidget(Widget[Fitting]):
         window = min(round_up(half), MAX_WINDOW)
         start = Fitting(window, counter=self._counted_by, conversation=number)
         start = replace(start, **{name: getattr(self.scenario, name) for name in _LASTING})
-        self._editor = painter.editor = editor_for(start, len(source.conversations))
+        counts = len(source.conversations), len(painter.opened.calls)
+        self._editor = painter.editor = editor_for(start, *counts)
         painter.page, painter.unfolded = 0, frozenset()
 
     def _open(self, name: str, content: bytes | str, event: Event) -> None:

@@ -18,20 +18,19 @@ from whatfits.transcripts.fitting.stable import stable_calls
 from whatfits.transcripts.model import Entry, Transcript, TranscriptFinding
 from whatfits.transcripts.results import CHANGES, MessageDecision
 
-# From OpenAI's cookbook. A call is framed like a message.
-MESSAGE_TOKENS = 3
+# From OpenAI's cookbook.
 NAME_TOKENS = 1
 REPLY_TOKENS = 3
 TOLERATED_ERROR = 0.25
 """Of the vendor's own count, where a recording has that."""
 
 
-def _price(entries: list[Entry], count: Counter) -> None:
+def _price(entries: list[Entry], count: Counter, framing: int) -> None:
     labels = {"": 0}
     for entry in entries:
         if entry.role == "aside":
             continue
-        cost = MESSAGE_TOKENS * (1 + len(entry.calls)) + NAME_TOKENS * entry.is_named
+        cost = framing * (1 + len(entry.calls)) + NAME_TOKENS * entry.is_named
         for label in entry.labels:
             if label not in labels:
                 labels[label] = count(label)
@@ -49,7 +48,7 @@ def used_tokens(decisions: list[MessageDecision]) -> int:
 class Fitter:
     def __init__(self, transcript: Transcript, count: Counter) -> None:
         self.count = count
-        _price(transcript.entries, count)
+        _price(transcript.entries, count, transcript.rules.framing)
         self._take(transcript)
 
     def _take(self, transcript: Transcript) -> None:
@@ -83,7 +82,7 @@ class Fitter:
             (last,) = deque(stable_calls(draft, self.transcript, self.groups, terms), maxlen=1)
             if last.shortfall:  # What must stay is the same, so a single cut says how much it is.
                 return self.fit(usable, pins)
-            shortfall = 0
+            shortfall, standing = 0, standing.relaxed() if standing.relaxed else standing
         if shortfall:
             standing = standing.relaxed() if standing.relaxed else standing
             draft.drop(chain(*standing.rounds), "no_room")
@@ -148,6 +147,7 @@ class Fitter:
             if is_signed and has_changed and not is_remedied:
                 found.append(TranscriptFinding("thinking_invalidated", place))
             if entry.has_uncounted:
-                found.append(TranscriptFinding("uncounted", place))
+                code, where = ("tool_prompt", {}) if entry.role == "tools" else ("uncounted", place)
+                found.append(TranscriptFinding(code, where))
             has_changed = has_changed or not draft.rewrites.keys().isdisjoint(entry.parts)
         return found

@@ -28,13 +28,15 @@ class StableCall(NamedTuple):
     shortfall: int
 
 
-def standing_of(
+def _standing_of(
     transcript: Transcript, sent: list[Entry], groups: dict[Entry, int], terms: Terms
 ) -> Standing:
     left: dict[int, Group] = {}
     for entry in sent:
         left.setdefault(groups[entry], []).append(entry)
-    return decide_standing(transcript, [*left.values()], terms.pins)
+    standing = decide_standing(transcript, [*left.values()], terms.pins)
+    # A big round that the talk has moved on from would leave no room, and every call would be cut.
+    return standing.relaxed() if standing.relaxed else standing
 
 
 def stable_calls(
@@ -49,7 +51,7 @@ def stable_calls(
         if entry is None or entry.starts_a_turn:
             shortfall, is_over = 0, size > terms.room
             if is_over:
-                standing = standing_of(transcript, sent, numbers, terms)
+                standing = _standing_of(transcript, sent, numbers, terms)
                 shortfall = squeeze(draft, standing, terms)
                 if shortfall and entry:  # That call cannot have been made so, but a later one can.
                     fit_history(draft, standing.rounds, [], terms.rooms(terms.room, terms.room))

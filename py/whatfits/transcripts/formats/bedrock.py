@@ -1,11 +1,12 @@
 """Amazon Bedrock's Converse API. A block is an object whose one field names its kind."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from whatfits.transcripts.formats.anthropic import FORMAT as ANTHROPIC
 from whatfits.transcripts.formats.shared.blocks import add_blocks
-from whatfits.transcripts.formats.shared.format import Body, Clues, Format, Sign, schemas
+from whatfits.transcripts.formats.shared.format import Body, Clues, Format, Sign
 from whatfits.transcripts.formats.shared.messages import read_blocks, spelling_of
 from whatfits.transcripts.formats.shared.parts import (
     add_answer,
@@ -16,6 +17,7 @@ from whatfits.transcripts.formats.shared.parts import (
     add_text,
     fields_of,
 )
+from whatfits.transcripts.formats.shared.tools import schemas
 from whatfits.transcripts.formats.shared.unknown import add_unknown
 from whatfits.transcripts.model import Entry, PartKind, Rules
 from whatfits.transcripts.paths import Path
@@ -76,9 +78,12 @@ class Bedrock(Format):
             )
 
     def read_header(self, body: Body, records: list[Any]) -> Iterator[Entry]:
-        is_claude = "claude" in str(body.get("modelId"))
+        # Claude and Nova add a prompt for tools. The model is often only in the address.
+        is_known = bool(re.search("claude|nova", str(body.get("modelId"))))
         tools = fields_of(body.get("toolConfig")).get("tools")
-        yield from schemas("toolConfig", tools, ANTHROPIC.tool_prompt_tokens * is_claude)
+        for entry in schemas("toolConfig", tools, "", ANTHROPIC.tool_prompt_tokens * is_known):
+            entry.has_uncounted = not is_known
+            yield entry
         yield from schemas("outputConfig", fields_of(body.get("outputConfig")).get("textFormat"))
         yield from super().read_header(body, records)
 

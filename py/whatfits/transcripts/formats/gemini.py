@@ -10,7 +10,6 @@ from whatfits.transcripts.formats.shared.format import (
     Format,
     Sign,
     instructions,
-    schemas,
 )
 from whatfits.transcripts.formats.shared.messages import read_blocks, spelling_of
 from whatfits.transcripts.formats.shared.parts import (
@@ -23,6 +22,7 @@ from whatfits.transcripts.formats.shared.parts import (
     is_image,
     items_of,
 )
+from whatfits.transcripts.formats.shared.tools import schemas
 from whatfits.transcripts.formats.shared.unknown import add_strays, add_unknown
 from whatfits.transcripts.model import Entry, PartKind, Rules
 from whatfits.transcripts.paths import Path
@@ -99,12 +99,15 @@ class Gemini(Format):
         for index, record in enumerate(records):
             is_users = "parts" in fields_of(record) and "role" not in record
             spelling = "user" if is_users else spelling_of(record, "role", index)
-            yield read_blocks(index, spelling, record, "parts", add_part)
+            entry = read_blocks(index, spelling, record, "parts", add_part)
+            if entry.role != "other":  # Google charges for no role, and a call has no id.
+                entry.labels = (*(name for _, name in entry.calls), *entry.answers)
+            yield entry
 
     def read_header(self, body: Body, records: list[Any]) -> Iterator[Entry]:
         config = fields_of(body.get("config"))  # As the SDK takes it.
         yield from super().read_header(body, records)
-        yield from schemas("config.tools", config.get("tools"))
+        yield from schemas("config.tools", config.get("tools"), self.model(body))
         for name in _ANSWER_SCHEMAS:
             yield from schemas(*_get(_get(body, "generation_config")[1] or config, name))
         name, value = _get({**body, **config}, "system_instruction")
@@ -114,7 +117,7 @@ class Gemini(Format):
             yield entry
 
     def rules(self, body: Body, messages: list[Entry]) -> Rules:
-        return Rules(alternates=True)
+        return Rules(framing=1, alternates=True)
 
 
 FORMAT = Gemini()

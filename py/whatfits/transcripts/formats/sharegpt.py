@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.json_text import parse_json
 from whatfits.transcripts.formats.shared.blocks import add_content
 from whatfits.transcripts.formats.shared.format import Body, Clues, Format, Sign
 from whatfits.transcripts.formats.shared.messages import TEXT_KINDS, new_entry, spelling_of
@@ -29,6 +32,12 @@ class ShareGPT(Format):
                 add_unknown(entry, value, "call")
             add_strays(entry, record, {"from", "value", "markdown"})
             yield entry
+
+    def read_header(self, body: Body, records: list[Any]) -> Iterator[Entry]:
+        tools = body.get("tools")
+        with suppress(InputError):  # They are often JSON in a string.
+            body = {**body, "tools": parse_json(tools)} if isinstance(tools, str) else body
+        return super().read_header(body, records)
 
     def rules(self, body: Body, messages: list[Entry]) -> Rules:
         return Rules(alternates=True)

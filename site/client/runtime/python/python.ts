@@ -13,6 +13,10 @@ export const DRAWING: Runtime = {
   snapshot: SNAPSHOT in settings.assets ? SNAPSHOT : undefined,
   module: "whatfits.lab.worker",
 };
+/** With no snapshot, the one library holds everything. */
+export const TRANSCRIPTS: Runtime = DRAWING.snapshot
+  ? { ...DRAWING, library: "python.zip.transcript" }
+  : DRAWING;
 export const JUDGE: Runtime = {
   library: "python-whole.zip",
   snapshot: DRAWING.snapshot,

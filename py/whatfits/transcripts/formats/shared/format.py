@@ -9,6 +9,7 @@ from typing import Any
 from whatfits.transcripts.formats.shared.blocks import add_content
 from whatfits.transcripts.formats.shared.messages import read_message, spelling_of
 from whatfits.transcripts.formats.shared.parts import fields_of
+from whatfits.transcripts.formats.shared.tools import schemas
 from whatfits.transcripts.formats.shared.unknown import add_strays, as_text
 from whatfits.transcripts.model import Entry, Part, Rules, Transcript
 from whatfits.transcripts.paths import Lens, Path
@@ -18,13 +19,14 @@ Mends = dict[int, dict[Path, Any]]
 Body = Mapping[str, Any]
 
 # With a dot, they are attributes of a span.
-_SCHEMAS = ("tools", "functions", "response_format", "gen_ai.tool.definitions", "ai.prompt.tools")
+_TOOLS = ("tools", "functions", "gen_ai.tool.definitions", "ai.prompt.tools")
 _INSTRUCTIONS = ("system", "instructions", "gen_ai.system_instructions")
 _ABOUT_A_REQUEST = frozenset(
     (
         *("model", "input", "output", "response", "stop", "user", "tool_choice", "toolChoice"),
         *("name", "title", "summary", "description", "statusMessage", "text", "prompt_cache_key"),
-        *_SCHEMAS,
+        "response_format",
+        *_TOOLS,
         *_INSTRUCTIONS,
     )
 )
@@ -69,16 +71,6 @@ class Clues:
         self.block_types, self.block_names = _types(blocks), set[str]().union(*blocks)
 
 
-def schemas(name: str, value: Any, prompt_tokens: int = 0) -> Iterator[Entry]:
-    """`prompt_tokens` are what the vendor adds to a request that has tools."""
-    if value:
-        listed = value if isinstance(value, list) else [value]
-        sent = [each for each in listed if not fields_of(each).get("defer_loading")]
-        parts = [Part("tools", as_text(schema)) for schema in sent]
-        parts += [Part("tools", "", hidden_cost=prompt_tokens)] if prompt_tokens else []
-        yield Entry(name, None, "tools", parts=parts)
-
-
 def instructions(name: str) -> Entry:
     return Entry(name, None, "system", ("system",))
 
@@ -115,8 +107,9 @@ class Format(ABC):
         """The request's other fields that cost tokens, in the order in which a model reads them."""
         if not body:
             return
-        for name in _SCHEMAS:
-            yield from schemas(name, body.get(name), self.tool_prompt_tokens * (name == "tools"))
+        for name in _TOOLS:
+            yield from schemas(name, body.get(name), self.model(body), self.tool_prompt_tokens)
+        yield from schemas("response_format", body.get("response_format"))
         for name in ("text", "output_config"):  # Of these, only the answer's schema is input.
             yield from schemas(name, fields_of(body.get(name)).get("format"))
         for name in _INSTRUCTIONS:
