@@ -199,7 +199,7 @@ def test_reasoning_costs_the_same_under_any_name_and_once_under_two(name):
     ("message", "name"),
     [
         ({"role": "user", "text": FILLER}, "text"),
-        ({"role": "user", "contnet": FILLER}, "contnet"),
+        ({"role": "user", "contnet": "x" * 400}, "contnet"),
         ({"role": "user", "Content": "字" * 20}, "Content"),
         ({"role": "user", "parts": [{"text": FILLER}]}, "parts"),
         ({"role": "user", "content": "Hi", "context": {"page": [FILLER]}}, "context"),

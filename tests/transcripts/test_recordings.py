@@ -75,7 +75,11 @@ def numbered_span(messages, tokens=0):
     return {"attributes": {"gen_ai.usage.prompt_tokens": tokens} | flat(messages, "gen_ai.prompt")}
 
 
-RECORDINGS = [har, langfuse, observations, span, otlp, numbered_span]
+def encoded(messages, tokens=0):
+    return {"messages": json.dumps(messages), "usage": {"prompt_tokens": tokens}}
+
+
+RECORDINGS = [encoded, har, langfuse, observations, span, otlp, numbered_span]
 
 
 @pytest.mark.parametrize("record", RECORDINGS)
@@ -228,6 +232,7 @@ CURL = "curl https://api.example/v1 \\\n  -H 'x-api-key: SECRET' \\\n  "
     "text",
     [
         str(BODY),
+        f"Out[3]:\n{BODY}",
         pprint.pformat(BODY, width=60),
         f"```python\nrequest: dict[str, Any] = {BODY!r}\n```",
         f"  const body = {JSON};\n",
@@ -240,7 +245,7 @@ CURL = "curl https://api.example/v1 \\\n  -H 'x-api-key: SECRET' \\\n  "
         f'{CURL}--json "' + JSON.replace("\\", "\\\\").replace('"', '\\"') + '"',
         f"{CURL}-d @- <<'EOF'\n{JSON}\nEOF\n".replace("\n", "\r\n"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_code_and_commands_give_the_request_in_them(text):
     assert load_transcript(text).data == BODY
@@ -257,6 +262,7 @@ def test_code_and_commands_give_the_request_in_them(text):
         ("[{'role': __import__('os').getcwd()}]", "line 1 has code"),
         ("[{'role': 'user', 'role': 'tool'}]", "given twice"),
         ("a = " + "[" * 150 + "]" * 150, "more than 100 levels"),
+        (f"{CURL}-d '{{\"a\": ]'", "broken or cut off at line 3"),
         (f"{CURL}-d @body.json", "no JSON in quotes"),
         (f"{CURL}-d '{{", "no JSON in quotes"),
         ('[{"role": "user", "a": 1e999}]', "1e999 could not be written back"),
@@ -264,7 +270,7 @@ def test_code_and_commands_give_the_request_in_them(text):
         (zipped({"conversations.json": [1]})[:-9], "zip file is broken"),
         (zipped({"conversations.json": bytes(21 * 2**20)}), "over the limit of 20 MB"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_what_cannot_be_read_is_called_by_its_name(source, message):
     with pytest.raises(TranscriptError, match=message):

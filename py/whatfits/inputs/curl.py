@@ -2,33 +2,39 @@
 
 import codecs
 import re
-import shlex
+from contextlib import suppress
 
 from whatfits.inputs.errors import InputError
 
 _DATA = r"\s(?:-d|--json|--data(?:-raw|-binary|-ascii)?)(?:[\s=]|\\\r?\n)*"
-_HERE_DOCUMENT = r"""<<-?\s*['"]?(\w+)['"]?.*\n((?s:.*?))\n\s*\1\b"""
-_ESCAPED_STRING = r"\$'((?:[^'\\]++|\\.)*+)'"  # As a browser's "Copy as cURL" writes it.
+_HERE_DOCUMENT = r"""<<-? *['"]?(\w++).*+\n((?s:.*?))(?:\n[ \t]*+\1\b|\Z)"""
+# shlex takes the square of a word's length, and lacks the $'…' of a browser's "Copy as cURL".
+_PIECE = r"""(?s)'([^']*+)'|\$'((?:[^'\\]++|\\.)*+)'|"((?:[^"\\]++|\\.)*+)"|\\([^\r\n])"""
 
 
 def is_curl(text: str) -> bool:
-    return bool(re.match(r"\s*(?:[$%>] )?curl(?:\.exe)?\s", text))
+    return bool(re.match(r"\s*(?:[$%>] )?curl(?:\.exe)?\s[\s\\]*(?:[-'\"$]|\S*[./:])", text))
+
+
+def _shell_word(text: str, at: int) -> str:
+    pieces, pattern = [], re.compile(_PIECE)
+    while piece := pattern.match(text, at):
+        single, escaped, double, character = piece.groups("")
+        escaped = codecs.decode(escaped.encode("latin-1", "backslashreplace"), "unicode_escape")
+        pieces += single, escaped, re.sub(r'\\([$`"\\])', r"\1", double), character
+        at = piece.end()
+    return "".join(pieces)
 
 
 def curl_body(command: str) -> str:
-    if not (option := re.search(_DATA + r"""(?=['"$@])""", command)):
-        raise InputError("no_curl_body")
-    rest = command[option.end() :]
-    try:
-        if escaped := re.match(_ESCAPED_STRING, rest):
-            return codecs.decode(escaped[1].encode("latin-1", "backslashreplace"), "unicode_escape")
-        if re.match(r'@-|"\$\(cat', rest) and (document := re.search(_HERE_DOCUMENT, command)):
-            return document[2]
-        words = shlex.shlex(rest, posix=True)
-        words.whitespace_split, words.commenters = True, ""
-        body = words.get_token() or ""
-    except ValueError:
-        raise InputError("no_curl_body") from None
+    """It keeps its line's number, for the sake of errors."""
+    body, start = "", 0
+    if option := re.search(_DATA + r"""(?=['"$@])""", command):
+        if not command.startswith(("@-", '"$(cat'), option.end()):
+            with suppress(UnicodeError):
+                body, start = _shell_word(command, option.end()), option.end()
+        elif document := re.search(_HERE_DOCUMENT, command):
+            body, start = document[2], document.start(2)
     if not body.lstrip().startswith(("{", "[")):  # It is in a file or a variable.
         raise InputError("no_curl_body")
-    return body
+    return "\n" * command.count("\n", 0, start) + body

@@ -12,7 +12,7 @@ from whatfits.inputs.json_text import check_brackets
 _JSON_WORDS = {"true": True, "false": False, "null": None}
 _LIKE_A_CLASS = ("dict", "create", "stream", "converse", "generate_content")
 """The arguments of a client's method are a request."""
-_STRING = r"""(?s)(\"{3}|'{3}|["'])(?:[^\\"']++|\\.|(?!\1)["'])*+\1"""
+_STRING = r"""(?s)(\"{3}|'{3}|["'])(?:[^\\"']++|\\.?|(?!\1)["'])*+(?:\1|\Z)"""
 
 
 def _refusal(node: ast.expr | ast.stmt | ast.keyword) -> InputError:

@@ -20,10 +20,12 @@ EXPORTED = r"(^|/)conversations(-[0-9]+)?\.json$"
 ZIP_START = b"PK\x03\x04"
 # "[10:32] Ann: hello" starts with a bracket too, but is plain text.
 _JSON_START = (
-    r"""\{\s*(["'}/]|\w+:|$)|\[\s*([]["{/#]|$|[A-Z]\w+\((\w+=|["']))|"\s*(\\?"|\\n|[{\[])"""
+    r"""\{\s*(["'}/]|\w+:|$)|\[\s*([]["{/#]|$|[A-Z]\w+\(\s*(\w+=|["']))|"\s*(\\?"|\\n|[{\[])"""
 )
+# What stands before data in a program, or in a notebook's output.
 _ASSIGNMENT = (
     r"(?:(?:const|let|var) +)?(?=[\w.]+(?:: *[\w.\[\], ]+)? *= *(?:[{\[]|[\w.]+\(\s*\w+=))"
+    r"|Out ?\[\d+\]:(?=\s*[{\[])"
 )
 _MOST_ENCODINGS = 3
 

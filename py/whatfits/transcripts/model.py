@@ -42,8 +42,6 @@ class Gist(NamedTuple):
 
     identifiers: tuple[str, ...]
     """Each once, in order of first mention."""
-    said_once: tuple[str, ...]
-    """Those that a later mark need not list again."""
     failure: str
     """The words in which a result says that it failed."""
 

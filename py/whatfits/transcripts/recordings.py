@@ -120,7 +120,8 @@ def _found(path: Path, records: list[Any], holders: tuple[Any, ...], name: str) 
     recorded = None if "all_messages" in name else next(filter(None, counts), None)
     texts = [n + 1 for n, step in enumerate(path) if step is JSON_TEXT]
     request = path[: texts[-1]] if texts else path[:-1]
-    return Conversation(path, records, holders[-1] if holders else {}, name, recorded, request)
+    body = {each: value for each, value in (holders or [{}])[-1].items() if each != name}
+    return Conversation(path, records, body, name, recorded, request)
 
 
 def _search_fields(value: dict[str, Any], path: Path, holders: tuple[Any, ...]) -> list[Any]:

@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence, Set
+from itertools import filterfalse
 from typing import Any
 
-from whatfits.core.text.identifiers import LONGEST, find_identifiers
+from whatfits.core.text.identifiers import LONGEST
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.json_text import parse_json_values
 from whatfits.transcripts.fitting.draft import SHORTENED, Draft, Rewrite, mark
-from whatfits.transcripts.fitting.gists import gist_of
+from whatfits.transcripts.fitting.gists import gist_of, identifiers_in
 from whatfits.transcripts.model import Part, as_json
 
 _JOINER = "\u200d"
@@ -64,9 +65,7 @@ def fill_around(draft: Draft, part: Part, listed: Sequence[str], room: int, caus
     length = min(len(text) - 1, len(text) * spare // max(1, part.cost))
     length = draft.most_that_fit(length, around, spare - 2)
     shown = around(length)
-    # A short number can be part of another, so it has to stand by itself.
-    words = set(re.findall(r"(?<![\w.,-])\d{1,3}\b(?![.,]\d)", shown))
-    hidden = [each for each in listed if each not in (words if len(each) < 4 else shown)]
+    hidden = [*filterfalse({*identifiers_in(shown)}.__contains__, listed)]
     shorter = around(length, mark(hidden, "" if failure in shown else failure))
     if (cost := draft.count(shorter)) > room:  # A tokenizer can charge more for joined text.
         return draft.listing(part, listed, cause)
@@ -103,20 +102,21 @@ def _arguments_changer(part: Part) -> Callable[[Callable[[str], str]], str]:
 
 def shorten_arguments(draft: Draft, part: Part, said: Set[str]) -> Rewrite:
     """A long string keeps its start, which for a command says what it did, and its ids."""
-    unsaid = dict.fromkeys(each for each in gist_of(part).identifiers if each not in said)
-    kept = [*unsaid]
+    kept: dict[str, None] = {}
 
     def shortened(text: str) -> str:
-        if len(text) <= LONG_ARGUMENT:
+        start = text
+        if len(text) > LONG_ARGUMENT:
+            start = text[: _cut_point(text, _SHORT_ARGUMENT)].rstrip()
+        kept.update(dict.fromkeys(identifiers_in(start)))
+        if start is text:
             return text
-        start = text[: _cut_point(text, _SHORT_ARGUMENT)].rstrip()
-        own = [each for each in unsaid if each in text and (len(each) < 4 or each not in start)]
-        for each in own:
-            del unsaid[each]
+        own = [each for each in identifiers_in(text) if each not in said and each not in kept]
+        kept.update(dict.fromkeys(own))
         return f"{start} {mark(own)}".lstrip()
 
     text = _arguments_changer(part)(shortened)
-    return Rewrite(text, draft.count(text), "shortened", kept)
+    return Rewrite(text, draft.count(text), "shortened", [*kept])
 
 
 def _cut_arguments(draft: Draft, part: Part, room: int) -> Rewrite:
@@ -132,7 +132,7 @@ def _cut_arguments(draft: Draft, part: Part, room: int) -> Rewrite:
         )
 
     text = shorter(draft.most_that_fit(len(part.text), shorter, room))
-    return Rewrite(text, draft.count(text), "cut", find_identifiers(text), is_partial=True)
+    return Rewrite(text, draft.count(text), "cut", identifiers_in(text), is_partial=True)
 
 
 def cut(draft: Draft, part: Part, room: int) -> Rewrite:

@@ -20,7 +20,7 @@ _TO_CASES = bytes.maketrans(ascii_letters.encode(), b"a" * 26 + b"A" * 26)
 _is_name = re.compile(r"(?=\D.{3,79}\Z)(?:[^_]*+_++[^_]|.*[a-z][A-Z])").match
 _is_attribute = re.compile(r"[A-Za-z_]\w*(?:[.=][A-Za-z_]\w*)+(?<!\.py)\Z").match
 # An id or an amount belongs to its result. A name, a path or a line need be listed only once.
-_is_said_once = re.compile(rf"\D*+\Z|.{{{_LONGEST_VALUE + 1}}}|\d+:\D").match
+is_said_once = re.compile(rf"\D*+\Z|.{{{_LONGEST_VALUE + 1}}}|\d+:\D").match
 _DEFINITION = re.compile(r"\s*+(?:\w+ )?(?:def|class|function|func|fn|struct|interface) (\w+)")
 _NUMBERED_LINE = re.compile(r"\n *+(\d{1,5})[:→\t|](?!\d)(.*)")
 
@@ -75,7 +75,7 @@ def _identifiers(text: str) -> tuple[list[str], str]:
         listed = [*_outline(lines, _names(text)), *filterfalse(_is_attribute, identifiers)]
         return [*dict.fromkeys(listed)], _NUMBERED_LINE.sub("", f"\n{text}")
     if names := _names(text):
-        joined = " ".join(identifiers)
+        joined = set(_words(" ".join(identifiers)))
         identifiers += [each for each in names if each not in joined]
     return identifiers, text
 
@@ -88,7 +88,7 @@ def _gist(text: str, kind: str) -> Gist:
     else:
         identifiers = find_identifiers(text)
     failure = find_failure(text) if kind == "result" else ""
-    return Gist((*identifiers,), (*filter(_is_said_once, identifiers),), failure)
+    return Gist((*identifiers,), failure)
 
 
 # An agent's loop brings the same texts again at every call.
@@ -96,8 +96,15 @@ _remembered_gist = lru_cache(maxsize=2048)(_gist)
 forget_gists = _remembered_gist.cache_clear
 
 
+def _find(text: str, kind: str) -> Gist:
+    return (_remembered_gist if len(text) <= _LONGEST_REMEMBERED else _gist)(text, kind)
+
+
+def identifiers_in(text: str) -> tuple[str, ...]:
+    return _find(text, "").identifiers
+
+
 def gist_of(part: Part) -> Gist:
     if part.gist is None:
-        find = _remembered_gist if len(part.text) <= _LONGEST_REMEMBERED else _gist
-        part.gist = find(part.text, part.kind)
+        part.gist = _find(part.text, part.kind)
     return part.gist

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from whatfits.transcripts.fitting.cutting import LONG_ARGUMENT, cut, fill_around, shorten_arguments
 from whatfits.transcripts.fitting.draft import DUPLICATE, Draft, Rewrite
 from whatfits.transcripts.fitting.dropping import drop_rounds
-from whatfits.transcripts.fitting.gists import gist_of, is_listing
+from whatfits.transcripts.fitting.gists import gist_of, is_listing, is_said_once
 from whatfits.transcripts.model import Entry, Part, rewritable
 
 LONGEST_LIST = 1 / 4
@@ -60,20 +60,19 @@ def _shorten(draft: Draft, parts: list[Part], excess: int) -> int:
     said: set[str] = set()
     for part in parts:
         if (earlier := draft.rewrites.get(part)) and not earlier.is_partial:
-            said.update({*gist_of(part).said_once}.intersection(earlier.identifiers))
+            said.update(filter(is_said_once, earlier.identifiers))
     for part in parts:
         if excess <= 0:
             break
         if (earlier := draft.rewrites.get(part)) and not earlier.is_partial:
             continue
-        gist = gist_of(part)
         if part.kind == "call":
             rewrite = shorten_arguments(draft, part, said)
         else:
-            unsaid = [*filterfalse(said.__contains__, gist.identifiers)]
+            unsaid = [*filterfalse(said.__contains__, gist_of(part).identifiers)]
             rewrite = draft.listing(part, unsaid, "shortened")
         if saving := draft.shrink(part, rewrite):
-            said.update(gist.said_once)
+            said.update(filter(is_said_once, rewrite.identifiers))
             excess -= saving
         # If this is the last one, it need not lose so much.
         if excess < -_WORTH_FILLING and part.kind not in ("call", "media"):

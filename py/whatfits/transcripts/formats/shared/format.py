@@ -116,7 +116,7 @@ class Format(ABC):
             if body.get(name):
                 entry = instructions(name)
                 self.add_instructions(entry, body[name])
-                entry.strays = ()
+                entry.strays = () if "." in name else entry.strays  # A span has its own parts.
                 yield entry
         yield from self._strays(body) if self.is_sent else ()
         if isinstance(body.get("input"), str) and not records:

@@ -10,11 +10,11 @@ _BLOB_FIELDS = (
     *("encrypted_content", "encrypted_index", "signature", "fingerprint"),
     *("base64", "file_data"),
 )
-_BLOB = r"data:[\w/+.;=-]*;base64,|[A-Za-z0-9+/_=\r\n-]{200,}\Z"
+_BLOB = r"data:[\w/+.;=-]*;base64,|(?=[^a-z]*+[a-z])(?=[^A-Z]*+[A-Z])[A-Za-z0-9+/_=\r\n-]{200,}\Z"
 # Names under which programs keep what no model is sent.
 _BOOKKEEPING = re.compile(
     r"(?:.*_)?(?:id|uuid|at|time|timestamp|date|type|kind|role|model|status|state|signature)s?\Z"
-    r"|.*(?:Id|At|Time|[mM]etadata)\Z|(?:meta|extra|usage|citations|annotations|artifact)\Z"
+    r"|.*(?:Id|At|Time|Type|[mM]etadata)\Z|(?:meta|extra|usage|citations|annotations|artifact)\Z"
     r"|provider_?(?:[oO]ptions|details|specific_fields)\Z"
 )
 _LONGEST_LABEL = 80
@@ -83,7 +83,8 @@ def add_strays(entry: Entry, fields: Mapping[str, Any], known: Set[str]) -> None
                 for text in _strings(name, value)
                 if text not in own and (is_silent or _is_prose(text))
             ]
-            if visible := "\n".join(filter(None, without_blobs(texts))):
-                entry.parts.append(Part("other", visible))
-            if texts:
+            visible = without_blobs(texts)
+            entry.has_uncounted |= visible != texts
+            if any(visible):
+                entry.parts.append(Part("other", "\n".join(visible)))
                 entry.strays += (str(name),)
