@@ -64,12 +64,20 @@ def langchain_objects():
 def gemini_objects():
     from google.genai.types import Content
 
-    objects = [Content.model_validate(each) for each in gemini(shop())["contents"]]
+    contents = gemini(shop())["contents"]
+    contents[20]["parts"].append(
+        {"inlineData": {"mimeType": "image/gif", "data": "R0lGODlhHAAcAA=="}}
+    )
+    objects = [Content.model_validate(each) for each in contents]
     return [each.model_dump(exclude_none=True) for each in objects], objects
 
 
+def _as_json(value):
+    return repr(value) if isinstance(value, bytes) else value.model_dump(exclude_none=True)
+
+
 def dumped(value):
-    return json.loads(json.dumps(value, default=lambda each: each.model_dump(exclude_none=True)))
+    return json.loads(json.dumps(value, default=_as_json))
 
 
 def without_nulls(value):
@@ -88,7 +96,7 @@ def test_objects_come_back_as_objects_and_are_fitted_as_their_json_is(make, wind
     before = dumped(objects)
     fitted, expected = fit_transcript(objects, window), fit_transcript(plain, window)
     assert (fitted.decisions, fitted.warnings) == (expected.decisions, ())
-    assert without_nulls(dumped(fitted.data)) == without_nulls(expected.data)
+    assert without_nulls(dumped(fitted.data)) == without_nulls(dumped(expected.data))
     assert dumped(objects) == before
     kept = [(o, d) for o, d in zip(objects, fitted.decisions, strict=True) if d.status != "dropped"]
     for (old, decision), new in zip(kept, fitted.data, strict=True):

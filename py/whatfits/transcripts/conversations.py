@@ -106,7 +106,7 @@ def read_conversation(found: Conversation) -> Transcript:
         for name in format.stored_context
         if body.get(name)
     )
-    for entry in messages:
+    for entry in header + messages:
         for part, size, detail in entry.images:
             part.hidden_cost = image_tokens(size, detail, format.model(body))
     rules = format.rules(body, messages)

@@ -11,6 +11,7 @@ from whatfits.transcripts.fitting.fitter import Fitter, used_tokens
 from whatfits.transcripts.model import TranscriptFinding
 from whatfits.transcripts.paths import Path, replaced
 from whatfits.transcripts.results import FittedTranscript, MessageDecision
+from whatfits.transcripts.warnings import warnings_for
 from whatfits.transcripts.writing import changes_to
 
 
@@ -55,7 +56,7 @@ def fit_transcript(
     for number, found in enumerate(conversations):
         fitter = Fitter(read_conversation(found), counter)
         draft, decided = fitter.fit(budget.usable_input_tokens, pinned, stable=stable)
-        warned = fitter.warnings(draft)
+        warned = warnings_for(fitter, draft)
         if len(conversations) > 1:
             decided = [each._replace(key=f"{number}:{each.key}") for each in decided]
             warned = [_in_conversation(number, each) for each in warned]

@@ -47,8 +47,19 @@ def _with(value: Any, step: Any, new: Any) -> Any:
     changed = copy.copy(value)
     new = None if new is REMOVED else new
     extra = getattr(changed, "__pydantic_extra__", None) or {}
-    (extra if step in extra else vars(changed))[step] = new
+    if step in extra:
+        extra[step] = new
+    else:
+        object.__setattr__(changed, step, new)
     return changed
+
+
+def _like(old: Any, new: Any) -> Any:
+    """Where one class serves for every kind of block, as Google's does, a new block is of it."""
+    is_same_class = (
+        type(new) is dict and new.keys() <= getattr(type(old), "model_fields", {}).keys()
+    )
+    return type(old)(**new) if is_same_class and new else new
 
 
 def replaced(data: Any, changes: Mapping[Path, Any]) -> Any:
@@ -61,7 +72,7 @@ def replaced(data: Any, changes: Mapping[Path, Any]) -> Any:
     if not isinstance(data, dict) and type(next(iter(by_step), None)) is int:
         items = list(data)
         for step, inner in by_step.items():
-            items[step] = replaced(items[step], inner)
+            items[step] = _like(items[step], replaced(items[step], inner))
         return [each for each in items if each is not REMOVED]
     for step, inner in by_step.items():
         new = inner[()] if () in inner else replaced(_inside(data, step), inner)

@@ -74,7 +74,6 @@ def find_identifiers(text: str) -> list[str]:
         text = _THOUSANDS.sub(_STAND_INS[1], text)
     # Bytes are translated many times faster than a string is.
     words = text.encode().replace(b'":', b"  ").translate(_TO_SPACES).decode()
-    words = " ".join(dict.fromkeys(words.split()))  # Records and code repeat most of their words.
     found = dict.fromkeys(_NEXT_IDENTIFIER.findall(f" {words} "))
     found.pop("", None)
     if len("".join(found)) > LONGEST and max(map(len, found)) > LONGEST:

@@ -18,6 +18,7 @@ from whatfits.transcripts.paths import follow, replaced
 from whatfits.transcripts.recordings import Conversation
 from whatfits.transcripts.results import MessageDecision
 from whatfits.transcripts.review import review, tokens_by_kind
+from whatfits.transcripts.warnings import warnings_for
 from whatfits.transcripts.writing import changes_to
 
 
@@ -52,8 +53,10 @@ class Opened:
             draft, decisions = self.fitter.fit(usable, pins, stable=stable)
         except ContextOverflowError as error:
             decided: Any = error.decisions
-            return Fit(None, list(decided), error.required_tokens, self.fitter.warnings(Draft(len)))
-        return Fit(draft, decisions, used_tokens(decisions), self.fitter.warnings(draft))
+            return Fit(
+                None, list(decided), error.required_tokens, warnings_for(self.fitter, Draft(len))
+            )
+        return Fit(draft, decisions, used_tokens(decisions), warnings_for(self.fitter, draft))
 
     @property
     def title(self) -> str:

@@ -37,7 +37,12 @@ _SIGNS = (
     rf"ok{_IS}false",
     *("fehler", "fehlgeschlagen", "erreur", "impossible", "falha", "erro", "fallo", "errore"),
 )
-_BY_WORD = {re.split("[^a-z]", sign)[0].encode(): rf"(?<![a-z]){sign}\b" for sign in _SIGNS}
+# A pattern that begins with its word is many times quicker than one that first looks behind.
+_BY_WORD = {
+    word.encode(): rf"{word}(?<![a-z]{word}){sign[len(word) :]}\b"
+    for sign in _SIGNS
+    for word in re.split("[^a-z]", sign)[:1]
+}
 _TO_WORDS = bytes(c if 97 <= c <= 122 else 32 for c in bytes(range(256)).lower())
 _IN_A_WORD = ("error", "exception")  # As in KeyError.
 _NOT_ASCII = (

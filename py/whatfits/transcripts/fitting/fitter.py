@@ -21,8 +21,6 @@ from whatfits.transcripts.results import CHANGES, MessageDecision
 # From OpenAI's cookbook.
 NAME_TOKENS = 1
 REPLY_TOKENS = 3
-TOLERATED_ERROR = 0.25
-"""Of the vendor's own count, where a recording has that."""
 
 
 def _price(entries: list[Entry], count: Counter, framing: int) -> None:
@@ -74,17 +72,18 @@ class Fitter:
                 raise TranscriptError("no_such_message", index=excerpt(repr(index)))
         standing = decide_standing(self.transcript, self.groups, pins)
         draft, terms = Draft(self.count), self.terms(usable, pins)
-        if self.total <= usable:
-            shortfall = 0
-        elif not stable or draft.total(e for e in standing.required if e.role == "system") > usable:
+        shortfall = 0
+        if self.total > usable and stable:
+            # Instructions that overflow would make each call of the replay a cut of them all.
+            instructions = (entry for entry in standing.required if entry.role == "system")
+            calls = stable_calls(draft, self.transcript, self.groups, terms)
+            if draft.total(instructions) > usable or deque(calls, maxlen=1)[0].shortfall:
+                return self.fit(usable, pins)  # A single cut says how much must stay.
+        elif self.total > usable:
             shortfall = squeeze(draft, standing, terms)
-        else:
-            (last,) = deque(stable_calls(draft, self.transcript, self.groups, terms), maxlen=1)
-            if last.shortfall:  # What must stay is the same, so a single cut says how much it is.
-                return self.fit(usable, pins)
-            shortfall, standing = 0, standing.relaxed() if standing.relaxed else standing
+        if standing.relaxed and (shortfall or (stable and self.total > usable)):
+            standing = standing.relaxed()
         if shortfall:
-            standing = standing.relaxed() if standing.relaxed else standing
             draft.drop(chain(*standing.rounds), "no_room")
             decisions = cast(tuple[Decision, ...], tuple(self._decisions(draft, standing)))
             raise ContextOverflowError(usable + shortfall, usable, decisions)
@@ -110,44 +109,3 @@ class Fitter:
                     if cause not in CHANGES[CHANGES.index(rewrite.cause) :]:  # The gravest.
                         cause, detail = rewrite.cause, rewrite.detail
             yield MessageDecision(entry.key, status, cost, cause, detail, entry.cost)
-
-    def against_the_vendor(self) -> tuple[int, int] | None:
-        """Our count and the vendor's, of the last request for which it is recorded."""
-        if self.transcript.recorded:
-            return self.total, self.transcript.recorded
-        ours = self.total
-        for entry in reversed(self.transcript.messages):
-            ours -= entry.cost
-            if entry.recorded and entry.starts_a_turn:
-                return ours, entry.recorded
-        return None
-
-    def warnings(self, draft: Draft) -> list[TranscriptFinding]:
-        found = [*self.faults]
-        if (counts := self.against_the_vendor()) and abs(
-            counts[0] / counts[1] - 1
-        ) > TOLERATED_ERROR:
-            found.append(
-                TranscriptFinding("vendor_count", {"cost": counts[0], "tokens": counts[1]})
-            )
-        if not any(entry.signed or entry.has_uncounted or entry.strays for entry in self.entries):
-            return found
-        has_changed, is_remedied = False, self.transcript.rules.drops_stale_thinking
-        for entry in self.entries:
-            place = {"index": entry.key if entry.index is None else entry.index}
-            for name in dict.fromkeys(entry.strays):
-                code, where = (
-                    ("unknown_field", {}) if entry.index is None else ("unknown_text", place)
-                )
-                found.append(TranscriptFinding(code, {**where, "name": excerpt(name)}))
-            if entry in draft.dropped:
-                has_changed = True
-                continue
-            is_signed = any(part not in draft.rewrites for part in entry.signed)
-            if is_signed and has_changed and not is_remedied:
-                found.append(TranscriptFinding("thinking_invalidated", place))
-            if entry.has_uncounted:
-                code, where = ("tool_prompt", {}) if entry.role == "tools" else ("uncounted", place)
-                found.append(TranscriptFinding(code, where))
-            has_changed = has_changed or not draft.rewrites.keys().isdisjoint(entry.parts)
-        return found

@@ -63,8 +63,9 @@ def _as_plain_text(json_text: str) -> str:
 
 def _holds_code(json_text: str, kind: str) -> bool:
     """A record's values are not searched for names. Code has lines, or is a call's command."""
-    has_spaces = json_text.count(" ") > json_text.count(": ") + json_text.count(", ")
-    return "\\n" in json_text or (kind == "call" and has_spaces)
+    if kind == "call" and json_text.count(" ") > json_text.count(": ") + json_text.count(", "):
+        return True
+    return "\\n" in json_text
 
 
 def _identifiers(text: str) -> tuple[list[str], str]:

@@ -63,7 +63,7 @@ def read_item(index: int, item: Any, path: Path = ()) -> Entry:
         entry.defines = (as_text(id), as_text(item.get("id"))) if type == "program" else ()
         add_strays(entry, item, _OF_AN_ITEM | {field})
     elif type == "reasoning":
-        add_thinking(entry, item, path)
+        add_thinking(entry, item | {"signature": None}, path)  # An item cannot go by itself.
     else:
         add_unknown(entry, item)
         entry.has_uncounted |= type == "item_reference"

@@ -118,18 +118,20 @@ class Format(ABC):
                 self.add_instructions(entry, body[name])
                 entry.strays = () if "." in name else entry.strays  # A span has its own parts.
                 yield entry
-        yield from self._strays(body) if self.is_sent else ()
+        yield from self._strays(body, records) if self.is_sent else ()
         if isinstance(body.get("input"), str) and not records:
             yield Entry("input", None, "user", ("user",), [Part("user", body["input"])])
 
     def add_instructions(self, entry: Entry, value: Any) -> None:
         add_content(entry, value, (), "system")
 
-    def _strays(self, body: Body) -> Iterator[Entry]:
+    def _strays(self, body: Body, records: list[Any]) -> Iterator[Entry]:
+        """A data set may repeat its opening messages in fields of their own."""
+        opening = [fields_of(each).get("content") for each in records[:2]]
         for name in [each for each in body if each not in _ABOUT_A_REQUEST]:
             is_known = name in self.own_fields or "." in str(name) or str(name)[-1:].isdigit()
             is_text = isinstance(body[name], str) or re.search(_SOUNDS_SENT, str(name))
-            if is_text and not is_known:
+            if is_text and not is_known and body[name] not in opening:
                 entry = Entry(str(name), None, "system")
                 add_strays(entry, {name: body[name]}, set())
                 yield from [entry] if entry.strays else ()
