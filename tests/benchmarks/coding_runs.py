@@ -7,7 +7,7 @@ import json
 import re
 from itertools import takewhile
 
-from tests.benchmarks.surviving_ids import _parsed, _strings
+from tests.benchmarks.surviving_ids import parsed, strings
 
 LEAST_HISTORY = 4000
 READ_PRICE, WRITE_PRICE = 0.1, 1.25
@@ -42,11 +42,11 @@ def as_tool_calls(messages):
 
 
 def _arguments(message):
-    return [_parsed(call["function"]["arguments"]) for call in message.get("tool_calls") or []]
+    return [parsed(call["function"]["arguments"]) for call in message.get("tool_calls") or []]
 
 
 def text_of(messages):
-    return "\n".join(_strings([[each.get("content"), _arguments(each)] for each in messages]))
+    return "\n".join(strings([[each.get("content"), _arguments(each)] for each in messages]))
 
 
 def holds(text, value):
@@ -57,7 +57,7 @@ def holds(text, value):
 def needs(messages, n):
     """What the command of message `n` repeats from rounds before the latest."""
     logged = _COMMAND.findall(messages[n]["content"] or "")[:1]
-    command = "\n".join(_strings(_arguments(messages[n]) or logged))
+    command = "\n".join(strings(_arguments(messages[n]) or logged))
     numbers = [each for pair in re.findall(_SED, command) for each in pair if each]
     values = {*re.findall(_PATH, command), *re.findall(_NAME, command), *numbers}
     older, at_hand = text_of(messages[2 : n - 2]), text_of([*messages[:2], *messages[n - 2 : n]])

@@ -5,12 +5,12 @@ import json
 LEAST_TEXT = 4000
 
 
-def _strings(value):
+def strings(value):
     if isinstance(value, str):
         yield value
     elif isinstance(value, list | dict):
         for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)
+            yield from strings(each)
 
 
 def _arguments(message):
@@ -19,10 +19,10 @@ def _arguments(message):
 
 def text_of(messages):
     spoken = (each for each in messages if each["role"] not in ("system", "developer"))
-    return "\n".join(_strings([[each.get("content"), _arguments(each)] for each in spoken]))
+    return "\n".join(strings([[each.get("content"), _arguments(each)] for each in spoken]))
 
 
-def _parsed(arguments):
+def parsed(arguments):
     try:
         return json.loads(arguments)
     except (TypeError, ValueError):
@@ -35,7 +35,7 @@ def turns(messages):
         if message.get("tool_calls") and len(text := text_of(messages[:n])) >= LEAST_TEXT:
             needed = {
                 each
-                for each in _strings([*map(_parsed, _arguments(message))])
+                for each in strings([*map(parsed, _arguments(message))])
                 if 4 <= len(each) <= 40 and any(map(str.isdigit, each)) and each in text
             }
             if needed:

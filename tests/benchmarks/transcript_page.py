@@ -30,13 +30,16 @@ def run(browser, site, file):
     page.evaluate(WATCH)
     start = time.perf_counter()
     page.set_input_files("input[type=file]", file)
-    page.wait_for_selector(f"{IDLE} h2:text('{file.name}')", timeout=120_000)
+    page.wait_for_selector(f"h2:text('{file.name}')", timeout=120_000)
     opened = time.perf_counter()
+    page.wait_for_selector(IDLE, timeout=120_000)
+    billed = time.perf_counter()
     page.fill("[name=window]", "100000")
-    page.wait_for_selector(IDLE)
+    page.wait_for_selector("#transcript-picture:has-text('of 100,000')")
     longest, steps = page.evaluate("[longest, steps.size]")
     detail = f"open in {opened - start:.1f} s, {steps} steps of progress"
-    detail += f", a new WINDOW in {time.perf_counter() - opened:.1f} s"
+    detail += f", the bill {billed - opened:.1f} s later"
+    detail += f", a new WINDOW in {time.perf_counter() - billed:.1f} s"
     name = f"Longest frame on {file.stat().st_size / 2**20:.1f} MB, in display frames"
     report(name, longest / FRAME_MS, detail=detail)
     page.close()

@@ -17,7 +17,8 @@ def is_curl(text: str) -> bool:
 
 
 def _shell_word(text: str, at: int) -> str:
-    pieces, pattern = [], re.compile(_PIECE)
+    pieces: list[str] = []
+    pattern = re.compile(_PIECE)
     while piece := pattern.match(text, at):
         single, escaped, double, character = piece.groups("")
         escaped = codecs.decode(escaped.encode("latin-1", "backslashreplace"), "unicode_escape")

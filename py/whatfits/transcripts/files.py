@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
@@ -46,19 +47,21 @@ class TranscriptFile:
         return text.encode(errors="backslashreplace").decode()
 
 
-def _as_python(text: str, error: InputError) -> list[Any]:
-    """`error` is the fault as JSON, which stands unless the text is plainly Python."""
-    if error.code == "not_json" and "\\/" in text:  # Python would read this escape otherwise.
-        raise error
+def _as_python(text: str) -> list[Any]:
     start = len(text) - len(text.lstrip())
     try:
         return parse_python("\n" * text.count("\n", 0, start) + text[start:].rstrip())
     except SyntaxError as fault:
-        if error.code != "not_json" or re.match(r"[\s[{]*'|\s*\[\s*[A-Z]", text):
-            raise InputError("not_python", line=fault.lineno or 1) from None
-    except InputError as fault:
-        if error.code != "not_json" or fault.code != "not_a_literal" or '":' not in text[:200]:
-            raise
+        raise InputError("not_python", line=fault.lineno or 1) from None
+
+
+def _after_json_failed(text: str, error: InputError) -> list[Any]:
+    """It may be Python. If it is neither, the fault is told in the terms of what it looks like."""
+    if re.match(r"[\s{\[]*'|\s*\[\s*[A-Z]", text):
+        return _as_python(text)
+    if "\\/" not in text:  # Python would read this escape otherwise.
+        with suppress(InputError):
+            return _as_python(text)
     raise error
 
 
@@ -67,8 +70,7 @@ def _values(text: str, encodings: int = 1) -> list[Any]:
         raise InputError("empty_file")
     content, line = text[start.start() :], text.count("\n", 0, start.start()) + 1
     if assignment := re.match(_ASSIGNMENT, content):
-        plain = "\n" * (line - 1) + content[assignment.end() :]
-        return _as_python(plain, InputError("not_python"))
+        return _as_python("\n" * (line - 1) + content[assignment.end() :])
     try:
         if not re.match(_JSON_START, content.rstrip()):
             raise InputError("plain_text", line=line)
@@ -78,7 +80,7 @@ def _values(text: str, encodings: int = 1) -> list[Any]:
             raise InputError("lost_start") from None
         if error.code != "not_json":
             raise
-        values = _as_python(text, error)
+        values = _after_json_failed(text, error)
     if all(isinstance(each, str) for each in values) and encodings < _MOST_ENCODINGS:
         return _values("\n".join(values), encodings + 1)
     return values

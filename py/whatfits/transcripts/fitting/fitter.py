@@ -15,7 +15,7 @@ from whatfits.transcripts.fitting.draft import Draft
 from whatfits.transcripts.fitting.rounds import Standing, decide_standing, group_messages
 from whatfits.transcripts.fitting.squeezing import Terms, squeeze
 from whatfits.transcripts.fitting.stable import stable_calls
-from whatfits.transcripts.model import Entry, Transcript, TranscriptFinding
+from whatfits.transcripts.model import Entry, Transcript
 from whatfits.transcripts.results import CHANGES, MessageDecision
 
 # From OpenAI's cookbook.
