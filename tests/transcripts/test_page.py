@@ -195,6 +195,12 @@ def test_a_long_conversations_bill_comes_after_the_picture_and_says_that_it_is_e
     assert dollars(sampled) == pytest.approx(dollars(exact), rel=0.25)
 
 
+@pytest.mark.parametrize("sample", ["support", "long"])
+def test_the_comparison_opens_where_the_two_fits_part(sample):
+    html = finished(new_page(), [{"action": "sample", "value": sample}])
+    assert re.findall(r'data-change="(\w+)" data-broke-at', html) == ["every_call"]
+
+
 def test_a_window_that_an_earlier_call_overflows_has_no_bill():
     html = finished(new_page(), choose(window="50"))
     assert [*dollars(html)] == ["uncut"] and "what call 1 requires does not fit" in html

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from whatfits.core.items import ContextOverflowError
 from whatfits.lab.transcript.charts import evenly_spaced
 from whatfits.lab.transcript.opened import Opened
+from whatfits.transcripts.fitting.fitter import REPLY_TOKENS
 from whatfits.transcripts.loop import (
     CallSize,
     SentMessage,
@@ -41,8 +42,9 @@ class Billing:
         self.ways = {"uncut": Calls(opened.calls)}
         self.pairs: dict[str, Requests | None] = {}
         """For each way that fits, the chosen call's request and the one before it."""
-        self.call = 0
-        self._billing, self._pairing = self._bill(), iter([0])
+        self.call, self._chosen = 2, 0
+        self._stable, self._pairing = self._bill_stable(), self._pair()
+        self._every_call = self._bill_every_call()
 
     @property
     def is_done(self) -> bool:
@@ -53,15 +55,14 @@ class Billing:
         return (len(self._over) + 5) * len(self._opened.fitter.entries) <= STEP
 
     def choose(self, call: int) -> None:
-        """Calls count from 1. For 0, the one after the first cut, where the two ways part."""
-        call = min(call or (self._over[0] + 2 if self._over else 2), len(self._opened.calls))
-        if call != self.call:
-            self.call, self.pairs = call, {}
-            self._pairing = self._pair()
+        """Calls count from 1. 0 stands for the first at which the two fits part."""
+        if call != self._chosen:
+            self.call, self._chosen = min(call or 2, len(self._opened.calls)), call
+            self.pairs, self._pairing = {}, self._pair()
 
     def advance(self) -> None:
         done = 0
-        for job in (self._pairing, self._billing):
+        for job in (self._stable, self._pairing, self._every_call):
             for work in job:
                 if (done := done + work) > STEP and not self.is_quick:
                     return
@@ -72,7 +73,15 @@ class Billing:
         fitter, position = self._opened.fitter, self._opened.positions[number]
         return request_at(fitter, position, self._usable, self._pins, stable=stable)
 
+    def _first_telling_call(self) -> int:
+        """It is too long, and the stable fit only appends to the call before."""
+        sizes = self.ways["stable"].sizes
+        over = self._over[1:] if sizes else []
+        appending = (n for n in over if sizes[n].unchanged + REPLY_TOKENS == sizes[n - 1].tokens)
+        return 1 + next(appending, self._over[-1] if self._over else 1)
+
     def _pair(self) -> Iterator[int]:
+        self.call = min(self._chosen or max(2, self._first_telling_call()), len(self._opened.calls))
         for way in WAYS[1:]:
             try:
                 before, after = (
@@ -83,7 +92,7 @@ class Billing:
                 self.pairs[way] = None
             yield 2 * len(self._opened.fitter.entries)
 
-    def _bill(self) -> Iterator[int]:
+    def _bill_stable(self) -> Iterator[int]:
         sizes: list[CallSize] = []
         try:
             for size in stable_call_sizes(self._opened.fitter, self._usable, self._pins):
@@ -93,9 +102,10 @@ class Billing:
             self.ways |= dict.fromkeys(WAYS[1:], Calls([], overflows_at=len(sizes) + 1))
             return
         self.ways["stable"] = Calls(sizes)
-        yield from self._bill_every_call()
 
     def _bill_every_call(self) -> Iterator[int]:
+        if "every_call" in self.ways:
+            return
         over, positions = self._over, self._opened.positions
         affordable = MOST_WORK // (len(self._opened.fitter.entries) or 1)
         count = len(over) if len(over) <= affordable else max(_FEWEST_SAMPLES, affordable // 2)
