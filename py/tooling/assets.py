@@ -81,7 +81,11 @@ def _compile_python(scratch: Path, *, snapshot: bool) -> dict[str, bytes]:
     cache = CACHE / fingerprint([TOOLING / "bytecode.py", TOOLING / "compile.mjs"])[:10]
     cache.mkdir(parents=True, exist_ok=True)
     run(node_program("node"), TOOLING / "compile.mjs", scratch, cache, str(int(snapshot)))
-    names = [*["python.memory"] * snapshot, "python.zip", "python-whole.zip"]
+    names = [
+        *["python.memory", "python.zip.transcript"] * snapshot,
+        "python.zip",
+        "python-whole.zip",
+    ]
     return {name: (scratch / name).read_bytes() for name in names}
 
 
@@ -104,6 +108,7 @@ def _build(*, snapshot: bool) -> None:
         files["site.css"] = _bundle("styles/site.css", scratch)
         files["editor.js"] = _bundle("client/lesson/codemirror.ts", scratch)
         files["model.js"] = _bundle("client/model/running.ts", scratch, workers)
+        files["unzip.js"] = _bundle("client/widget/unzip.ts", scratch)
         files["preview.js"] = _bundle("client/preview.ts", scratch)
         # Classic scripts: as a module, one would need CORS and the other a newer browser.
         files["embed.js"] = _bundle("client/embed/host.ts", scratch, "--format=iife")

@@ -23,7 +23,7 @@ from whatfits.lab.kinds import open_widget
 from whatfits.lab.shared.config import WidgetConfig
 
 LAB = ROOT / "py" / "whatfits" / "lab"
-NEVER_IN_A_BROWSER = {"tiktoken"}
+NEVER_IN_A_BROWSER = {"tiktoken", "whatfits.transcripts.exports"}
 LOOK_FOR = """
 import importlib, json
 def is_missing(module, name):
@@ -49,12 +49,12 @@ def folder(tmp_path_factory):
     flags += ["--packages=external", "--log-level=warning", f"--outfile={folder / 'run.mjs'}"]
     run_node_tool("esbuild", entry, *flags)
     for name, asset in asset_manifest().items():
-        if name in ("python.zip", "python.memory"):
+        if name.startswith(("python.zip", "python.memory")):
             (folder / name).write_bytes(gzip.decompress((ASSETS / asset["file"]).read_bytes()))
     return folder
 
 
-def run(folder, script, data, library="python.zip"):
+def run(folder, script, data, library="python.zip.transcript"):
     (folder / "script.py").write_text(script % json.dumps(data), encoding="utf-8")
     files = [folder / library, folder / "script.py", *folder.glob("*.memory")]
     done = subprocess.run([node_program("node"), folder / "run.mjs", *files], capture_output=True)
@@ -82,7 +82,8 @@ def everything_used():
     for file in files:
         for module, name in uses(file):
             used.add((module, name))
-            if module.startswith("whatfits.") and Path(find_spec(module).origin) not in files:
+            is_ours = module.startswith("whatfits.") and module not in NEVER_IN_A_BROWSER
+            if is_ours and Path(find_spec(module).origin) not in files:
                 files.append(Path(find_spec(module).origin))
     return sorted(each for each in used if each[0] not in NEVER_IN_A_BROWSER)
 
@@ -94,7 +95,7 @@ def test_it_has_every_module_and_name_that_our_code_uses(folder):
 
 def test_a_module_that_is_left_out_is_named(folder):
     with (
-        zipfile.ZipFile(folder / "python.zip") as whole,
+        zipfile.ZipFile(folder / "python.zip.transcript") as whole,
         zipfile.ZipFile(folder / "less.zip", "w") as less,
     ):
         for name in set(whole.namelist()) - {"difflib.pyc"}:
@@ -120,7 +121,10 @@ def visits():
     page = transcript_widget({})
     events = [{"action": "sample", "value": each} for each in page.presets]
     events += [*uploads(page.presets["cut"]), {"action": "download"}]
-    yield page, [*events, {"action": "paste", "value": "任务 17"}]
+    said = [{"role": "user", "content": "Error: 任务 17 \\d"}]
+    curl = f"curl -d $'{json.dumps(said)}' --json '{json.dumps(said)}'"
+    pasted = [str(said), "a = " + "[" * 99 + "]" * 99, curl, curl.replace("-d", ""), "任务 17"]
+    yield page, [*events, *({"action": "paste", "value": each} for each in pasted)]
 
 
 def test_every_kind_of_widget_answers_as_it_does_on_the_host(folder):
@@ -131,6 +135,8 @@ def test_every_kind_of_widget_answers_as_it_does_on_the_host(folder):
         requests.append({"id": config.id, "config": sent, "strings": t.messages, "events": []})
         requests += ({"id": config.id, "events": [each]} for each in events)
         expected += (widget.handle(batch) for batch in [[], *([each] for each in events)])
-    answers = run(folder, ANSWER, requests)
+    split = [each["id"] == "transcript" for each in requests].index(True)
+    answers = run(folder, ANSWER, requests[:split], "python.zip")
+    answers += run(folder, ANSWER, requests[split:])
     for request, answer, reply in zip(requests, answers, expected, strict=True):
         assert answer == json.loads(json.dumps(reply)), request["events"]

@@ -53,7 +53,7 @@ def test_a_lone_surrogate_is_written_back_as_an_escape():
     [
         ('[\n {"role": "user",\n  "content":', "line 3, column 13"),
         ('```json\n{"role": "user"}\n{"role": ]\n```', "line 3, column 10"),
-        ("[{'role': 'user'}]", "line 1, column 3"),
+        ("[{'role': 'user',\n 'content': 'cut o", "Python is broken or cut off at line 2"),
         (b" " * (20 * 2**20 + 1), "over the limit of 20 MB"),
         ('["' + "字" * 7 * 2**20 + '"]', "over the limit of 20 MB"),
         ("[" * 101 + "]" * 101, "more than 100 levels"),
@@ -116,6 +116,12 @@ def test_the_command_reads_standard_input_and_takes_a_counter_and_pins():
     assert code == 0 and data[6] in map(json.loads, output.splitlines())
     assert said[6] == "6: required (pinned)" and "(words)" in said[-2]
     assert "already invalid: message 2 is a tool result without its call" in said[-1]
+
+
+def test_the_command_cuts_stably_when_asked():
+    code, output, _ = pack("-", "--window", 900, "--stable", input=TEXT.encode())
+    stable = fit_transcript(DATA, 900, stable=True).data
+    assert code == 0 and json.loads(output) == stable != fit_transcript(DATA, 900).data
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,12 @@
-"""Where a conversation's tokens go, how they grew, and what is wasted."""
+"""Where a conversation's tokens go, and what is wasted."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
-from whatfits.inputs.errors import InputError, excerpt
-from whatfits.inputs.json_text import parse_json
-from whatfits.transcripts.fitting.fitter import REPLY_TOKENS, Fitter
+from whatfits.inputs.errors import excerpt
+from whatfits.transcripts.fitting.fitter import Fitter
 from whatfits.transcripts.formats.registry import FORMATS
-from whatfits.transcripts.formats.shared.blocks import as_text
 from whatfits.transcripts.model import Entry, Part, TranscriptFinding
 
 LEAST_REPEAT = 25
@@ -32,18 +29,6 @@ def tokens_by_kind(fitter: Fitter) -> dict[str, int]:
             tokens[part.kind] += part.cost
     tokens["framing"] = fitter.total - tokens.total()
     return {kind: count for kind, count in tokens.most_common() if count}
-
-
-def input_by_call(fitter: Fitter) -> list[int]:
-    """What each call to the model was sent, if each was sent everything before it."""
-    sent = REPLY_TOKENS + sum(entry.cost for entry in fitter.transcript.header)
-    calls, last_role = [], ""
-    for entry in fitter.transcript.messages:
-        if entry.role == "assistant" and not entry.continues:
-            calls.append(sent)
-        sent += entry.cost
-        last_role = last_role if entry.role == "aside" else entry.role
-    return calls if last_role == "assistant" else [*calls, sent]
 
 
 def _parts(fitter: Fitter) -> Iterator[tuple[Entry, Part]]:
@@ -69,24 +54,12 @@ def _huge_results(fitter: Fitter) -> Iterator[TranscriptFinding]:
             yield TranscriptFinding("huge_result", {"index": entry.index, **values})
 
 
-def _tools(fitter: Fitter) -> Iterator[tuple[str, Any]]:
-    tools = fitter.transcript.body.get("tools") or fitter.transcript.body.get("functions")
-    try:
-        tools = parse_json(tools) if isinstance(tools, str) else tools  # As ShareGPT has them.
-    except InputError:
-        return
-    for tool in tools if isinstance(tools, list) else ():
-        inner = tool.get("function", tool) if isinstance(tool, dict) else None
-        # A vendor's own tool has no schema, and its use is not recorded as a call.
-        if isinstance(inner, dict) and {"description", "parameters", "input_schema"} & {*inner}:
-            yield as_text(inner.get("name")), tool
-
-
 def _unused_tools(fitter: Fitter) -> Iterator[TranscriptFinding]:
     called = FORMATS[fitter.transcript.format].called_tools(fitter.entries)
-    unused = {name: tool for name, tool in _tools(fitter) if name and name not in called}
+    fields = (entry for entry in fitter.transcript.header if re.search("(?i)tool|func", entry.key))
+    unused = {name: part for each in fields for name, part in each.tools if name not in called}
     if unused:
-        tokens = sum(fitter.count(as_text(tool)) for tool in unused.values())
+        tokens = sum(part.cost for part in unused.values())
         names = excerpt(", ".join(unused), 200)
         yield TranscriptFinding(
             "unused_tools", {"n": len(unused), "tokens": tokens, "names": names}
