@@ -108,7 +108,9 @@ def needed(but_for: str = "") -> set[str]:
 
 def loading_templates() -> str:
     """Code for the Python whose memory is saved. After it, stage 1 need not open the zip at all."""
-    files = [f for each in TEMPLATES_IN_SNAPSHOT for f in (SCRATCH / "templates" / each).iterdir()]
+    files = [
+        f for each in TEMPLATES_IN_SNAPSHOT for f in (SCRATCH / "templates" / each).glob("*.html")
+    ]
     names = sorted(f"{file.parent.name}/{file.name}" for file in files)
     return f"for name in {names}: whatfits.lab.worker.environment.get_template(name)"
 

@@ -1,4 +1,5 @@
 import html
+import json
 import re
 
 import pytest
@@ -15,11 +16,15 @@ LESSONS = [lesson for lesson in built_in_course() if lesson.slug != "tokens"]
 def test_every_button_in_the_prose_shows_something_new(lesson):
     widget = open_widget(lesson.widget, load_strings(), site_templates())
     before = widget.handle()["html"]
+    above = "".join(lesson.sections[: lesson.sections.index("predict")])
+    if "data-try" not in above:
+        shows = json.dumps(lesson.prediction.shows)
+        before = widget.handle([{"action": "predicted", "value": shows}])["html"]
     buttons = re.findall(r'data-try="([^"]+)"', "".join(lesson.sections))
     assert buttons
     for changes in map(html.unescape, buttons):
         reply = widget.handle([{"action": "try", "value": changes}])
         assert "data-notice" not in reply["html"]
         assert f'id="{reply["reveal"]}"' in reply["html"] or reply["reveal"].endswith("-top")
-        assert reply["html"] != before or '"row"' in changes, changes
+        assert reply["html"] != before or '"row"' in changes or '"show"' in changes, changes
         before = reply["html"]

@@ -54,10 +54,15 @@ def plain(text):
 
 def draw(function, scenario):
     offered = [item for item in scenario.items if item.kind == "tools"]
-    rest = Packer().pack(replace(scenario, items=tuple(i for i in scenario.items if i not in offered)))
+    rest = Packer().pack(
+        replace(scenario, items=tuple(i for i in scenario.items if i not in offered))
+    )
     tools = {}
     for item in offered:
         described = re.search(r'"description": "(.*?)"', item.content)
-        tools[item.key] = plain(described[1] if described else item.content), (len(item.content) + 3) // 4
+        tools[item.key] = (
+            plain(described[1] if described else item.content),
+            (len(item.content) + 3) // 4,
+        )
     found = function(tools, plain(scenario.request), max(0, rest.usable - rest.used))
     return Drawing(kept=[*rest.kept, *found], costs=rest.cost)

@@ -76,7 +76,9 @@ class ScenarioPainter(Painter[S]):
 
     def offer_the_challenges_controls(self) -> None:
         if challenge := self._challenge:
-            self.in_view.add([*map(_control_for, challenge.may_change), *challenge.start.get("adds", ())])
+            self.in_view.add(
+                [*map(_control_for, challenge.may_change), *challenge.start.get("adds", ())]
+            )
 
     @property
     def is_mid_challenge(self) -> bool:

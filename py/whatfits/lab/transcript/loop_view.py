@@ -8,9 +8,10 @@ from typing import NamedTuple
 from whatfits.core.agents.cache import CacheUse, first_difference
 from whatfits.core.agents.cache_presets import CACHE_PRESETS
 from whatfits.inputs.errors import excerpt
+from whatfits.lab.shared.prices import PRICES, money
 from whatfits.lab.transcript.billing import WAYS, Billing, Calls, Requests
 from whatfits.lab.transcript.charts import MOST_BARS, evenly_spaced
-from whatfits.lab.transcript.settings import PRICES, Fitting
+from whatfits.lab.transcript.settings import Fitting
 from whatfits.transcripts.loop import CallSize, size_after
 
 TERMS = CACHE_PRESETS["anthropic-5m"]
@@ -46,16 +47,6 @@ def _dollars(use: CacheUse, choices: Fitting) -> float:
     plain = use.tokens - use.cached - use.written
     cached = use.cached * choices.cached_price + use.written * choices.written_price
     return (plain * choices.input_price + cached) / 1_000_000
-
-
-def money(dollars: float) -> str:
-    return (
-        f"${dollars:,.2f}"
-        if dollars >= 1
-        else f"${dollars:.3f}"
-        if dollars >= 0.01
-        else f"${dollars:.5f}"
-    )
 
 
 def _ranges(keys: list[str]) -> str:

@@ -1,27 +1,17 @@
 """What a person has chosen on the transcript page. None of it is ever stored."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Choice, Flag, Number, Whole
 from whatfits.lab.shared.counting import COUNTER_NAMES
 from whatfits.lab.shared.editor import Editor
+from whatfits.lab.shared.prices import PRICES
 from whatfits.lab.shared.settings import MAX_WINDOW, setting, settings_of
 
 ORDERS = ("in_order", "largest", "changed")
 
 
-class PriceList(NamedTuple):
-    model: str
-    checked: str
-    source: str
-
-
-PRICES = PriceList(
-    "Claude Opus 4.8", "2026-12-29", "https://platform.claude.com/docs/en/about-claude/pricing"
-)
-"""Where the prices below are from. They are in US dollars for a million tokens."""
 _PRICE = Number(0, 10_000)
 
 
@@ -32,9 +22,9 @@ class Fitting:
     counter: str = setting(Choice(COUNTER_NAMES), "script")
     order: str = setting(Choice(ORDERS), ORDERS[0])
     stable: bool = setting(Flag(), False)
-    input_price: float = setting(_PRICE, 5)
-    written_price: float = setting(_PRICE, 6.25)
-    cached_price: float = setting(_PRICE, 0.5)
+    input_price: float = setting(_PRICE, PRICES.plain)
+    written_price: float = setting(_PRICE, PRICES.written)
+    cached_price: float = setting(_PRICE, PRICES.cached)
     call: int = 0
     """Which call is compared with the one before it. 0 leaves the choice to the page."""
     conversation: int = 1
