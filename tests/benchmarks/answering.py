@@ -48,7 +48,9 @@ TIME_THE_ANSWER = """() => {
 def running(context, address):
     page = context.new_page()
     page.goto(address)
-    Widget(page).live()
+    widget = Widget(page).live()
+    if "lessons/" in address:
+        widget.whole()
     Answer(page).start()
     return page
 

@@ -33,7 +33,15 @@ class Widget:
         return self.root.locator(f"[name={name}]")
 
     def button(self, name):
+        if name in ("Share", "Embed", "Export", "Import"):
+            self.root.locator("[data-menu]").evaluate("menu => menu.open = true")
         return self.root.get_by_role("button", name=name, exact=True)
+
+    def whole(self):
+        """Opens a stage's whole playground."""
+        self.root.locator("[data-action=whole][value=on]").click()
+        expect(self.root.locator(".more-settings")).to_be_visible()
+        return self.settled()
 
     def fact(self, text):
         return self.root.locator(f'[data-fact="{text}"]')

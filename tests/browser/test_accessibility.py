@@ -13,12 +13,16 @@ from browser.driver import Exercise, Widget
 def test_axe_finds_nothing_in_any_tab_or_dialog(page, site, address):
     page.goto(site + address)
     widget, found = Widget(page).live(), []
+    if "lessons/" in address:
+        found += findings(page)
+        widget.whole()
     widget.root.locator(".more-settings summary").click()
     widget.window.fill("0")
     for tab in widget.root.get_by_role("tab").all():
         tab.click()
         expect(tab).to_have_attribute("aria-selected", "true")
         found += findings(widget.settled().page)
+    widget.root.locator("[data-menu] summary").click()
     widget.root.locator("[data-action=embed]").click()
     expect(page.get_by_role("dialog")).to_be_visible()
     assert found + findings(page) == []
@@ -74,4 +78,4 @@ def test_a_moving_slider_is_announced_once_when_it_rests(page, site):
         widget.settled().page.clock.run_for(200)
         expect(announcer).to_be_empty()
     page.clock.run_for(1000)
-    expect(announcer).to_contain_text("Kept: goal, spec, obs.")
+    expect(announcer).to_contain_text("Kept: question, instruction, log.")

@@ -155,7 +155,8 @@ def test_blocks_are_to_scale_and_glide_unless_motion_is_reduced(new_page, site, 
     widget = Widget(page).live()
     expect(widget.root.get_by_role("img")).to_be_in_viewport(ratio=1)
     widths = [
-        page.locator(".block", has_text=key).bounding_box()["width"] for key in ("tools", "rag")
+        page.locator(".block", has_text=key).bounding_box()["width"]
+        for key in ("tool list", "handbook")
     ]
     assert widths[1] / widths[0] == pytest.approx(26 / 4, rel=0.01)
     page.evaluate("window.moves = 0; addEventListener('transitionrun', () => moves++)")

@@ -28,7 +28,7 @@ def heard(page, **wanted):
 def test_the_dialogs_snippet_has_the_scenario_and_the_locks(page, site, host):
     page.goto(site + "lessons/window/")
     Widget(page).live().window.fill("15")
-    page.get_by_role("button", name="Embed").click()
+    Widget(page).button("Embed").click()
     dialog = page.locator("[data-embedding]")
     expect(dialog.get_by_label("WINDOW", exact=True)).to_be_disabled()
     expect(dialog).to_contain_text("go with the widget alone", use_inner_text=True)

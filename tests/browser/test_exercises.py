@@ -153,6 +153,7 @@ def test_hints_come_one_at_a_time_and_the_solution_stands_beside_the_code(stage)
     for shown in (1, 2, 3):
         exercise.button("Hint").click()
         expect(exercise.root.locator("[data-hint]:visible")).to_have_count(shown)
+    exercise.check("mine = 1")
     exercise.button("Show a solution").click()
     solution = exercise.root.locator("[data-solution]")
     expect(solution).to_contain_text("room -= cost")

@@ -49,12 +49,13 @@ def test_a_stage_can_be_completed_by_keyboard_alone(page, site):
 def test_the_box_that_stays_in_view_never_hides_the_focus(page, site, width):
     page.set_viewport_size({"width": width, "height": 640})
     page.goto(f"{site}lessons/position/")
-    widget = Widget(page).live()
+    widget = Widget(page).live().whole()
     page.click("[data-start]")  # The challenge's goals make the box taller.
     widget.settled().button("Share").focus()
     for _ in range(20):
         page.keyboard.press("Shift+Tab")
-        box, focus = (page.locator(each).bounding_box() for each in (".stage", ":focus"))
+        stays = ".pinned" if width < 600 else ".stage"
+        box, focus = (page.locator(each).bounding_box() for each in (stays, ":focus"))
         assert focus["y"] + focus["height"] / 2 > box["y"] + box["height"]
 
 
@@ -69,7 +70,7 @@ def test_the_box_that_stays_in_view_never_hides_a_message_with_the_focus(page, s
     for message in reversed(messages.all()):
         page.keyboard.press("Shift+Tab")
         expect(message).to_be_focused()
-        box, focus = page.locator(".stage").bounding_box(), message.bounding_box()
+        box, focus = page.locator(".pinned").bounding_box(), message.bounding_box()
         assert focus["y"] + focus["height"] > box["y"] + box["height"]
     assert messages.count() > 1
 

@@ -12,8 +12,10 @@ from whatfits.course.chromium import launch_chromium
 from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.publish import site_files
 from whatfits.course.site.serve import serving
+from whatfits.lab.search.vectors import cosine, packed
 from whatfits.model.catalogue import DEFAULT, TINY
 from whatfits.model.fetch import download, prepare
+from whatfits.model.searcher import NativeSearcher, prepare_searcher
 
 SOLUTION = (lesson_folders()["priority"] / "solution.py").read_text()
 
@@ -21,9 +23,9 @@ SOLUTION = (lesson_folders()["priority"] / "solution.py").read_text()
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
     course = tmp_path_factory.mktemp("course")
-    stages = 'format = 1\nstages = ["window", "cache"]\nlanguages = ["en"]'
+    stages = 'format = 1\nstages = ["window", "retrieval", "cache"]\nlanguages = ["en"]'
     (course / "course.toml").write_text(stages)
-    return site_files(course, model=SiteModel.of(prepare(TINY.name)))
+    return site_files(course, model=SiteModel.of(prepare(TINY.name), prepare_searcher()))
 
 
 class Host:
@@ -126,6 +128,7 @@ def test_a_download_resumes_is_checked_and_serves_later_stages_offline(page, ser
     expect(page.locator("[data-offline]")).to_have_attribute("data-offline", "saved")
     server.files.clear()
     widget, answer = open_page(page, server.address + "lessons/cache/")
+    widget.whole()
     expect(answer.status).to_contain_text("nothing to download")
     answer.start()
     timed = page.locator("[data-timing][data-source=live] [data-reused]")
@@ -136,6 +139,26 @@ def test_a_download_resumes_is_checked_and_serves_later_stages_offline(page, ser
     widget.button("Unload the model").click()
     widget.button("Delete its files").click()
     expect(answer.status).to_contain_text("MB, once")
+
+
+def test_a_new_question_is_embedded_in_the_tab_as_on_the_host(page, server):
+    widget, _ = open_page(page, server.address + "lessons/retrieval/")
+    page.locator("[data-skip]").click()
+    page.get_by_role("button", name="Here is that search").click()
+    origin, best = page.locator("[data-vectors]"), page.locator("[data-picture] ol li")
+    expect(origin).to_have_attribute("data-vectors", "recorded")
+    widget.field("question", "content").fill(question := "It is getting scorching")
+    expect(origin).to_contain_text("goes by words until you run the search model")
+    assert server.asked == []
+    widget.button("Run the search model here").click()
+    expect(origin).to_have_attribute("data-vectors", "mixed", timeout=120_000)
+    expect(best.first).to_contain_text(chunk := "Code E42 means that the bulb is too hot.")
+
+    embed = NativeSearcher(prepare_searcher())
+    second = best.nth(1).locator("[lang]").text_content()
+    top, next_best = (cosine(packed(embed(question)), packed(embed(t))) for t in (chunk, second))
+    width = best.nth(1).locator(".meter i").evaluate("bar => parseFloat(bar.style.width)")
+    assert width / 100 == pytest.approx(next_best / top, abs=0.1)
 
 
 def test_with_a_full_disk_it_runs_and_says_that_nothing_was_kept(page, server):

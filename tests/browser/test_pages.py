@@ -10,6 +10,7 @@ def test_every_button_in_the_prose_works(page, site):
     for slug in ("tokens", "steps", "compaction"):  # tests/lab/ has the others.
         page.goto(f"{site}lessons/{slug}/")
         widget = Widget(page).live()
+        page.locator("[data-skip]").click()
         buttons = page.locator("[data-try]:visible").all()
         assert buttons
         for button in buttons:
@@ -17,7 +18,7 @@ def test_every_button_in_the_prose_works(page, site):
             before = widget.root.locator("[data-drawing]").inner_html()
             button.click()
             after = widget.live().root.locator("[data-drawing]").inner_html()
-            assert after != before or "row" in changes, button
+            assert after != before or {"row", "show"} & changes.keys(), button
             if "row" in changes:
                 expect(widget.row(changes["row"])).to_be_in_viewport(ratio=0.9)
             expect(widget.notice).to_have_count(0)
@@ -27,7 +28,8 @@ def test_on_a_phone_a_button_leads_to_the_widget_and_back(new_page, site):
     page = new_page(viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True)
     page.goto(site + "lessons/window/")
     widget = Widget(page).live()
-    button = page.get_by_role("button", name="Make room for everything")
+    page.locator("[data-skip]").tap()
+    button = page.get_by_role("button", name="Make room for it all")
     button.tap()
     expect(widget.window).to_have_value("120")
     expect(widget.root.get_by_role("img")).to_be_in_viewport(ratio=1)

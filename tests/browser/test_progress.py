@@ -28,23 +28,23 @@ def test_a_whole_stage_is_remembered(page, site):
     page.goto(site + "lessons/window/")
     widget = Widget(page).live()
     expect(page.locator("[data-explanation]")).to_be_hidden()
-    page.get_by_label("Both of them").check()
+    page.get_by_label("It stays the same").check()
     page.get_by_role("button", name="Lock in my answer").click()
     expect(page.locator("[data-explanation]")).to_contain_text("Not this time", use_inner_text=True)
-    expect(widget.window).to_have_value("15")
+    expect(widget.window).to_have_value("120")
 
     page.get_by_role("button", name="Set up the challenge").click()
     widget.window.fill("40")
     expect(widget.root.locator("[data-goals]")).to_contain_text("undo your change to WINDOW")
     widget.button("Undo").click()
     widget.settled().page.reload()
-    widget.live().field("spec", "content").fill("Use JSON.")
+    widget.live().field("spec", "content").fill("answer in JSON")
     expect(widget.root.locator("[data-goals]")).to_contain_text("Challenge solved")
     assert Exercise(page).check(SOLUTION) == "passed"
 
     page.reload()
     assert Exercise(page).code == SOLUTION
-    expect(page.get_by_label("Both of them")).to_be_checked()
+    expect(page.get_by_label("It stays the same")).to_be_checked()
     page.get_by_role("link", name="Lessons").click()
     expect(page.locator("li[data-done]")).to_contain_text("The window is a budget")
 
@@ -68,12 +68,12 @@ def test_two_tabs_follow_each_other_and_undo_nothing(page, site):
 def test_work_outlasts_an_updated_lesson(page, site):
     page.goto(site + "lessons/window/")
     Exercise(page).upgraded().editor.fill("mine = 1")
-    page.get_by_label("Both of them").check()
+    page.get_by_label("It stays the same").check()
     page.get_by_role("button", name="Lock in my answer").click()
 
     def updated(route):
         html = route.fetch().text().replace("still fits.", "has room.")
-        route.fulfill(body=html.replace('value="both"', 'value="all"'), content_type="text/html")
+        route.fulfill(body=html.replace('value="same"', 'value="all"'), content_type="text/html")
 
     page.route("**/lessons/window/", updated)
     page.reload()

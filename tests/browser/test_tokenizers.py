@@ -35,13 +35,14 @@ def test_tokenizers_load_on_demand_and_a_failure_falls_back(page, site):
     page.route("**/o200k_base-*", lambda route: route.abort())
     page.goto(site + "lessons/tokens/")
     widget = Widget(page).live()
-    expect(widget.notice).to_have_count(0)
-    widget.setting("counter").select_option("o200k_base")
+    expect(widget.notice).to_contain_text("could not be downloaded")  # For the shaded tokens.
+    widget.button("Dismiss").click()
+    widget.whole().setting("counter").select_option("o200k_base")
     expect(widget.notice).to_contain_text("could not be downloaded")
     expect(widget.setting("counter")).to_have_value("script")
 
     page.unroute("**/o200k_base-*")
-    page.get_by_role("button", name="Compare the counters").click()
+    page.get_by_role("tab", name="Counters").click()
     widget.field("spec", "content").fill("Hello world 𠀀")
     expect(page.locator(".pieces dd").first).to_contain_text("𠀀×")
     assert page.locator(".pieces dd span").all_text_contents()[:2] == ["Hello", " world"]
@@ -50,7 +51,7 @@ def test_tokenizers_load_on_demand_and_a_failure_falls_back(page, site):
 def test_a_learners_function_is_drawn_with_a_real_tokenizer(page, site):
     page.goto(site + "lessons/trust/")
     widget = Widget(page).live()
-    widget.root.get_by_text("More settings").click()
+    widget.whole().root.get_by_text("More settings").click()
     widget.setting("counter").select_option("o200k_base")
     Exercise(page).check("def wrap(item): return f'[{item.key}]'")
     expect(widget.listing).to_contain_text("[rules]")

@@ -12,8 +12,6 @@ from whatfits.course.site.output import LISTING, write_site
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.scenario import vary
 
-CITED = ("https://github.com/nelson-liu/", "https://platform.claude.com/docs/")
-
 
 def test_stage_one_behaves_as_the_lesson_says():
     def result(**changes):
@@ -32,8 +30,8 @@ def test_every_link_is_relative_and_leads_to_a_file():
     files = built_in_site()
     for name, data in files.items():
         if name.endswith(".html"):
-            for link in re.findall(r'<\w+ [^<>]*(?:href|src)="([^"#]+)', data.decode()):
-                if not link.startswith(("data:", *CITED)):
+            for tag, link in re.findall(r'<(\w+) [^<>]*(?:href|src)="([^"#]+)', data.decode()):
+                if not link.startswith("data:") and not (link.startswith("https:") and tag == "a"):
                     target = join(dirname(name), link + "index.html" * link.endswith("/"))
                     assert normpath(target) in files, f"{link} in {name}"
 

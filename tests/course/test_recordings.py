@@ -61,7 +61,18 @@ def test_recordings_are_written_as_they_were_read(lesson):
 
 
 @pytest.mark.parametrize(
-    "slug", ["window", "required", "sources", "trust", "position", "compaction"]
+    "slug",
+    [
+        "request",
+        "window",
+        "required",
+        "sources",
+        "retrieval",
+        "trust",
+        "position",
+        "memory",
+        "compaction",
+    ],
 )
 def test_each_stage_that_claims_an_effect_has_twenty_different_variants(slug):
     plan = Plan(lesson_folders()[slug])

@@ -28,7 +28,7 @@ class Stage:
 
     def __init__(self, slug, **changes):
         config = next(each.widget for each in built_in_course() if each.slug == slug)
-        self.config, self.events = replace(config, **changes), []
+        self.config, self.events = replace(config, opens_with=None, **changes), []
         self.do()
 
     def do(self, action=None, **event):

@@ -67,6 +67,7 @@ def edit(learner):
 def share(learner):
     learner.open("playground/")
     learner.type("[name=window]", "23")
+    learner.click("[data-menu] summary")
     learner.click("[data-action=share]")
     link = learner.see("dialog[open] [data-share-link]").get_property("value")
     learner.driver.execute_script("localStorage.clear()")
@@ -110,6 +111,7 @@ def transcript(learner):
 
 def embed(learner):
     learner.open("lessons/priority/")
+    learner.click("[data-menu] summary")
     learner.click("[data-action=embed]")
     snippet = learner.see("dialog[open] [data-snippet]").get_property("value")
     listen = "addEventListener('whatfits:state', (e) => document.body.className = e.detail.state)"

@@ -1,0 +1,104 @@
+"""What a beginner meets: few controls, a folded answer, recall, and the review page."""
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.axe import findings
+from browser.driver import Exercise, Widget, hold
+from browser.test_progress import import_progress
+from browser.test_versions import progress_file
+from whatfits.course.authoring.lessons import lesson_folders
+
+CONTROLS = """(widget) => [...widget.querySelectorAll("a[href], button, input, select, textarea, summary")]
+  .filter((each) => each.checkVisibility())
+  .filter((each) => !each.matches("[data-key] :is([name=content], [name=priority], [name=required])"))
+  .map((each) => each.name || each.textContent.trim() || each.type)"""
+
+
+def test_every_stage_opens_with_at_most_eight_controls_and_pins_a_third_of_a_phone(page, site):
+    hold(page, "**/*.bin")  # A page arrives drawn.
+    page.set_viewport_size({"width": 360, "height": 560})
+    for slug in lesson_folders():
+        page.goto(f"{site}lessons/{slug}/")
+        controls = page.locator("[data-widget]").evaluate(CONTROLS)
+        assert "window" in controls and len(controls) <= 8, (slug, controls)
+        heights = page.locator("[data-widget] :is(.stage, .pinned)").evaluate_all(
+            "all => all.map((each) => each.offsetHeight)"
+        )
+        assert max(heights, default=0) <= 560 / 3, slug
+
+
+def test_controls_arrive_with_the_text_and_the_rows_can_always_be_edited(page, site):
+    page.goto(site + "lessons/memory/")
+    widget = Widget(page).live()
+    widget.field("taste", "priority").fill("1")
+    widget.window.fill("70")
+    expect(widget.row("taste")).to_have_attribute("data-status", "dropped")
+    expect(widget.setting("drop_superseded")).to_have_count(0)
+
+    update = page.get_by_role("button", name="Drop what was replaced")
+    expect(update).to_be_hidden()
+    page.get_by_role("button", name="Skip", exact=True).click()
+    update.click()
+    expect(widget.setting("drop_superseded")).to_be_checked()
+    expect(widget.setting("max_age")).to_have_count(0)
+    widget.settled().page.reload()
+    expect(update).to_be_visible()
+    expect(widget.live().setting("drop_superseded")).to_be_checked()
+    expect(widget.whole().field("taste", "key")).to_be_editable()
+    widget.button("Fewer controls").click()
+    expect(widget.field("taste", "key")).to_have_count(0)
+
+
+def test_an_answer_to_a_released_question_is_shown_with_that_question(page, site):
+    page.goto(site + "lessons/window/")
+    expect(import_progress(page, progress_file(answer="tools"))).to_contain_text("Imported")
+    card = page.locator("[data-prediction]")
+    expect(card).to_have_attribute("data-result", "right")
+    expect(card).to_contain_text("What else falls out?", use_inner_text=True)
+    expect(card.locator("[value=tools]")).to_be_checked()
+    page.goto(site + "report/")
+    expect(page.locator("[data-report-on=window]")).to_contain_text("right")
+
+
+def test_a_solution_is_offered_after_a_first_attempt(page, site):
+    page.goto(site + "embed/window/exercise/")
+    exercise = Exercise(page)
+    expect(exercise.button("Show a solution")).to_be_hidden()
+    exercise.check("def pack(items, window): return []")
+    expect(exercise.button("Show a solution")).to_be_visible()
+    page.reload()
+    expect(exercise.button("Show a solution")).to_be_visible()
+
+
+def test_a_missed_question_comes_back_first_and_a_broken_run_is_diagnosed(page, site):
+    hold(page, "**/*.bin")
+    page.goto(site + "lessons/trust/")
+    missed = page.locator("[data-quiz='trust.1']")
+    missed.locator("button:not(.is-right)").first.click()
+    expect(missed).to_contain_text("Not this time", use_inner_text=True)
+
+    page.goto(site + "review/")
+    shown = page.locator("[data-recall] [data-quiz]:visible")
+    expect(shown).to_have_count(1)
+    page.get_by_label("Only the stages that I have begun").uncheck()
+    expect(shown).to_have_count(2 * len(lesson_folders()))
+    expect(shown.first).to_contain_text("You missed this one", use_inner_text=True)
+    missed.locator(".is-right").click()
+    expect(page.locator("[data-review-count]")).to_contain_text("1 of 36 right")
+    broken = page.locator("[data-quiz='trust.broken']")
+    broken.get_by_role("button", name="obeyed a command").click()
+    expect(broken).to_have_attribute("data-result", "right")
+
+
+@pytest.mark.parametrize("language", ["", "zh/"])
+def test_axe_finds_nothing_in_any_stages_picture(page, site, language):
+    hold(page, "**/*.bin")
+    found = []
+    for slug in list(lesson_folders())[bool(language) :: 2]:
+        page.goto(f"{site}{language}lessons/{slug}/")
+        page.locator("main > .prose, header, footer, .items").evaluate_all(
+            "all => all.forEach((each) => each.querySelector('h1') || each.remove())"
+        )
+        found += findings(page)
+    assert found == []

@@ -1,0 +1,69 @@
+"""A stage's own picture must stand any scenario, since a learner can import one."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from support import built_in_course, examples, scenarios
+from whatfits.cli import main
+from whatfits.course.resources import load_strings, site_templates
+from whatfits.lab.kinds import open_widget
+from whatfits.lab.packer.kind import KIND
+from whatfits.lab.packer.script import as_script
+from whatfits.lab.search import vectors
+from whatfits.lab.shared.config import WidgetConfig
+
+RETRIEVAL = next(each for each in built_in_course() if each.slug == "retrieval")
+MEANING = {"action": "set", "name": "search", "value": "by_meaning"}
+
+
+@examples(40)
+@given(scenarios, st.sampled_from(["evidence", "document", "memory", "skill"]))
+def test_any_scenario_can_be_drawn_in_any_picture_and_its_text_stays_text(scenario, kind):
+    items = (replace(i, kind=kind) if i.kind == "evidence" else i for i in scenario.items)
+    stored = KIND.dump(replace(scenario, items=tuple(items), search="by_both"))
+    for picture in KIND.pictures:
+        config = WidgetConfig("w", stored, picture=picture)
+        html = open_widget(config, load_strings(), site_templates()).handle()["html"]
+        assert f'data-picture="{picture}"' in html and "<img" not in html
+
+
+def retrieval(*events):
+    widget = open_widget(RETRIEVAL.widget, load_strings(), site_templates())
+    return widget, widget.handle([MEANING, *events])
+
+
+@pytest.mark.parametrize("size", range(1, 7))
+def test_no_size_of_chunk_needs_the_live_model(size):
+    for overlap in (False, True):
+        settings = {"chunk_size": size, "overlap": overlap}
+        _, reply = retrieval(
+            *({"action": "set", "name": n, "value": v} for n, v in settings.items())
+        )
+        assert 'data-vectors="recorded"' in reply["html"]
+
+
+def test_a_new_text_is_searched_by_words_until_its_vector_comes(monkeypatch):
+    monkeypatch.setattr(vectors, "known", dict(vectors.known))
+    monkeypatch.setattr(vectors, "live", set())
+    widget, reply = retrieval({"action": "set", "name": "content", "row": 6, "value": "Zzz?"})
+    assert 'data-vectors="none"' in reply["html"] and "search" not in reply
+    [key] = widget.handle([{"action": "searcher", "value": "m"}])["search"]["texts"]
+    reply = widget.handle([{"action": "vectors", "value": {"vectors": {key: [1] * 384}}}])
+    assert 'data-vectors="mixed"' in str(reply["html"]) and reply["search"] is None
+
+
+def test_the_script_searches_by_meaning_with_no_model(capsys):
+    widget, _ = retrieval()
+    exec(as_script(widget.scenario), {})
+    assert "within 45 days" in KIND.outcome(widget.scenario).prompt in capsys.readouterr().out
+
+
+def test_check_fails_on_a_text_with_no_vector(tmp_path, capsys):
+    file = shutil.copytree(RETRIEVAL.folder, tmp_path / "lessons" / "1-search") / "scenario.json"
+    file.write_text(file.read_text().replace("brass or black", "brass or blue"))
+    assert main(["check", str(tmp_path)]) == 1
+    assert "texts have no recorded vector" in capsys.readouterr().err
