@@ -14,7 +14,7 @@ from pathlib import Path
 SCRATCH = Path("/scratch")
 SOURCE = SCRATCH / "source"
 CACHE = Path("/cache")
-# A module takes twice the bytes here that it does in the zip, so this is only what stage 1 runs.
+# A module takes twice the bytes here that it does in the zip, so this is only what the packer runs.
 IN_SNAPSHOT = ("whatfits.lab.worker", "whatfits.lab.packer.widget")
 TEMPLATES_IN_SNAPSHOT = ("widget", "packer")
 # What is imported only on first use, so that starting does not reveal it. Every widget is added.
@@ -107,7 +107,7 @@ def needed(but_for: str = "") -> set[str]:
 
 
 def loading_templates() -> str:
-    """Code for the Python whose memory is saved. After it, stage 1 need not open the zip at all."""
+    """Code for the Python whose memory is saved. After it, the packer need not open the zip at all."""
     files = [
         f for each in TEMPLATES_IN_SNAPSHOT for f in (SCRATCH / "templates" / each).glob("*.html")
     ]

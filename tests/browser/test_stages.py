@@ -9,10 +9,12 @@ from browser.test_progress import import_progress
 from browser.test_versions import progress_file
 from whatfits.course.authoring.lessons import lesson_folders
 
-CONTROLS = """(widget) => [...widget.querySelectorAll("a[href], button, input, select, textarea, summary")]
-  .filter((each) => each.checkVisibility())
-  .filter((each) => !each.matches("[data-key] :is([name=content], [name=priority], [name=required])"))
-  .map((each) => each.name || each.textContent.trim() || each.type)"""
+CONTROLS = """(widget) => {
+  const free = "[data-key] :is([name=content], [name=priority], [name=required])";
+  return [...widget.querySelectorAll("a[href], button, input, select, textarea, summary")]
+    .filter((each) => each.checkVisibility() && !each.matches(free))
+    .map((each) => each.name || each.textContent.trim() || each.type);
+}"""
 
 
 def test_every_stage_opens_with_at_most_eight_controls_and_pins_a_third_of_a_phone(page, site):

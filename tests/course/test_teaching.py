@@ -73,7 +73,7 @@ def check(tmp_path, capsys, version, challenge):
 def test_a_challenge_that_everything_on_wins_fails_or_in_version_1_warns(
     tmp_path, capsys, version, status
 ):
-    challenge = """start = { items.note.priority = 0, window = 7, items.ask.required = false, reserve = 2 }
+    challenge = """start = { window = 5, items.ask.required = false }
 may_change = ["note.required"]
 solution = { items.note.required = true }"""
     got, said = check(tmp_path, capsys, version, challenge)
