@@ -37,7 +37,7 @@ def call_positions(fitter: Fitter) -> list[int]:
     )
 
 
-def _as_sent(draft: Draft, entries: Iterable[Entry]) -> list[SentMessage]:
+def as_sent(draft: Draft, entries: Iterable[Entry]) -> list[SentMessage]:
     rewrites = draft.rewrites
     return [
         SentMessage(
@@ -56,7 +56,7 @@ def request_at(
     """Raises ContextOverflowError."""
     earlier = fitter.before(position)
     draft, _ = earlier.fit(usable, pins, stable=stable)
-    return _as_sent(draft, earlier.entries)
+    return as_sent(draft, earlier.entries)
 
 
 def size_after(previous: list[SentMessage], request: list[SentMessage]) -> CallSize:
@@ -87,10 +87,10 @@ def stable_call_sizes(fitter: Fitter, usable: int, pins: Collection[int]) -> Ite
         if call.shortfall:
             raise ContextOverflowError(usable + call.shortfall, usable, ())
         if call.was_cut or not previous:
-            request = _as_sent(draft, [*header, *call.sent])
+            request = as_sent(draft, [*header, *call.sent])
             yield size_after(previous, request)
             previous = request
         else:
             yield CallSize(REPLY_TOKENS + call.size, size)
-            previous += _as_sent(draft, call.sent[len(previous) - len(header) :])
+            previous += as_sent(draft, call.sent[len(previous) - len(header) :])
         size = call.size
