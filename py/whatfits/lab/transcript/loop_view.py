@@ -49,6 +49,14 @@ def _dollars(use: CacheUse, choices: Fitting) -> float:
     return (plain * choices.input_price + cached) / 1_000_000
 
 
+def bill_of(way: str, calls: Calls, choices: Fitting) -> Bill:
+    uses = [*map(_use, calls.sizes)]
+    cached = sum(use.cached for use in uses) / (sum(use.tokens for use in uses) or 1)
+    bars = [(n + 1, uses[n]) for n in evenly_spaced(len(uses), MOST_BARS)]
+    dollars = sum(_dollars(use, choices) for use in uses)
+    return Bill(way, calls, dollars, round(100 * cached), bars)
+
+
 def _ranges(keys: list[str]) -> str:
     runs = groupby(enumerate(int(key) for key in keys if key.isdigit()), lambda p: p[1] - p[0])
     spans = [[number for _, number in run] for _, run in runs]
@@ -81,19 +89,11 @@ class LoopView:
     prices, terms, money = PRICES, TERMS, staticmethod(money)
 
     def __init__(self, billing: Billing, choices: Fitting) -> None:
-        self.billing, self._choices = billing, choices
+        self.billing = billing
         self.count = len(billing.ways["uncut"].sizes)
         self.top = max(each.tokens for each in billing.ways["uncut"].sizes)
-        self.bills = {way: self._bill(way) for way in WAYS}
-
-    def _bill(self, way: str) -> Bill | None:
-        if (calls := self.billing.ways.get(way)) is None:
-            return None
-        uses = [*map(_use, calls.sizes)]
-        cached = sum(use.cached for use in uses) / (sum(use.tokens for use in uses) or 1)
-        bars = [(n + 1, uses[n]) for n in evenly_spaced(len(uses), MOST_BARS)]
-        dollars = sum(_dollars(use, self._choices) for use in uses)
-        return Bill(way, calls, dollars, round(100 * cached), bars)
+        billed = {way: bill_of(way, calls, choices) for way, calls in billing.ways.items()}
+        self.bills = {way: billed.get(way) for way in WAYS}
 
     def differences(self) -> Iterator[tuple[str, Difference | None]]:
         for way, requests in self.billing.pairs.items():
