@@ -100,10 +100,10 @@ def compile_everything(snapshot: bool) -> None:
     return _write(SCRATCH / "trial.zip", trial.items())
 
 
-def needed(but_for: str = "") -> set[str]:
+def needed(*but_for: str) -> set[str]:
     from whatfits.lab.kinds import KINDS
 
-    return NEEDED | {f"whatfits.lab.{kind}.widget" for kind in KINDS if kind != but_for}
+    return NEEDED | {f"whatfits.lab.{kind}.widget" for kind in KINDS if kind not in but_for}
 
 
 def loading_templates() -> str:

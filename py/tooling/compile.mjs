@@ -16,8 +16,11 @@ async function makeSnapshot(compiler) {
   const started = importing("IN_SNAPSHOT");
   python.runPython(compiler.runPython("loading_templates()"));
   writeFileSync(join(scratch, "python.memory"), takeSnapshot());
-  // The readers of transcripts are large, and only one page has a use for them.
-  const zips = { "python.zip": "needed('transcript')", "python.zip.transcript": "needed()" };
+  // The readers of transcripts are large, and only two widgets have a use for them.
+  const zips = {
+    "python.zip": "needed('transcript', 'trimming')",
+    "python.zip.transcript": "needed()",
+  };
   for (const [name, modules] of Object.entries(zips)) {
     compiler.runPython(`prune("${name}", set(${importing(modules)}) - set(${started}))`);
   }

@@ -125,6 +125,9 @@ def visits():
     curl = f"curl -d $'{json.dumps(said)}' --json '{json.dumps(said)}'"
     pasted = [str(said), "a = " + "[" * 99 + "]" * 99, curl, curl.replace("-d", ""), "任务 17"]
     yield page, [*events, *({"action": "paste", "value": each} for each in pasted)]
+    events = [{"action": "challenge"}, {"action": "whole", "value": "on"}]
+    events += uploads((SAMPLES / "request-v1.json").read_text(encoding="utf-8"))
+    yield lessons["trimming"].widget, events
 
 
 def test_every_kind_of_widget_answers_as_it_does_on_the_host(folder):

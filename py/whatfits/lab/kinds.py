@@ -20,6 +20,7 @@ KINDS: Mapping[str, str | None] = {
     "packer": "whatfits-scenario",
     "replay": "whatfits-run",
     "transcript": None,
+    "trimming": "whatfits-request",
 }
 """Each with the format of the scenario.json that puts it into a lesson, if one can."""
 

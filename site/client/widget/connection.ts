@@ -56,7 +56,9 @@ export class Connection {
     python.onIdleEnd = (reason) => this.#fail(reason);
     this.#status.showLoading(0);
     try {
-      const runtime = this.root.hasAttribute("data-transcript") ? TRANSCRIPTS : DRAWING;
+      const readsTranscripts =
+        this.root.hasAttribute("data-transcript") || this.root.querySelector("[data-trimming]");
+      const runtime = readsTranscripts ? TRANSCRIPTS : DRAWING;
       await python.start(runtime, (fraction) => {
         if (this.#python === python) this.#status.showLoading(fraction);
       });

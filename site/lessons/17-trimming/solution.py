@@ -1,0 +1,7 @@
+def trim(messages, room):
+    kept = list(range(len(messages)))
+    while sum(messages[n][1] for n in kept) > room:
+        del kept[1]
+    if len(kept) > 1 and messages[kept[1]][0] == "result":
+        del kept[1]
+    return kept

@@ -1,0 +1,170 @@
+"""The widget of a request scenario, and its stage."""
+
+import json
+import re
+
+import pytest
+
+from support import SAMPLES
+from whatfits import ContextOverflowError, count_chars, fit_transcript
+from whatfits.course.authoring.lessons import lesson_folders, read_lesson
+from whatfits.course.resources import load_strings, site_templates
+from whatfits.inputs.errors import InputError
+from whatfits.lab.kinds import open_widget
+from whatfits.lab.trimming.kind import KIND
+from whatfits.lab.trimming.outcome import TrimOutcome
+from whatfits.lab.trimming.scenario import CUTS
+from whatfits.lab.trimming.strips import strip_of
+
+SAMPLE = (SAMPLES / "request-v1.json").read_text(encoding="utf-8")
+LESSON = read_lesson("trimming", lesson_folders()["trimming"])
+
+
+def cut(scenario=LESSON.scenario, **changes):
+    return TrimOutcome(KIND.vary(scenario, changes))
+
+
+def opened():
+    return open_widget(LESSON.widget, load_strings(), site_templates())
+
+
+def tried(**changes):
+    return {"action": "try", "value": json.dumps(changes)}
+
+
+def drawn(widget, *events):
+    """All of the HTML, where an edit would send only what changed."""
+    widget.handle(events)
+    return widget.handle([{"action": "redo"}])["html"]
+
+
+def test_the_frozen_sample_opens_and_is_stored_as_it_came():
+    scenario = KIND.load(SAMPLE)
+    assert KIND.dump(scenario) == SAMPLE
+    result = scenario.history.request["messages"][6]["content"][0]
+    assert "size" not in result and count_chars(result["content"]) == 1000
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('"version": 1', '"version": 2', "newer whatfits"),
+        ('"oldest_messages"', '"newest"', "not one of"),
+        ('"max_tokens": 500,', "", "“max_tokens” is missing"),
+        ('"type": "text"', '"type": "video"', "“video” is not one of"),
+        ('"tool_use_id": "b"', '"tool_id": "b"', "nearest name is “tool_use_id”"),
+        ('"size": 1000', '"size": 999999', "at most 1,000,000 tokens"),
+        ('"content": "<html>"', '"content": 7', 'needs a "content" that is text'),
+        ('"user", "content": "Fix it."', '"assistant", "content": "Hm."', "role “user”"),
+        ('"content": "Fix it."', '"content": []', "cannot be empty"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_cause(old, new, said):
+    with pytest.raises(InputError) as caught:
+        KIND.load(SAMPLE.replace(old, new))
+    assert said in load_strings().explain(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("trim", "breach"),
+    [
+        ("uncut", ("size", "too_long", None)),
+        ("oldest_messages", ("pairs", "result_without_call", 4)),
+        ("oldest_rounds", ("thinking", "thinking_invalidated", 5)),
+        ("rounds_and_thinking", None),
+        ("every_call", None),
+        ("stable", None),
+    ],
+)
+def test_each_cut_breaks_the_rule_that_it_ignores(trim, breach):
+    sample = KIND.load(SAMPLE)
+    assert cut(sample, trim=trim).breach == breach
+    roomy = cut(sample, trim=trim, window=9000)
+    assert roomy.is_accepted and roomy.request == sample.history.request
+
+
+def test_the_stage_meets_the_rules_in_the_order_of_its_text():
+    rules = [(breach := cut(trim=trim).breach) and breach.rule for trim in CUTS]
+    assert rules == ["size", "pairs", "thinking", None, None, None]
+    fitted = cut(trim="every_call")
+    assert fitted.sent == fitted.messages
+    dollars = {way: bill.dollars for way, bill in fitted.bills.items()}
+    assert dollars["stable"] < dollars["uncut"] < dollars["every_call"] / 2
+
+
+def test_the_challenge_starts_with_the_three_faults_that_its_task_names():
+    start = LESSON.challenge_start
+    assert [goal.is_met for goal in LESSON.goals.goals(start, TrimOutcome(start))] == [False] * 3
+    assert "data-at-fault" in drawn(opened(), {"action": "challenge"})
+
+
+@pytest.mark.parametrize("trim", ["every_call", "stable"])
+def test_the_fit_is_that_of_fit_transcript(trim):
+    outcome = cut(trim=trim, window=90_000, pin_images=True)
+    scenario = outcome.scenario
+    fitted = fit_transcript(
+        scenario.history.request,
+        scenario.usable,
+        counter=count_chars,
+        pins=scenario.pins,
+        stable=trim == "stable",
+    )
+    assert (outcome.request, outcome.used) == (fitted.data, fitted.used_tokens)
+    assert outcome.has_its_images
+
+
+def test_where_the_fit_raises_the_picture_shows_no_request():
+    with pytest.raises(ContextOverflowError) as caught:
+        fit_transcript(LESSON.scenario.history.request, 1, counter=count_chars)
+    html = drawn(opened(), tried(trim="every_call", window=100))
+    assert f"takes {caught.value.required_tokens:,} tokens" in html and "data-used" not in html
+
+
+def test_the_strips_are_to_scale_and_mark_a_parted_round():
+    outcome = cut(trim="oldest_messages")
+    history, request = (strip_of(outcome, is_whole=each) for each in (True, False))
+    [gone] = history.cuts
+    assert gone.size == pytest.approx(outcome.total - outcome.used, abs=20)
+    assert sum(request.parts[-1][1:]) == pytest.approx(outcome.used, abs=20)
+    assert [tie.look for tie in request.ties[:2]] == ["broken", "tied"]
+
+
+@pytest.mark.parametrize("trim", CUTS)
+@pytest.mark.parametrize("window", [1, 1200, 3000, 10_000_000])
+def test_any_window_is_drawn_and_a_files_text_stays_text(trim, window):
+    scenario = KIND.dump(KIND.vary(KIND.load(SAMPLE), {"trim": trim, "window": window}))
+    events = {"action": "open", "value": scenario}, {"action": "whole", "value": "on"}
+    html = drawn(opened(), *events)
+    assert "<b>logo" not in html
+    assert "&lt;b&gt;logo" in html or 'data-verdict="unsent"' in html
+
+
+def test_the_bill_arrives_with_its_idea_and_waits_for_a_pause_in_a_drag():
+    widget = opened()
+    assert "data-bill" not in drawn(widget, tried(trim="every_call"))
+    before = re.findall(r'data-dollars="(.*?)"', drawn(widget, tried(adds=["bill"])))
+    moving = widget.handle([{"action": "slide", "name": "window", "value": 100_000}])
+    assert moving["tick"] and "data-dollars" not in moving["html"]
+    paused = widget.handle([{"action": "tick"}])
+    after = re.findall(r'data-dollars="(.*?)"', paused["html"])
+    assert "tick" not in paused and after[0] == before[0] and after[1:] != before[1:]
+
+
+@pytest.mark.parametrize(
+    ("kept", "said"),
+    [
+        (["0", "63", "64"], "breaks no rule"),
+        (["0", "64"], "result in message 64 has no call"),
+        (["0", "63"], "call in message 63 has none"),
+        (["nonsense"], "at least one message"),
+    ],
+)
+def test_what_a_learners_function_keeps_is_checked_by_the_same_rules(kept, said):
+    events = {"action": "checked", "value": True}, {"action": "drawn", "value": {"kept": kept}}
+    assert said in opened().handle(events)["announce"]
+
+
+def test_saved_work_comes_back():
+    widget, saved = opened(), KIND.vary(LESSON.scenario, {"trim": "stable"})
+    html = drawn(widget, {"action": "restore", "value": {"text": KIND.dump(saved)}})
+    assert widget.scenario == saved and 'name="trim"' in html
