@@ -168,6 +168,22 @@ def failure_of(test, packer):
     return None
 
 
+def slip_of(name):
+    """The smallest input on which that packer goes wrong, with what it sends."""
+
+    def keys(items):
+        return [each.key for each in items]
+
+    def sent(case):
+        return keys(BROKEN[name](*case))
+
+    items, disabled, budget = case = min(
+        (case for case in cases_for_tests() if sent(case) != keys(expected(*case))),
+        key=lambda case: len(case[0]),
+    )
+    return f"items: {keys(items)}\ndisabled: {disabled}\nbudget: {budget}\n→ {sent(case)}"
+
+
 def weak_tests(names):
     tests = {n: test for n, test in names.items() if n.startswith("test_") and callable(test)}
     for name, test in tests.items():
@@ -179,7 +195,7 @@ def weak_tests(names):
         for name, packer in BROKEN.items()
         if not any(failure_of(test, packer) for test in tests.values())
     ]
-    return Finding(f"missed_{missed[0]}", "\n".join(tests)) if missed else None
+    return Finding(f"missed_{missed[0]}", slip_of(missed[0])) if missed else None
 
 
 def examine(names, scenario):

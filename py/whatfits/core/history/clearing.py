@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from whatfits.core.counters import Counter, count_chars
 from whatfits.core.history.messages import (
@@ -78,7 +79,7 @@ class ClearResults:
     """Past `trigger`, clear tool results, oldest first, down to `target`. The latest stays.
 
     Pointers add up too, so only the newest `pointers` stay. If what cannot be cleared is still
-    past the trigger, the oldest messages go.
+    past the trigger, the oldest messages are dropped for good, and failures last of all.
     """
 
     trigger: Share = 0.75
@@ -100,7 +101,7 @@ class ClearResults:
         history = listed(messages)
         sizes = sizes_of(history, counter)
         total = taken + sum(sizes)
-        if total <= share_of(self.trigger, budget):
+        if total <= share_of(self.trigger, budget) or not history:
             return Compaction(history)
 
         shorter = list(history)
@@ -113,5 +114,15 @@ class ClearResults:
         result = _compaction(history, shorter)
         surplus = set([each.id for each in shorter if each.cleared][: -self.pointers])
         shorter = [each for each in shorter if each.id not in surplus]
-        rest = DropOldest(self.trigger, self.target)(shorter, budget, taken=taken, counter=counter)
-        return replace(result, messages=rest.messages)
+        return replace(result, messages=self._last_resort(shorter, budget, taken, counter))
+
+    def _last_resort(
+        self, history: list[Message], budget: int, taken: int, counter: Counter
+    ) -> tuple[Message, ...]:
+        *older, latest = history
+        failures = [each for each in older if each.failed]
+        others = [*(each for each in older if not each.failed), latest]
+        drop = partial(DropOldest(self.trigger, self.target), budget=budget, counter=counter)
+        others = [*drop(others, taken=taken + sum(sizes_of(failures, counter))).messages]
+        kept = {each.id for each in failures + others}
+        return drop([each for each in history if each.id in kept], taken=taken).messages

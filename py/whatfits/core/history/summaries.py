@@ -6,6 +6,7 @@ lost, and the patterns for decisions and pleasantries know only English.
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 from whatfits.core.counters import Counter
 from whatfits.core.history.messages import Message, numbered
@@ -79,6 +80,18 @@ def summarise_openings(messages: Sequence[Message]) -> str:
         return start_of(" ".join(words), LONGEST_SENTENCE) + "…"
 
     return "\n".join(each.text if each.source_message_ids else opening(each) for each in messages)
+
+
+@dataclass(frozen=True)
+class WrittenSummary:
+    """A person's own `text` is the first summary. Later ones add a line to it for each step."""
+
+    text: str
+
+    def __call__(self, messages: Sequence[Message]) -> str:
+        if any(each.source_message_ids for each in messages):
+            return summarise_steps(messages)
+        return self.text.strip() or "…"
 
 
 def _tells_a_result(line: str) -> bool:

@@ -17,6 +17,8 @@ from whatfits.validation import check_type
 
 Packed = tuple[Sequence[ContextItem], Sequence[ContextItem], Sequence[Decision]]
 """The window, the candidates, and a decision about each of those."""
+HELD_PRIORITY = 45
+"""Below every whole message, since a document can be fetched again."""
 
 
 class Agent:
@@ -41,6 +43,7 @@ class Agent:
     ) -> Call:
         """The next call, not yet billed. It is over the budget if the required items are."""
         policy = self._policy
+        fetched = [*self._still_held(fetched), *fetched]
         removed = disabled if policy.disabled_tools == "remove" else ()
         before = self._layout.before_history(now, self._calls, removed)
         after = [*fetched, *self._layout.after_history(now)]
@@ -89,6 +92,14 @@ class Agent:
         results = [item for item in self.history.cleared.values() if item.key in in_view]
         wanted = {item.key: item for fact in facts for item in items_with_fact(fact, results)[-1:]}
         return [replace(item, key=f"{key} (fetched)", priority=80) for key, item in wanted.items()]
+
+    def _still_held(self, fetched: Sequence[ContextItem]) -> list[ContextItem]:
+        """What earlier steps fetched. Like the history, it is required unless a policy cuts."""
+        if not self._policy.keep_fetched:
+            return []
+        again, required = {item.key for item in fetched}, self._policy.history is None
+        earlier = (item for item in self._fetched if item.key not in again)
+        return [replace(item, required=required, priority=HELD_PRIORITY) for item in earlier]
 
     def _pack(self, candidates: list[ContextItem], removed: tuple[str, ...]) -> Packed:
         rules = [WithoutTools(removed)] if removed else []

@@ -131,17 +131,21 @@ class _Player:
         )
 
     def _hand_back(self, helper: Agent, steps: Sequence[ScriptedStep]) -> None:
-        report = Report(
-            " ".join(step.note for step in steps if step.note),
-            tuple(step.text for step in steps),
-            still_missing(steps),
-        )
-        text = report.within(self._policy.report_tokens, self._policy.counter)
-        main = self._process.main
+        main, text = self._process.main, self._report_on(steps)
         key = f"report {self._sub_agents}"
         main.history.observe(Message(key, "tool", text, step=self._done, tool=helper.name))
         self._events += ("reported",)
         self._send(main.prepare(self._done, self._meter.now, self._disabled, ()))
+
+    def _report_on(self, steps: Sequence[ScriptedStep]) -> str:
+        policy = self._policy
+        if policy.write_report:
+            text = policy.write_report(steps, policy.report_tokens)
+            check_type("what write_report returns", text, str)
+            return text
+        conclusion = " ".join(step.note for step in steps if step.note)
+        report = Report(conclusion, tuple(step.text for step in steps), still_missing(steps))
+        return report.within(policy.report_tokens, policy.counter)
 
     def _send(self, call: Call) -> None:
         if self._events:

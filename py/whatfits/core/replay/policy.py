@@ -88,3 +88,7 @@ class Policy:
     build_context: BuildContext | None = None
     """Your own packer, in place of ContextBuilder."""
     counter: Counter = count_chars
+    keep_fetched: bool = False
+    """Whether a document stays in the window after the step that fetched it."""
+    write_report: Callable[[Sequence[ScriptedStep], int], str] | None = None
+    """Your own report, from a sub-agent's steps and `report_tokens`."""

@@ -98,7 +98,8 @@ class Judge:
         shown, new = trials[: len(checks.shown)], trials[len(checks.shown) :]
         if not (failure := next((trial for trial in trials if trial.idea), None)):
             printed = self._printed(*(trial.notes for trial in shown))
-            return (yield from self._examined()) or Result("passed", printed=printed, can_draw=True)
+            result = (yield from self._examined()) or Result("passed", can_draw=True)
+            return result if result.call else replace(result, printed=printed)
 
         def fails_alike(trial: Trial) -> bool:
             return trial.idea == failure.idea and type(trial.error) is type(failure.error)

@@ -1,20 +1,28 @@
 """For the checks.py of a lesson about many calls: put the learner's function into the replay."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from whatfits.core.replay.evaluation import Evaluation
+from whatfits.core.replay.evaluation import Evaluation, evaluate
+from whatfits.core.replay.script import Script
 from whatfits.lab.replay.playing import play_through, policy_of
 from whatfits.lab.replay.recording import record
 from whatfits.lab.replay.scenario import RunScenario
+from whatfits.lab.replay.story import without_filler
 from whatfits.lab.shared.drawing import Drawing
 
-__all__ = ["as_drawing", "play_with", "policy_of"]
+__all__ = ["as_drawing", "play_rewritten", "play_with", "policy_of", "without_filler"]
 
 
 def play_with(scenario: RunScenario, **changes: Any) -> Evaluation:
     """Play the scenario with some fields of its Policy replaced."""
     return play_through(scenario.story, scenario.edits, replace(policy_of(scenario), **changes))
+
+
+def play_rewritten(scenario: RunScenario, rewrite: Callable[[Script], Script]) -> Evaluation:
+    """For a function that decides what the agent does, and not how that is packed."""
+    return evaluate(map(rewrite, scenario.scripts), policy_of(scenario))
 
 
 def as_drawing(evaluation: Evaluation, remark: str = "") -> Drawing:

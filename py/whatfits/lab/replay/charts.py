@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from whatfits.core.replay.results import MAIN, Call, Loss
+from whatfits.core.replay.results import MAIN, Loss
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.shared.chart import Chart, Point
 
@@ -18,12 +18,6 @@ class Mark(NamedTuple):
     name: str
     call: int
     tokens: int
-
-
-def shared_tokens(call: Call) -> int:
-    """How much of the call lies before the place where its prefix broke."""
-    cost = {decision.key: decision.cost for decision in call.decisions}
-    return sum(cost[item.key] for item in call.items[: call.broke_at])
 
 
 def _tokens(outcome: RunOutcome) -> list[Point]:
@@ -73,8 +67,8 @@ class Charts:
         own, marks = self.own, []
         left_at = {calls_of(own, loss)[0] for loss in own.run.lost}
         for number, call in enumerate(own.frames, start=1):
-            has_broken = call.broke_at is not None and own.scenario.cache != "no_cache"
-            rest = call.tokens - shared_tokens(call) if has_broken else 0
+            has_broken = own.scenario.cache != "no_cache" and own.matches[number - 1].has_broken
+            rest = call.tokens - own.matches[number - 1].tokens if has_broken else 0
             has_missed = rest > LEAST_NOTABLE_BREAK * call.tokens or "expired" in call.events
             happened = {
                 "broke": has_missed,

@@ -20,6 +20,8 @@ KIND = WidgetKind(
     vary=vary,
     outcome=RunOutcome.of,
     challenge=RunChallenge,
+    parts=("answer", "charts", "tasks"),
+    pictures=("triangle", "summary", "shelf", "prefix", "boxes"),
     lesson_options={"timing": Flag()},
     lesson_defaults={"settings": ("history", "against"), "tabs": ("call", "table", "python")},
 )

@@ -48,12 +48,18 @@ class ReplayPainter(ScenarioPainter[RunScenario]):
     def number_in(self, outcome: RunOutcome) -> int:
         return max(1, min(self.call or _most_telling(outcome), len(outcome.frames)))
 
+    def offer_the_challenges_controls(self) -> None:
+        super().offer_the_challenges_controls()
+        self.in_view.add(["tasks"])
+
     def view(self, actions: Collection[str]) -> ReplayView:
         outcome = self.outcome
         window = outcome.scenario.window
         # The slider's end must hold still under the finger that drags it.
         if "slide" not in actions and not self._slider_end / 10 < window <= self._slider_end:
             self._slider_end = min(MAX_WINDOW, round_up(3 * window))
+        self.in_view.add(["own_summary"] * (outcome.scenario.summariser == "by_hand"))
+        self.in_view.add(["tasks"] * (self.shows_drawing or self.task > 0))
         self.answers.missing.clear()
         panel = None
         if outcome.scenario.has_question:

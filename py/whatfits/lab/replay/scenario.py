@@ -12,7 +12,7 @@ from whatfits.core.replay.script import Script
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Choice, Field, Flag, Name, Number, Whole, read_object
 from whatfits.lab.answers.question import WithQuestion
-from whatfits.lab.replay.histories import HISTORY_POLICIES, SUMMARISERS
+from whatfits.lab.replay.histories import HISTORY_POLICIES, SUMMARISERS, OwnSummary
 from whatfits.lab.replay.story import (
     MAX_ALL_STEPS,
     MAX_DOCUMENTS,
@@ -83,9 +83,11 @@ class RunScenario(WithQuestion):
     primers: int = _history(Whole(0, MAX_STEPS), 3)
     recents: int = _history(Whole(1, MAX_STEPS), 20)
     summariser: str = _history(Choice((*SUMMARISERS,)), "template")
+    own_summary: str = _history(OwnSummary(), "")
     documents: policy.Documents = _prompt(
         Choice(get_args(policy.Documents)), "preload", policy="documents"
     )
+    keep_fetched: bool = _prompt(Flag(), False, policy="keep_fetched")
     top_k: int | None = _prompt(Whole(0, MAX_DOCUMENTS, may_be_blank=True), None, policy="top_k")
     drop_superseded: bool = _prompt(Flag(), False, policy="drop_superseded")
     scratchpad: bool = _prompt(Flag(), False, policy="scratchpad")

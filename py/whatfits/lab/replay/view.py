@@ -1,6 +1,7 @@
 """What the replay's templates see: two policies' runs, and the one call that is in view."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,14 +13,19 @@ from whatfits.core.replay.evaluation import TaskResult
 from whatfits.core.replay.results import MAIN, Call, Loss
 from whatfits.core.replay.script import Script, ScriptedStep
 from whatfits.inputs.errors import excerpt
+from whatfits.inputs.fields import Field
 from whatfits.lab.answers.known import Found
-from whatfits.lab.replay.charts import Charts, calls_of, shared_tokens
+from whatfits.lab.replay.blocks import Block, agent_name, name_of, sizes_by_sort, width_of
+from whatfits.lab.replay.charts import Charts, calls_of
 from whatfits.lab.replay.outcome import RunOutcome
+from whatfits.lab.replay.pictures import Pictures
+from whatfits.lab.replay.prefixes import Match
 from whatfits.lab.replay.scenario import CACHE_TERMS, GROUPS, RunScenario
 from whatfits.lab.replay.script import as_script
 from whatfits.lab.replay.story import without_filler
+from whatfits.lab.shared.kind import Goal
 from whatfits.lab.shared.parts import Same
-from whatfits.lab.shared.picture import Picture, lay_out
+from whatfits.lab.shared.prices import PRICES, dollars
 from whatfits.lab.shared.scenario_view import ScenarioView
 
 
@@ -46,13 +52,16 @@ class ReplayView(ScenarioView):
     is_learners: bool
     """Whether `outcome` comes from the learner's function. Until that answers, it does not."""
 
+    prices = PRICES
+    sizes_by_sort = staticmethod(sizes_by_sort)
+
     @property
     def scenario(self) -> RunScenario:
         return self.outcome.scenario
 
     @property
     def script(self) -> Script:
-        return self.scenario.scripts[self.outcome.task]
+        return self.outcome.script
 
     @property
     def call(self) -> Call:
@@ -66,19 +75,23 @@ class ReplayView(ScenarioView):
     def charts(self) -> Charts:
         return Charts(self.outcome, self.outcome.other)
 
-    @property
-    def picture(self) -> Picture:
-        call, window = self.call, self.scenario.window
-        dropped = [each.cost for each in call.decisions if each.status == "dropped"]
-        # Blocks are measured against a round part of the window, so they hold still from call to
-        # call, and for most of the slider's way.
-        sizes = dropped if sum(dropped) > window else [2 ** (window.bit_length() - 1)]
-        width = max(window, call.tokens)
-        return lay_out(call.decisions, call.items, width, sizes, most_separate=24)
+    @cached_property
+    def pictures(self) -> Pictures:
+        return Pictures(self.outcome, self.number)
 
     @property
-    def shared_tokens(self) -> int:
-        return shared_tokens(self.call)
+    def has_cache(self) -> bool:
+        return self.scenario.cache != "no_cache"
+
+    @property
+    def match(self) -> Match:
+        return self.outcome.matches[self.number - 1]
+
+    def broken_at(self, number: int) -> str:
+        """The key of the item from which a call misses the cache, if something has changed."""
+        if not self.has_cache or not (match := self.outcome.matches[number - 1]).has_broken:
+            return ""
+        return self.outcome.frames[number - 1].items[match.items].key
 
     @property
     def own_name(self) -> str:
@@ -103,7 +116,15 @@ class ReplayView(ScenarioView):
 
     @property
     def groups(self) -> Mapping[str, Iterable[str]]:
-        return GROUPS
+        fields = self.fields
+        return {title: [n for n in names if n in fields] for title, names in GROUPS.items()}
+
+    @property
+    def fields(self) -> Mapping[str, Field]:
+        """The box for a summary is there only while it is used."""
+        unused = () if self.scenario.summariser == "by_hand" else ("own_summary",)
+        unused = () if "own_summary" in self.config.settings else unused
+        return {name: each for name, each in self.editor.settings.items() if name not in unused}
 
     @property
     def other_settings(self) -> list[object]:
@@ -159,10 +180,22 @@ class ReplayView(ScenarioView):
     def text(self, content: str, length: int = 1500) -> str:
         return excerpt(without_filler(content), length)
 
-    def label(self, key: str) -> tuple[str, str]:
-        """The part of a key that a narrow block can do without, and the rest."""
-        family = next((each for each in ("step ", "tool:", "doc:") if key.startswith(each)), "")
-        return family, key.removeprefix(family)
+    def name(self, key: str) -> str:
+        return name_of(key, self.t, self.config.names)
+
+    def agent(self, name: str) -> str:
+        return agent_name(name, self.t)
+
+    def labels(self, block: Block) -> list[tuple[str, float]]:
+        """Its name, and then a number that a narrow block can do with. Each with its width."""
+        name = self.name(block.key) if block.items == 1 else self.t(f"sort.{block.sort}")
+        digits = re.findall(r"\d+", name)
+        return [(each, width_of(each)) for each in dict.fromkeys([name, *digits[:1]])]
+
+    def goal(self, goal: Goal) -> str:
+        if goal.name == "cost" and isinstance(goal.subject, int):
+            goal = goal._replace(subject=f"{goal.subject:,} ({dollars(goal.subject)})")
+        return super().goal(goal)
 
     def gloss(self, content: str) -> str:
         """A result's text follows its call, on a line of its own."""
@@ -177,19 +210,20 @@ class ReplayView(ScenarioView):
         if ruling and ruling.delay_ms and ruling.may_proceed:
             yield self.t("ruling.delay", ms=ruling.delay_ms)
 
-    def all_about(self, call: Call) -> Iterator[str]:
-        """What the charts mark, in words."""
+    def all_about(self, number: int) -> Iterator[str]:
+        """What the charts mark at a call, in words."""
+        call = self.outcome.frames[number - 1]
         if call.agent != MAIN:
-            yield call.agent
+            yield self.agent(call.agent)
         yield from self.happenings(call)
-        if call.broke_at is not None and self.scenario.cache != "no_cache":
-            yield self.t("replay.broke", key=call.items[call.broke_at].key)
+        if key := self.broken_at(number):
+            yield self.t("replay.broke", key=self.name(key))
         yield from (f"{loss.fact} {self.t('facts.lost')}" for loss in call.lost)
 
     def loss(self, loss: Loss) -> str:
         name = f"loss.{loss.cause}" if f"loss.{loss.cause}" in self.t.messages else "loss.other"
         left, needed = calls_of(self.outcome, loss)
-        text = self.t(name, step=loss.lost_at, needed=loss.needed_at, key=loss.key)
+        text = self.t(name, step=loss.lost_at, needed=loss.needed_at, key=self.name(loss.key))
         if (left, needed) == (loss.lost_at, loss.needed_at):
             return text
         return f"{text} {self.t('loss.calls', left=left, needed=needed)}"

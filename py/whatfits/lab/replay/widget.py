@@ -29,11 +29,12 @@ class ReplayWidget(ScenarioWidget[RunScenario]):
         painter.task, painter.call = changes.get("task", 1) - 1, changes.get("call")
         painter.is_playing = False
         if "show" in changes:
+            painter.in_view.add([changes["show"]])
             self._reveal(changes["show"])
         elif "row" in changes:
             self._reveal(f"row-{changes['row'].replace(' ', '_')}")
-        elif changes and "tab" not in changes:
-            self._reveal("one-call" if "call" in changes else "results")
+        elif "charts" in changes.get("adds", ()):
+            self._reveal("results")
 
     def _text(self, name: str) -> str:
         view = self._painter.view([])

@@ -1,0 +1,95 @@
+"""Score a design exercise: keep these facts within this many tokens, on runs not seen before."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from whatfits.core.counters import count_chars
+from whatfits.core.items import ContextItem
+from whatfits.core.text.facts import items_with_fact
+from whatfits.lab.exercise.checks import Case, Finding
+from whatfits.lab.exercise.display import show
+
+PASS_PERCENT = 90
+
+
+class Fact(NamedTuple):
+    words: str
+    idea: str
+    """The feedback, if facts like this one are what is lost most."""
+    source: str
+    """Where the run had it."""
+
+
+class Unseen(NamedTuple):
+    case: Case
+    """It has a `budget`."""
+    facts: Sequence[Fact]
+
+
+Sends = Callable[[Case, Any], tuple[str, int]]
+"""What an answer puts into the window, and how many tokens that takes."""
+
+
+class _Attempt(NamedTuple):
+    run: Unseen
+    answer: object
+    tokens: int
+    lost: list[Fact]
+
+    @property
+    def fits(self) -> bool:
+        return bool(self.tokens <= self.run.case["budget"])
+
+
+def _as_text(case: Case, answer: str) -> tuple[str, int]:
+    return answer, count_chars(answer)
+
+
+def _attempt(run: Unseen, answer: object, sends: Sends) -> _Attempt:
+    text, tokens = sends(run.case, answer)
+    sent = [ContextItem("sent", text, "history", 0)]
+    lost = [fact for fact in run.facts if not items_with_fact(fact.words, sent)]
+    return _Attempt(run, answer, tokens, lost)
+
+
+def _measures(attempts: Sequence[_Attempt]) -> dict[str, str]:
+    facts = sum(len(each.run.facts) for each in attempts)
+    return {
+        "facts": f"{facts - sum(len(each.lost) for each in attempts)} / {facts}",
+        "within": f"{sum(each.fits for each in attempts)} / {len(attempts)}",
+        "tokens": f"{round(sum(each.tokens for each in attempts) / len(attempts)):,}",
+    }
+
+
+def _verdict(attempts: Sequence[_Attempt]) -> Finding:
+    if over := next((each for each in attempts if not each.fits), None):
+        where = f"{over.tokens:,} > {over.run.case['budget']:,}"
+        return Finding("over", where, returned=show(over.answer))
+    lost = [(fact, each) for each in attempts for fact in each.lost]
+    if 100 * len(lost) <= (100 - PASS_PERCENT) * sum(len(each.run.facts) for each in attempts):
+        return Finding("passed")
+    [(idea, _)] = Counter(fact.idea for fact, _ in lost).most_common(1)
+    fact, attempt = next(pair for pair in lost if pair[0].idea == idea)
+    return Finding(idea, fact.source, show(fact.words), show(attempt.answer))
+
+
+def score(
+    function: Callable[..., object],
+    reference: Callable[..., object],
+    runs: Sequence[Unseen],
+    sends: Sends = _as_text,
+) -> Finding:
+    """A pass needs every run within its budget, and PASS_PERCENT of the facts."""
+    wanted = [reference(*run.case.values()) for run in runs]
+    answers = [function(*run.case.values()) for run in runs]
+    for want, got in zip(wanted, answers, strict=True):
+        if not isinstance(list(got) if isinstance(got, tuple) else got, type(want)):
+            return Finding("type", returned=show(got))
+    own, best = (
+        [_attempt(run, answer, sends) for run, answer in zip(runs, each, strict=True)]
+        for each in (answers, wanted)
+    )
+    theirs = _measures(best)
+    scores = [(name, value, theirs[name]) for name, value in _measures(own).items()]
+    return _verdict(own)._replace(scores=scores)

@@ -1,0 +1,119 @@
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of, without_filler
+from whatfits.lab.exercise.scoring import Fact, Unseen, score
+
+FUNCTION = "shorten"
+TABLES = ("orders", "invoices", "refunds", "customers", "reviews", "coupons", "parcels", "stock")
+RULES = (
+    "never delete from {}",
+    "leave {} alone until morning",
+    "ask me before you lock {}",
+    "keep a spare copy of {}",
+    "nobody may rename {}",
+)
+PLANS = ("copy {} in batches", "move {} last", "rebuild the index on {}", "skip old rows in {}")
+REASONS = ("lock timeout on {}", "no permission to read {}", "duplicate key in {}", "{} is too big")
+MANNERS = ("Thanks, that looks good so far", "Hello again", "Great", "Thank you for the update")
+MUSINGS = (
+    "Let me think about the simplest way to go on",
+    "That went about as well as I had hoped",
+    "Hmm",
+    "There are several ways to look at this",
+)
+ROUTINE = ("Copied {} rows", "Checked {} rows and found nothing unusual", "OK after {} ms")
+WHO = {"user": "user", "assistant": "agent"}
+
+
+def step(who, text, failed=False):
+    return {"who": who, "text": text, "failed": failed}
+
+
+def among(rng, sentence, others):
+    sentences = [sentence, *rng.sample(others, 2)]
+    return ". ".join(rng.sample(sentences, 3)) + "."
+
+
+def telling(rng, idea, table):
+    """A step, and the words in it that are needed later."""
+    if idea == "rule":
+        words = rng.choice(RULES).format(table)
+        return step("user", among(rng, words.capitalize(), MANNERS)), words
+    if idea == "decision":
+        words = rng.choice(PLANS).format(table)
+        return step("agent", among(rng, f"I will {words}", MUSINGS)), words
+    if idea == "failure":
+        words = rng.choice(REASONS).format(table)
+        frames = [f"  at driver.py line {rng.randint(10, 900)}" for _ in range(3)]
+        return step("tool", "\n".join([words, *frames]), True), words
+    words = f"{rng.choice(['snap', 'job', 'dump'])}_{rng.getrandbits(24):06x}"
+    text = f"Saved {rng.randint(100, 9999)} rows of {table} as {words} in cold storage"
+    return step("tool", text), words
+
+
+def idle(rng):
+    who = rng.choice(["user", "agent", "tool", "tool", "tool", "tool"])
+    texts = {"user": MANNERS, "agent": MUSINGS, "tool": ROUTINE}[who]
+    return step(who, rng.choice(texts).format(rng.randint(100, 9999)) + ".")
+
+
+def run(rng, of_each, others):
+    steps, facts = [idle(rng) for _ in range(others)], []
+    for idea in ("rule", "decision", "failure", "id"):
+        for table in rng.sample(TABLES, of_each):
+            told, words = telling(rng, idea, table)
+            steps.append(told)
+            facts.append(Fact(words, idea, told["text"]))
+    rng.shuffle(steps)
+    return Unseen({"steps": steps, "budget": 40 * of_each}, facts)
+
+
+SHOWN = [run(Random(3), 1, 2).case, run(Random(8), 2, 4).case]
+
+
+def generate(rng, size):
+    return run(rng, 1, size // 4).case
+
+
+def needed_parts(step):
+    text = step["text"]
+    if step["failed"]:
+        return text.splitlines()[:1]
+    sentences = text.split(". ")
+    if step["who"] == "user":
+        return [s for s in sentences if len(s) > 20 and "hank" not in s]
+    if step["who"] == "agent":
+        return [s for s in sentences if "I will" in s]
+    return [word for word in text.split() if "_" in word]
+
+
+def expected(steps, budget):
+    return "\n".join(part for each in steps for part in needed_parts(each))[: 4 * budget]
+
+
+def accepts(case, want, got):
+    """Any text will do here. `examine` scores it."""
+    return True
+
+
+@cache
+def unseen():
+    rng = Random(41)
+    return [run(rng, 3, 28) for _ in range(20)]
+
+
+def examine(names, scenario):
+    return score(names[FUNCTION], expected, unseen())
+
+
+def draw(function, scenario):
+    def summarise(messages):
+        earlier = [m.text for m in messages if m.source_message_ids]
+        new = [m for m in messages if not m.source_message_ids]
+        steps = [step(WHO.get(m.role, "tool"), without_filler(m.text), m.failed) for m in new]
+        return "\n".join([*earlier, function(steps, 100)]).strip() or "…"
+
+    history = policy_of(replace(scenario, history="summary")).history
+    return as_drawing(play_with(scenario, history=replace(history, summarise=summarise)))

@@ -1,0 +1,8 @@
+def shorten(steps, budget):
+    kept = []
+    for step in steps:
+        text = step["text"]
+        kept += text.splitlines()[:1] if step["failed"] else []
+        kept += [word for word in text.split() if "_" in word]
+        kept += [s for s in text.split(". ") if "I will" in s]
+    return "\n".join(kept)[: 4 * budget]

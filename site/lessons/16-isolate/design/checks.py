@@ -1,0 +1,95 @@
+import re
+from collections import Counter
+from functools import cache
+from random import Random
+
+from whatfits.lab.exercise.replays import as_drawing, play_with, without_filler
+from whatfits.lab.exercise.scoring import Fact, Unseen, score
+
+FUNCTION = "report"
+ROUTINE = (
+    "request {} served",
+    "health check {} passed",
+    "payment {} accepted",
+    "session {} opened",
+    "session {} closed",
+    "receipt {} mailed",
+    "basket {} saved",
+    "price list {} read",
+    "queue holds {} jobs",
+    "image {} resized",
+)
+ERRORS = (
+    "pool exhausted",
+    "card gateway timed out",
+    "disk is full",
+    "certificate has expired",
+    "deadlock detected",
+    "name lookup failed",
+    "memory limit reached",
+)
+CHANGES = (
+    "pool size set to {}",
+    "release {} went live",
+    "firewall rule {} removed",
+    "worker count lowered to {}",
+    "switched to replica {}",
+    "feature flag {} turned on",
+    "driver upgraded to version {}",
+    "signing key {} rotated",
+)
+
+
+def night(rng, routine, repeats, changes):
+    """`routine` and `repeats` say how often each routine line and each error comes."""
+    lines, facts = [], []
+    for text, times in zip(rng.sample(ROUTINE, len(routine)), routine, strict=True):
+        lines += [f"INFO {text.format(rng.randint(100, 9999))}" for _ in range(times)]
+    for text, times in zip(rng.sample(ERRORS, len(repeats)), repeats, strict=True):
+        lines += [f"ERROR {text} in job {rng.randint(100, 999)}" for _ in range(times)]
+        facts.append(Fact(text, "errors", lines[-1]))
+    for text in rng.sample(CHANGES, changes):
+        words = text.format(rng.randint(2, 99))
+        lines.append(f"INFO {words}")
+        facts.append(Fact(words, "changes", lines[-1]))
+    rng.shuffle(lines)
+    log = [f"02:{n // 3:02}:{n % 3 * 20:02} {line}" for n, line in enumerate(lines)]
+    return Unseen({"log": log, "budget": 14 * len(facts)}, facts)
+
+
+SHOWN = [night(Random(1), [3, 2], [3], 1).case, night(Random(4), [6, 5, 4], [7, 1], 2).case]
+
+
+def generate(rng, size):
+    return night(rng, [2], [1 + size // 4], 1).case
+
+
+def expected(log, budget):
+    shapes = [re.sub(r"\d", "", line) for line in log]
+    times, kept = Counter(shapes), {}
+    for shape, line in zip(shapes, log, strict=True):
+        if "ERROR" in line or times[shape] == 1:
+            kept.setdefault(shape, line)
+    return "\n".join(kept.values())[: 4 * budget]
+
+
+def accepts(case, want, got):
+    """Any text will do here. `examine` scores it."""
+    return True
+
+
+@cache
+def unseen():
+    rng = Random(41)
+    return [night(rng, [20, 14, 10, 8, 7, 6, 5, 4, 4, 3], [32, 4, 1], 2) for _ in range(20)]
+
+
+def examine(names, scenario):
+    return score(names[FUNCTION], expected, unseen())
+
+
+def draw(function, scenario):
+    def write_report(steps, budget):
+        return function([f"{each.args} {without_filler(each.text)}" for each in steps], budget)
+
+    return as_drawing(play_with(scenario, write_report=write_report))

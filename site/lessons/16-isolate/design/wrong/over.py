@@ -1,0 +1,2 @@
+def report(log, budget):
+    return "\n".join(line for line in log if "ERROR" in line)
