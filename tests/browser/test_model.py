@@ -126,6 +126,8 @@ def test_a_download_resumes_is_checked_and_serves_later_stages_offline(page, ser
     expect(page.locator("[data-offline]")).to_have_attribute("data-offline", "saved")
     server.files.clear()
     widget, answer = open_page(page, server.address + "lessons/cache/")
+    page.get_by_role("button", name="Skip").click()
+    page.get_by_role("button", name="See it timed on a real model").click()
     expect(answer.status).to_contain_text("nothing to download")
     answer.start()
     timed = page.locator("[data-timing][data-source=live] [data-reused]")

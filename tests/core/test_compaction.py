@@ -215,3 +215,10 @@ def test_clearing_goes_oldest_first_and_keeps_only_the_newest_pointers():
 def test_bad_input_is_named(make, message):
     with pytest.raises((TypeError, ValueError), match=message):
         make()
+
+
+@pytest.mark.parametrize(("budget", "kept"), [(12, [1, 4]), (6, [4])])
+def test_where_clearing_is_not_enough_failures_are_dropped_last(budget, kept):
+    history = [Message(n, "user", "a b c d", failed=n == 1) for n in range(1, 5)]
+    result = ClearResults()(history, budget, counter=count_words)
+    assert [each.id for each in result.messages] == kept

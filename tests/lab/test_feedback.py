@@ -109,3 +109,8 @@ def test_a_failing_capstone_test_shows_its_input_line_and_message(old, new, idea
 def test_a_failing_task_is_given_by_its_number():
     result = result_of("capstone", 'i.key == "checkpoint"', "False")
     assert result.task > 1 and result.where.startswith(f"{result.task}. ")
+
+
+def test_a_broken_packer_that_no_test_catches_is_shown_with_an_input():
+    given, *_, sent = result_of("capstone", "def test_spec", "def off").where.splitlines()
+    assert "'spec'" in given and "'goal'" in sent and "'spec'" not in sent

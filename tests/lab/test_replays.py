@@ -117,6 +117,7 @@ EDITS = st.one_of(
 def test_any_settings_can_be_drawn_in_every_tab(slug, edits):
     widget = widget_of(slug)
     widget.handle(edits)
+    widget.handle([{"action": "whole", "value": "on"}])
     for tab in KIND.tabs:
         assert 'data-policy="own"' in drawn(widget, {"action": "tab", "value": tab})
 
@@ -138,6 +139,7 @@ def test_a_script_stays_text_in_the_page_and_in_python(tmp_path, capsys):
     data["tasks"][0].update(goal=hostile, name=hostile)
     widget = widget_of("capstone")
     widget.handle([{"action": "restore", "value": {"text": json.dumps(data)}}])
+    widget.handle([{"action": "whole", "value": "on"}])
     for tab in KIND.tabs:
         html = drawn(widget, {"action": "tab", "value": tab})
         assert "&lt;img" in html
@@ -152,6 +154,7 @@ def test_the_python_tab_gives_the_same_run(slug, tmp_path):
     for scenario in (
         LESSONS[slug].solved,
         KIND.vary(LESSONS[slug].solved, {"summariser": "failing"}),
+        KIND.vary(LESSONS[slug].solved, {"summariser": "by_hand", "own_summary": 'a "b"\nc'}),
     ):
         (tmp_path / "run.py").write_text(as_script(scenario), encoding="utf-8")
         assert runpy.run_path(tmp_path / "run.py")["run"] == RunOutcome.of(scenario).run
@@ -245,6 +248,10 @@ def test_what_the_lessons_say_in_words_is_true():
     assert "snap_7f3a91" in played("compaction", window=3000, history="oldest").lost
     assert played("compaction", window=3000, history="clear").lost == []
 
+    assert played("compaction").stop == "overflow"
+    eager = played("compaction", history="clear", trigger=25, target=20)
+    assert "snap_7f3a91" in eager.lost and "lock timeout" not in eager.lost
+
     small = {"documents": "manifest", "window": 2000}
     assert played("just-in-time", more_documents=12).calls == 0
     assert played("just-in-time", **small).loss["silent for years"].needed_at == 12
@@ -254,6 +261,8 @@ def test_what_the_lessons_say_in_words_is_true():
     assert (short.cost > short.other.cost, short.break_even) == (True, None)
     assert long.cost < long.other.cost
     assert 20 < long.break_even < 50
+    assert played("cache", timestamp="top").run.cached == 0
+    assert played("cache", tool_order="varying").matches[1].items == 0
     assert played("cache", seconds=400).run.cached == 0
     assert (hour := played("cache", seconds=400, cache="anthropic-1h")).cost < hour.other.cost
 
@@ -264,6 +273,7 @@ def test_what_the_lessons_say_in_words_is_true():
     near = played("isolate", isolate=True, session_limit=10**6, already_spent=790_000)
     assert {call.ruling.delay_ms for call in near.run.calls} == {0, 50, 300, 750, 1500}
 
+    assert played("capstone", timestamp="top").cost > played("capstone").cost
     assert all("prefix" in r.faults for r in played("capstone", timestamp="top").evaluation.results)
 
 
@@ -278,9 +288,8 @@ def test_after_starting_again_a_loss_leads_to_the_pass_that_lost_it():
 
 
 def test_a_stop_at_the_step_limit_is_marked():
-    html = drawn(
-        widget_of("just-in-time"), setting("documents", "manifest"), setting("max_steps", 8)
-    )
+    changes = {"documents": "manifest", "max_steps": 8, "adds": ["charts"]}
+    html = drawn(widget_of("just-in-time"), {"action": "try", "value": json.dumps(changes)})
     assert html.count('data-mark="out_of_steps"') == 1
 
 

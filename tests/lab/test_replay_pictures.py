@@ -1,0 +1,164 @@
+"""A replay's pictures show what the run did, and its designs are scored fairly."""
+
+import json
+import re
+from dataclasses import replace
+
+import pytest
+
+from support import built_in_course
+from whatfits.course.resources import load_strings, site_templates
+from whatfits.lab.exercise.checks import Checks
+from whatfits.lab.exercise.in_process import Candidate
+from whatfits.lab.kinds import open_widget
+from whatfits.lab.replay.blocks import name_of
+from whatfits.lab.replay.kind import KIND
+from whatfits.lab.replay.outcome import RunOutcome
+from whatfits.lab.replay.pictures import Pictures
+from whatfits.lab.replay.recording import read_recording
+
+LESSONS = {lesson.slug: lesson for lesson in built_in_course() if lesson.kind is KIND}
+BY_HAND = {"history": "summary", "summariser": "by_hand"}
+DESIGNS = ["compaction", "just-in-time", "isolate"]
+
+
+def played(slug, **changes):
+    return RunOutcome.of(KIND.vary(LESSONS[slug].scenario, changes))
+
+
+def drawn(slug, language="en", **changes):
+    widget = open_widget(LESSONS[slug].widget, load_strings(language), site_templates())
+    widget.handle([{"action": "try", "value": json.dumps(changes)}])
+    return widget.handle([{"action": "redo"}])["html"]
+
+
+@pytest.mark.parametrize("history", ["all", "summary", "clear"])
+def test_the_triangles_area_is_all_the_input(history):
+    outcome = played("compaction", window=8000, history=history)
+    paths = "".join(Pictures(outcome, 1).triangle.paths.values())
+    assert sum(int(w) * int(h) for w, h in re.findall(r"h(\d+)v(\d+)", paths)) == outcome.tokens
+
+
+def test_blocks_tell_their_sorts_apart():
+    outcome = played("compaction", history="clear")
+    sorts = {block.sort for block in outcome.sorter.inside(outcome.frames[-1], 3000)}
+    assert sorts == {"instructions", "tools", "goal", "pointer", "message", "result"}
+
+
+@pytest.mark.parametrize(
+    ("key", "name"),
+    [("step 7 (was)", "第 7 步（原文）"), ("spec", "指令"), ("doc:notes", "笔记"), ("tool:a", "a")],
+)
+def test_a_key_is_named_in_the_readers_language(key, name):
+    assert name_of(key, load_strings("zh"), {}) == name
+
+
+@pytest.mark.parametrize("cache", ["anthropic-5m", "openai-128"])
+@pytest.mark.parametrize(
+    "changes",
+    [{"tool_order": "varying"}, {"timestamp": "end"}, {"window": 3500, "history": "summary"}],
+)
+def test_nothing_is_cached_beyond_the_first_difference(cache, changes):
+    outcome = played("cache", cache=cache, **changes)
+    for call, match in zip(outcome.frames, outcome.matches, strict=True):
+        assert call.cached == outcome.terms.cacheable(match.tokens)
+
+
+def test_a_call_is_shown_under_the_one_that_the_cache_matched():
+    assert 'data-earlier="5" data-shared="2063"' in drawn("cache", tool_order="varying", call=9)
+
+
+def test_the_shelf_has_gaps_where_the_call_has_texts():
+    html = drawn("just-in-time", documents="manifest", scratchpad=True, call=12)
+    assert re.findall(r'data-book="(\S+)" data-inside="true"', html) == ["doc:ch11", "doc:notes"]
+
+
+def test_each_agent_has_its_own_box():
+    outcome = played("isolate", isolate=True)
+    main, first, second = Pictures(outcome, 8).boxes
+    assert (main.state, first.state, second.state) == ("waiting", "working", "later")
+    assert (main.tokens, first.tokens) == (outcome.frames[1].tokens, outcome.frames[7].tokens)
+
+
+@pytest.mark.parametrize("picture", KIND.pictures)
+@pytest.mark.parametrize("slug", LESSONS)
+def test_any_picture_draws_any_run(slug, picture):
+    for changes in ({"window": 1}, {"history": "summary", "isolate": True}):
+        assert f'data-picture="{picture}"' in drawn(slug, "zh", picture=picture, **changes)
+
+
+def test_a_summary_by_hand_loses_what_it_leaves_out():
+    text = "<b>Backup snap_7f3a91. Lock timeout, so copy in batches."
+    html = drawn("compaction", **BY_HAND, own_summary=text, picture="summary")
+    assert re.findall(r'data-lost="(.+?)"', html) == ["append-only"]
+    assert "&lt;b&gt;Backup" in html and "<b>Backup" not in html
+    assert played("compaction", **BY_HAND, own_summary=f"{text} Append-only.").lost == []
+
+
+@pytest.mark.parametrize(
+    ("changes", "version"),
+    [({}, 1), (BY_HAND, 2), ({"own_summary": "a"}, 2), ({"keep_fetched": True}, 2)],
+)
+def test_a_file_has_the_new_version_only_where_it_needs_it(changes, version):
+    scenario = KIND.vary(LESSONS["isolate"].scenario, changes)
+    assert json.loads(KIND.dump(scenario))["version"] == version
+    assert KIND.load(KIND.dump(scenario)) == scenario
+    as_reference = replace(LESSONS["isolate"].scenario, reference=tuple(changes.items()))
+    assert json.loads(KIND.dump(as_reference))["version"] == version
+
+
+def test_kept_chapters_fill_the_window_again():
+    kept = played("just-in-time", documents="manifest", keep_fetched=True)
+    assert kept.lost == [] and kept.peak > 12 * 900
+    assert played("just-in-time", documents="manifest", keep_fetched=True, window=4000).stop == (
+        "overflow"
+    )
+
+
+def candidate(slug, code=None):
+    design = LESSONS[slug].design
+    return Candidate(Checks(design.checks.text), code or design.solution.text)
+
+
+@pytest.mark.parametrize("slug", DESIGNS)
+def test_a_designs_solution_is_its_reference_and_keeps_every_fact(slug):
+    facts, within, tokens = candidate(slug).check().scores
+    assert all(own == theirs for _, own, theirs in (facts, within, tokens))
+    assert len(set(facts[1].split(" / "))) == 1 and within[1] == "20 / 20"
+
+
+@pytest.mark.parametrize("slug", DESIGNS)
+def test_a_designs_solution_plays_the_stages_run(slug):
+    scenario = KIND.vary(LESSONS[slug].scenario, LESSONS[slug].widget.exercise_settings)
+    runs = json.loads(json.dumps(candidate(slug).draw(scenario).runs))
+    outcome = RunOutcome(scenario, read_recording(runs, 1))
+    assert outcome.calls >= 14
+    assert slug == "compaction" or outcome.lost == []
+
+
+SHORTEN, REPORT = "def shorten(steps, budget): return ", "def report(log, budget): return "
+CHOOSE = "def choose(questions, manifest, budget): return "
+
+
+@pytest.mark.parametrize(
+    ("slug", "code"),
+    [
+        ("compaction", SHORTEN + "''"),
+        ("compaction", SHORTEN + "' '.join(s['text'] for s in steps)"),
+        ("compaction", SHORTEN + "' '.join(s['text'][:12] for s in steps)[: 4 * budget]"),
+        ("compaction", SHORTEN + "' '.join(sorted({s['text'] for s in steps}, key=len))[:480]"),
+        ("just-in-time", CHOOSE + "[]"),
+        ("just-in-time", CHOOSE + "[e['key'] for e in manifest]"),
+        ("isolate", REPORT + "' '.join(log)"),
+        ("isolate", REPORT + "' '.join(sorted(log, key=len)[::-1])[: 4 * budget]"),
+        ("isolate", REPORT + "' '.join(dict.fromkeys(' '.join(log).split()))[: 4 * budget]"),
+    ],
+)
+def test_a_trivial_design_gets_a_score_and_no_pass(slug, code):
+    result = candidate(slug, code).check()
+    assert result.idea != "passed" and result.idea in LESSONS[slug].design.feedback
+    assert [row[0] for row in result.scores] == ["facts", "within", "tokens"]
+
+
+def test_a_scored_design_shows_what_it_printed():
+    assert "40" in candidate("compaction", SHORTEN + "print(budget) or ''").check().printed
