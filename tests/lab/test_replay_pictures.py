@@ -14,7 +14,7 @@ from whatfits.lab.kinds import open_widget
 from whatfits.lab.replay.blocks import name_of
 from whatfits.lab.replay.kind import KIND
 from whatfits.lab.replay.outcome import RunOutcome
-from whatfits.lab.replay.pictures import Pictures
+from whatfits.lab.replay.pictures import RunPictures
 from whatfits.lab.replay.recording import read_recording
 
 LESSONS = {lesson.slug: lesson for lesson in built_in_course() if lesson.kind is KIND}
@@ -35,7 +35,7 @@ def drawn(slug, language="en", **changes):
 @pytest.mark.parametrize("history", ["all", "summary", "clear"])
 def test_the_triangles_area_is_all_the_input(history):
     outcome = played("compaction", window=8000, history=history)
-    paths = "".join(Pictures(outcome, 1).triangle.paths.values())
+    paths = "".join(RunPictures(outcome, 1).triangle.paths.values())
     assert sum(int(w) * int(h) for w, h in re.findall(r"h(\d+)v(\d+)", paths)) == outcome.tokens
 
 
@@ -75,7 +75,7 @@ def test_the_shelf_has_gaps_where_the_call_has_texts():
 
 def test_each_agent_has_its_own_box():
     outcome = played("isolate", isolate=True)
-    main, first, second = Pictures(outcome, 8).boxes
+    main, first, second = RunPictures(outcome, 8).boxes
     assert (main.state, first.state, second.state) == ("waiting", "working", "later")
     assert (main.tokens, first.tokens) == (outcome.frames[1].tokens, outcome.frames[7].tokens)
 
@@ -132,8 +132,8 @@ def test_a_designs_solution_plays_the_stages_run(slug):
     scenario = KIND.vary(LESSONS[slug].scenario, LESSONS[slug].widget.exercise_settings)
     runs = json.loads(json.dumps(candidate(slug).draw(scenario).runs))
     outcome = RunOutcome(scenario, read_recording(runs, 1))
-    assert outcome.calls >= 14
-    assert slug == "compaction" or outcome.lost == []
+    assert outcome.stop == "finished"
+    assert outcome.lost == (["append-only"] if slug == "compaction" else [])
 
 
 SHORTEN, REPORT = "def shorten(steps, budget): return ", "def report(log, budget): return "

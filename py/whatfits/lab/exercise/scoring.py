@@ -13,7 +13,7 @@ from whatfits.lab.exercise.display import show
 PASS_PERCENT = 90
 
 
-class Fact(NamedTuple):
+class NeededFact(NamedTuple):
     words: str
     idea: str
     """The feedback, if facts like this one are what is lost most."""
@@ -24,7 +24,7 @@ class Fact(NamedTuple):
 class Unseen(NamedTuple):
     case: Case
     """It has a `budget`."""
-    facts: Sequence[Fact]
+    facts: Sequence[NeededFact]
 
 
 Sends = Callable[[Case, Any], tuple[str, int]]
@@ -35,7 +35,7 @@ class _Attempt(NamedTuple):
     run: Unseen
     answer: object
     tokens: int
-    lost: list[Fact]
+    lost: list[NeededFact]
 
     @property
     def fits(self) -> bool:

@@ -25,7 +25,7 @@ _NUMBERED = re.compile(r"(step|report) (\d+)|doc:(more)(\d+)")
 _REMARKED = re.compile(r"(.+) \((was|fetched)\)")
 
 
-class Block(NamedTuple):
+class SortedBlock(NamedTuple):
     sort: str
     key: str
     """Of its first item."""
@@ -49,14 +49,16 @@ class Sorter:
         first_word = item.key.partition(" ")[0].rstrip("+")
         return first_word if first_word in _BY_KEY else _BY_KIND.get(item.kind, "other")
 
-    def inside(self, call: Call, scale: int) -> list[Block]:
+    def inside(self, call: Call, scale: int) -> list[SortedBlock]:
         return list(self._blocks(call, call.items, scale))
 
-    def outside(self, call: Call, scale: int) -> list[Block]:
+    def outside(self, call: Call, scale: int) -> list[SortedBlock]:
         decided = zip(call.candidates, call.decisions, strict=True)
         return list(self._blocks(call, (i for i, d in decided if d.status == "dropped"), scale))
 
-    def _blocks(self, call: Call, items: Iterable[ContextItem], scale: int) -> Iterator[Block]:
+    def _blocks(
+        self, call: Call, items: Iterable[ContextItem], scale: int
+    ) -> Iterator[SortedBlock]:
         cost = {decision.key: decision.cost for decision in call.decisions}
 
         def run_of(item: ContextItem) -> tuple[str, str]:
@@ -66,11 +68,11 @@ class Sorter:
         for (sort, _), group in groupby(items, run_of):
             keys = [item.key for item in group]
             size = sum(cost[key] for key in keys)
-            yield Block(sort, keys[0], len(keys), start, size)
+            yield SortedBlock(sort, keys[0], len(keys), start, size)
             start += size
 
 
-def sizes_by_sort(blocks: Iterable[Block]) -> dict[str, int]:
+def sizes_by_sort(blocks: Iterable[SortedBlock]) -> dict[str, int]:
     sizes: dict[str, int] = {}
     for block in blocks:
         sizes[block.sort] = sizes.get(block.sort, 0) + block.cost

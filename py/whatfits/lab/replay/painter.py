@@ -60,6 +60,7 @@ class ReplayPainter(ScenarioPainter[RunScenario]):
             self._slider_end = min(MAX_WINDOW, round_up(3 * window))
         self.in_view.add(["own_summary"] * (outcome.scenario.summariser == "by_hand"))
         self.in_view.add(["tasks"] * (self.shows_drawing or self.task > 0))
+        self.in_view.add(self._config.exercise_settings if self.shows_drawing else ())
         self.answers.missing.clear()
         panel = None
         if outcome.scenario.has_question:

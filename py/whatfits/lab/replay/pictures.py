@@ -11,7 +11,7 @@ from whatfits.core.items import ContextItem
 from whatfits.core.replay.results import MAIN, Call
 from whatfits.core.replay.script import NOTES, ScriptedStep
 from whatfits.core.text.facts import items_with_fact
-from whatfits.lab.replay.blocks import Block
+from whatfits.lab.replay.blocks import SortedBlock
 from whatfits.lab.replay.outcome import RunOutcome
 
 MOST_ROWS = 64
@@ -42,11 +42,11 @@ class Box(NamedTuple):
     state: str
     """Of "working", "waiting", "done", "later" and "unused"."""
     tokens: int
-    blocks: list[Block]
+    blocks: list[SortedBlock]
 
 
 @dataclass(frozen=True)
-class Pictures:
+class RunPictures:
     outcome: RunOutcome
     number: int
     """Of the call in view, from 1."""

@@ -15,10 +15,10 @@ from whatfits.core.replay.script import Script, ScriptedStep
 from whatfits.inputs.errors import excerpt
 from whatfits.inputs.fields import Field
 from whatfits.lab.answers.known import Found
-from whatfits.lab.replay.blocks import Block, agent_name, name_of, sizes_by_sort, width_of
+from whatfits.lab.replay.blocks import SortedBlock, agent_name, name_of, sizes_by_sort, width_of
 from whatfits.lab.replay.charts import Charts, calls_of
 from whatfits.lab.replay.outcome import RunOutcome
-from whatfits.lab.replay.pictures import Pictures
+from whatfits.lab.replay.pictures import RunPictures
 from whatfits.lab.replay.prefixes import Match
 from whatfits.lab.replay.scenario import CACHE_TERMS, GROUPS, RunScenario
 from whatfits.lab.replay.script import as_script
@@ -76,8 +76,8 @@ class ReplayView(ScenarioView):
         return Charts(self.outcome, self.outcome.other)
 
     @cached_property
-    def pictures(self) -> Pictures:
-        return Pictures(self.outcome, self.number)
+    def pictures(self) -> RunPictures:
+        return RunPictures(self.outcome, self.number)
 
     @property
     def has_cache(self) -> bool:
@@ -186,7 +186,7 @@ class ReplayView(ScenarioView):
     def agent(self, name: str) -> str:
         return agent_name(name, self.t)
 
-    def labels(self, block: Block) -> list[tuple[str, float]]:
+    def labels(self, block: SortedBlock) -> list[tuple[str, float]]:
         """Its name, and then a number that a narrow block can do with. Each with its width."""
         name = self.name(block.key) if block.items == 1 else self.t(f"sort.{block.sort}")
         digits = re.findall(r"\d+", name)
@@ -198,8 +198,9 @@ class ReplayView(ScenarioView):
         return super().goal(goal)
 
     def gloss(self, content: str) -> str:
-        """A result's text follows its call, on a line of its own."""
-        return self.config.glosses.get(without_filler(content).rpartition("\n")[2], "")
+        """A result's text follows its call, on a line of its own. A tool's follows its name."""
+        text, glosses = without_filler(content).rpartition("\n")[2], self.config.glosses
+        return glosses.get(text) or glosses.get(text.partition(": ")[2], "")
 
     def happenings(self, call: Call) -> Iterator[str]:
         yield from (self.t(f"event.{event}") for event in call.events)

@@ -3,7 +3,7 @@ from functools import cache
 from random import Random
 
 from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of, without_filler
-from whatfits.lab.exercise.scoring import Fact, Unseen, score
+from whatfits.lab.exercise.scoring import NeededFact, Unseen, score
 
 FUNCTION = "shorten"
 TABLES = ("orders", "invoices", "refunds", "customers", "reviews", "coupons", "parcels", "stock")
@@ -43,7 +43,8 @@ def telling(rng, idea, table):
         return step("user", among(rng, words.capitalize(), MANNERS)), words
     if idea == "decision":
         words = rng.choice(PLANS).format(table)
-        return step("agent", among(rng, f"I will {words}", MUSINGS)), words
+        opening = rng.choice(["I will", "Decision:"])
+        return step("agent", among(rng, f"{opening} {words}", MUSINGS)), words
     if idea == "failure":
         words = rng.choice(REASONS).format(table)
         frames = [f"  at driver.py line {rng.randint(10, 900)}" for _ in range(3)]
@@ -65,7 +66,7 @@ def run(rng, of_each, others):
         for table in rng.sample(TABLES, of_each):
             told, words = telling(rng, idea, table)
             steps.append(told)
-            facts.append(Fact(words, idea, told["text"]))
+            facts.append(NeededFact(words, idea, told["text"]))
     rng.shuffle(steps)
     return Unseen({"steps": steps, "budget": 40 * of_each}, facts)
 
@@ -85,7 +86,7 @@ def needed_parts(step):
     if step["who"] == "user":
         return [s for s in sentences if len(s) > 20 and "hank" not in s]
     if step["who"] == "agent":
-        return [s for s in sentences if "I will" in s]
+        return [s for s in sentences if "I will" in s or "Decision" in s]
     return [word for word in text.split() if "_" in word]
 
 

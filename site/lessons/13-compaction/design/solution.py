@@ -7,7 +7,7 @@ def needed_parts(step):
         # Manners are short, or say thanks.
         return [s for s in sentences if len(s) > 20 and "hank" not in s]
     if step["who"] == "agent":
-        return [s for s in sentences if "I will" in s]
+        return [s for s in sentences if "I will" in s or "Decision" in s]
     return [word for word in text.split() if "_" in word]
 
 

@@ -5,7 +5,7 @@ from random import Random
 
 from whatfits import count_chars
 from whatfits.lab.exercise.replays import as_drawing, play_rewritten
-from whatfits.lab.exercise.scoring import Fact, Unseen, score
+from whatfits.lab.exercise.scoring import NeededFact, Unseen, score
 
 FUNCTION = "choose"
 PEOPLE = ("widow", "clerk", "landlady", "captain", "doctor", "priest")
@@ -32,7 +32,7 @@ def book(rng, chapters, notes):
     rng.shuffle(asked)
     questions = [rng.choice(QUESTIONS).format(*subjects[n]) for n in asked]
     facts = [
-        Fact(abouts[n], "in_chapter" if n == bare else "in_note", question)
+        NeededFact(abouts[n], "in_chapter" if n == bare else "in_note", question)
         for n, question in zip(asked, questions, strict=True)
     ]
     return Unseen({"questions": questions, "manifest": manifest, "budget": BUDGET}, facts)

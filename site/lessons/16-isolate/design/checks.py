@@ -4,7 +4,7 @@ from functools import cache
 from random import Random
 
 from whatfits.lab.exercise.replays import as_drawing, play_with, without_filler
-from whatfits.lab.exercise.scoring import Fact, Unseen, score
+from whatfits.lab.exercise.scoring import NeededFact, Unseen, score
 
 FUNCTION = "report"
 ROUTINE = (
@@ -47,11 +47,11 @@ def night(rng, routine, repeats, changes):
         lines += [f"INFO {text.format(rng.randint(100, 9999))}" for _ in range(times)]
     for text, times in zip(rng.sample(ERRORS, len(repeats)), repeats, strict=True):
         lines += [f"ERROR {text} in job {rng.randint(100, 999)}" for _ in range(times)]
-        facts.append(Fact(text, "errors", lines[-1]))
+        facts.append(NeededFact(text, "errors", lines[-1]))
     for text in rng.sample(CHANGES, changes):
         words = text.format(rng.randint(2, 99))
         lines.append(f"INFO {words}")
-        facts.append(Fact(words, "changes", lines[-1]))
+        facts.append(NeededFact(words, "changes", lines[-1]))
     rng.shuffle(lines)
     log = [f"02:{n // 3:02}:{n % 3 * 20:02} {line}" for n, line in enumerate(lines)]
     return Unseen({"log": log, "budget": 14 * len(facts)}, facts)

@@ -4,5 +4,5 @@ def shorten(steps, budget):
         text = step["text"]
         kept += text.splitlines()[:1] if step["failed"] else []
         kept += [word for word in text.split() if "_" in word]
-        kept += [s for s in text.split(". ") if "I will" in s]
+        kept += [s for s in text.split(". ") if "I will" in s or "Decision" in s]
     return "\n".join(kept)[: 4 * budget]
