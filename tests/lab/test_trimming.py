@@ -136,7 +136,7 @@ def test_any_window_is_drawn_and_a_files_text_stays_text(trim, window):
     events = {"action": "open", "value": scenario}, {"action": "whole", "value": "on"}
     html = drawn(opened(), *events)
     assert "<b>logo" not in html
-    assert "&lt;b&gt;logo" in html or 'data-verdict="unsent"' in html
+    assert "&lt;b&gt;logo" in html or 'data-request="unsent"' in html
 
 
 def test_the_bill_arrives_with_its_idea_and_waits_for_a_pause_in_a_drag():

@@ -19,5 +19,5 @@ class InputError(ValueError):
 
 def excerpt(value: object, length: int = 40) -> str:
     """Enough of a value to recognise it by in a message."""
-    text = str(value)
+    text = str(value).encode(errors="replace").decode()  # JSON can hold half a character.
     return text if len(text) <= length else text[: length - 1] + "…"
