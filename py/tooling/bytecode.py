@@ -107,7 +107,7 @@ def needed(*but_for: str) -> set[str]:
 
 
 def loading_templates() -> str:
-    """Code for the Python whose memory is saved. After it, the packer need not open the zip at all."""
+    """Code for the Python whose memory is saved. The packer then need not open the zip."""
     files = [
         f for each in TEMPLATES_IN_SNAPSHOT for f in (SCRATCH / "templates" / each).glob("*.html")
     ]

@@ -69,7 +69,9 @@ def test_returning_the_shown_answers_never_passes(slug):
     assert submit(code, slug).check().idea == "memorised"
 
 
-@pytest.mark.parametrize("slug", [s for s in BY_HAND if "LIBRARY" in LESSONS[s].exercise.checks.text])
+@pytest.mark.parametrize(
+    "slug", [s for s in BY_HAND if "LIBRARY" in LESSONS[s].exercise.checks.text]
+)
 def test_the_checkers_own_use_of_the_library_is_no_way_through(slug):
     checks = Checks(LESSONS[slug].exercise.checks.text)
     assert checks.library
