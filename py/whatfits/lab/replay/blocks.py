@@ -98,4 +98,5 @@ def agent_name(agent: str, t: Strings) -> str:
 
 def width_of(label: str) -> float:
     """In ems, and on the wide side: a block shows its label whole, or not at all."""
-    return round(sum(0.6 if each.isascii() else 1 for each in label) + 0.5, 1)
+    widths = (0.42 if each in "fijlrt " else 0.68 if each.isascii() else 1 for each in label)
+    return round(sum(widths) + 0.3, 1)
