@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from whatfits.core.items import ContextItem
 from whatfits.core.rules.on_demand import matches
+from whatfits.core.rules.retrieval import sentences_of
 from whatfits.core.text.facts import items_with_fact
 from whatfits.inputs.errors import InputError
 from whatfits.lab.packer.outcome import Outcome, chat_role
@@ -14,10 +15,12 @@ from whatfits.lab.packer.packing import Packer
 from whatfits.lab.search.settings import MOST_SENT
 from whatfits.lab.shared.chart import Chart
 from whatfits.lab.shared.counting import ENCODINGS, Piece, counter_named, loaded_tokenizers, pieces
+from whatfits.lab.shared.settings import MAX_WINDOW
 
 MOST_DRAWN = 80
 LONGEST_DRAWN = 600
 MOST_STEPS = 6
+MOST_SENTENCES = 8
 
 
 class Lifetime(NamedTuple):
@@ -25,6 +28,13 @@ class Lifetime(NamedTuple):
     ended: float | None
     """When it stopped being true, by its labels."""
     ending: str
+
+
+class CutPage(NamedTuple):
+    key: str
+    sentences: list[str]
+    chunks: list[tuple[range, bool]]
+    """Each one's sentences, and whether it is among the best."""
 
 
 class SkillPart(NamedTuple):
@@ -82,10 +92,11 @@ class Ideas:
 
     @cached_property
     def steps(self) -> dict[str, Outcome]:
-        """What each kind of step would be sent."""
+        """What each kind of step would be sent, given the room."""
         names = [*dict.fromkeys(step for item in self.items for step in item.steps)][:MOST_STEPS]
         try:
-            return {n: Packer().pack(replace(self.outcome.scenario, step=n)) for n in names}
+            roomy = replace(self.outcome.scenario, window=MAX_WINDOW)
+            return {name: Packer().pack(replace(roomy, step=name)) for name in names}
         except InputError:  # A required item is not for every step.
             return {}
 
@@ -108,6 +119,20 @@ class Ideas:
             self.outcome.sent.get(item.key, ""),
         )
         return [SkillPart(count(part), part in sent) for part in item.content.split("\n\n", 2)]
+
+    @property
+    def best_page(self) -> CutPage:
+        """The start of the document that the best chunk is from."""
+        search = self.outcome.search
+        ranked = [chunk for chunk, _ in search.ranked]
+        page = next(each for each in search.documents if each.key == ranked[0].item.key)
+        chunks = [
+            (chunk.sentences, place < self.outcome.scenario.chunks_sent)
+            for place, chunk in enumerate(ranked)
+            if chunk.item.key == page.key and chunk.sentences.stop <= MOST_SENTENCES
+        ]
+        sentences = sentences_of(page.content)[:MOST_SENTENCES]
+        return CutPage(page.key, sentences, sorted(chunks, key=lambda each: each[0].start))
 
     @property
     def recall_chart(self) -> Chart:

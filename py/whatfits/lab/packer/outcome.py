@@ -141,6 +141,10 @@ class Outcome:
         """The misleading facts that are in the prompt."""
         return [fact.text for fact in self.facts if fact.present and fact.is_trap]
 
+    @property
+    def trap_holders(self) -> set[str]:
+        return {i.key for fact in self.traps for i in items_with_fact(fact, self.prompt_items)}
+
     @cached_property
     def rendered_cost(self) -> int:
         return counter_named(self.scenario.counter)(self.prompt) if self.prompt else 0

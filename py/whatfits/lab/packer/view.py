@@ -42,7 +42,9 @@ class ItemRow(NamedTuple):
 def picture_of(outcome: Outcome) -> Picture:
     # The scale allows for every item being dropped, so it holds still while blocks move.
     width = max(outcome.scenario.window, outcome.used)
-    return lay_out(outcome.decisions, outcome.inside, width, outcome.cost.values())
+    # A chat is drawn in its own order, to match the list of its messages.
+    inside = (outcome.scenario.as_chat and outcome.prompt_items) or outcome.inside
+    return lay_out(outcome.decisions, inside, width, outcome.cost.values())
 
 
 def page_count(items: int) -> int:
@@ -186,6 +188,14 @@ class PackerView(ScenarioView):
     def sent(self, key: str) -> str:
         """What is left of an item that was shortened."""
         return self.t("row.sent", text=excerpt(self.outcome.sent.get(key, ""), 300))
+
+    def when_blank(self, name: str) -> object:
+        return self.t("settings.all") if name == "tools_loaded" else super().when_blank(name)
+
+    def letters(self, name: str, lane: int) -> int:
+        """How wide a block's name is. In the box it can wrap, so its longest word counts."""
+        words = [name] if lane else name.split()
+        return max((len(word) + sum(c > "\u2e7f" for c in word) for word in words), default=1)
 
     def amount(self, size: int) -> str:
         return self.t(f"unit.{self.unit}", n=size)

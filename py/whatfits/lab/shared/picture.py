@@ -10,6 +10,8 @@ from itertools import accumulate, groupby
 from whatfits.core.items import ContextItem, Decision, Status
 
 MOST_SEPARATE_BLOCKS = 60
+THINNEST = 1 / 30
+"""Of the whole width. Among many blocks, thinner ones are drawn as one."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def lay_out(
     dropped = [index for index, each in enumerate(decisions) if each.status == "dropped"]
     in_first = sum(end <= scale for end in accumulate(decisions[i].cost for i in dropped))
     inside = [index_of[item.key] for item in window]
-    thin = scale / MOST_SEPARATE_BLOCKS if len(decisions) > most_separate else 0
+    thin = scale * THINNEST if len(decisions) > most_separate else 0
     blocks = [
         block
         for lane, indexes in enumerate((inside, dropped[:in_first], dropped[in_first:]))
