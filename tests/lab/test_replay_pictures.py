@@ -80,6 +80,33 @@ def test_each_agent_has_its_own_box():
     assert (main.tokens, first.tokens) == (outcome.frames[1].tokens, outcome.frames[7].tokens)
 
 
+@pytest.mark.parametrize("budget", ["agent", "task", "session"])
+def test_a_meter_shows_the_share_that_each_call_was_judged_by(budget):
+    changes = {"isolate": True, "already_spent": 5000, f"{budget}_limit": 60_000}
+    outcome = played("isolate", **changes)
+    assert outcome.stop == "refused"
+    for number, call in enumerate(outcome.frames, start=1):
+        [(name, used, limit)] = RunPictures(outcome, number).spending
+        assert (name, used / limit) == (call.ruling.budget, call.ruling.share)
+    assert f'class="spending over" data-budget="{budget}"' in drawn("isolate", **changes)
+
+
+def test_no_call_passes_the_trigger_line():
+    outcome = played("compaction", history="clear")
+    assert outcome.peak <= RunPictures(outcome, 1).thresholds["trigger"]
+    assert "data-threshold" in drawn("compaction", history="clear")
+    assert "data-threshold" not in drawn("compaction", history="oldest")
+
+
+def test_the_cost_is_in_view_only_where_it_differs_from_the_input():
+    assert '<td hidden data-total="cost"' in drawn("compaction")
+    assert '<td data-total="cost"' in drawn("cache")
+
+
+def test_a_failed_square_is_marked_by_its_cause():
+    assert set(re.findall(r"failed fault-(\w+)", drawn("capstone"))) == {"lost", "trap", "overflow"}
+
+
 @pytest.mark.parametrize("picture", KIND.pictures)
 @pytest.mark.parametrize("slug", LESSONS)
 def test_any_picture_draws_any_run(slug, picture):

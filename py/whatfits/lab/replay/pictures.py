@@ -45,6 +45,12 @@ class Box(NamedTuple):
     blocks: list[SortedBlock]
 
 
+class Spent(NamedTuple):
+    budget: str
+    used: int
+    limit: int
+
+
 @dataclass(frozen=True)
 class RunPictures:
     outcome: RunOutcome
@@ -71,6 +77,30 @@ class RunPictures:
                     f"M{block.start} {top}h{block.cost}v{len(calls)}h-{block.cost}z"
                 )
         return Triangle(scale, {sort: "".join(each) for sort, each in paths.items()})
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """In tokens, if the way of shortening the history has any."""
+        scenario = self.outcome.scenario
+        if scenario.history in ("all", "oldest"):
+            return {}
+        trigger, target = scenario.thresholds
+        return {"trigger": trigger * scenario.window, "target": target * scenario.window}
+
+    @property
+    def spending(self) -> list[Spent]:
+        """Each budget in force. The call in view counts even if it was refused, to show why."""
+        scenario, calls = self.outcome.scenario, self.outcome.frames[: self.number]
+        agent = sum(call.tokens for call in calls if call.agent == self._call.agent)
+        task = sum(call.tokens for call in calls)
+        earlier = self.outcome.evaluation.results[: self.outcome.task]
+        session = scenario.already_spent + sum(each.run.tokens for each in earlier) + task
+        budgets = [
+            ("agent", agent, scenario.agent_limit),
+            ("task", task, scenario.task_limit),
+            ("session", session, scenario.session_limit),
+        ]
+        return [Spent(name, used, limit) for name, used, limit in budgets if limit]
 
     @property
     def replaced(self) -> Replaced:

@@ -111,6 +111,12 @@ class ReplayView(ScenarioView):
         return [("own", self.own_name, self.outcome), *rivals]
 
     @property
+    def faults(self) -> list[str]:
+        """Those that mark a square. A task with several is marked by its last."""
+        results = (result for *_, each in self.contest for result in each.evaluation.results)
+        return list(dict.fromkeys(result.faults[-1] for result in results if result.faults))
+
+    @property
     def section_names(self) -> list[str]:
         return list({kind: None for *_, each in self.contest for kind in each.evaluation.sections})
 
