@@ -35,7 +35,9 @@ def test_build(installed):
 
 def test_serve_prints_an_address_and_stops_cleanly(installed):
     command, place = installed
-    with subprocess.Popen([*command, "serve", "--port", "0"], stdout=-1, text=True, **place) as run:
+    subprocess.run([*command, "new", "course"], check=True, **place)
+    serve = [*command, "serve", "course", "--port", "0"]
+    with subprocess.Popen(serve, stdout=-1, text=True, **place) as run:
         try:
             address = re.search(r"http://\S+", run.stdout.readline())[0]
             with urlopen(address + "playground/") as page:

@@ -82,7 +82,7 @@ def _compile_python(scratch: Path, *, snapshot: bool) -> dict[str, bytes]:
     cache.mkdir(parents=True, exist_ok=True)
     run(node_program("node"), TOOLING / "compile.mjs", scratch, cache, str(int(snapshot)))
     names = [
-        *["python.memory", "python.zip.transcript"] * snapshot,
+        *["python.memory", "python.zip.replay", "python.zip.transcript"] * snapshot,
         "python.zip",
         "python-whole.zip",
     ]

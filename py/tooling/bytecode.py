@@ -115,12 +115,19 @@ def loading_templates() -> str:
     return f"for name in {names}: whatfits.lab.worker.environment.get_template(name)"
 
 
-def prune(name: str, wanted: set[str]) -> None:
-    """Of trial.zip, keep the templates and the `wanted` modules."""
+def prune(name: str, wanted: set[str], *without: str) -> None:
+    """Of trial.zip, keep the `wanted` modules, and the templates of all kinds but these."""
+    from jinja2 import ModuleLoader
+
+    folder = SCRATCH / "templates"
+    files = (file for kind in without for file in (folder / kind).rglob("*.html"))
+    left_out = {ModuleLoader.get_template_key(f.relative_to(folder).as_posix()) for f in files}
 
     def is_wanted(name: str) -> bool:
         module = name.removesuffix(".pyc").removesuffix("/__init__").replace("/", ".")
-        return module in wanted or module.startswith("whatfits_templates")
+        return module in wanted or (
+            module.startswith("whatfits_templates") and module.rpartition(".")[2] not in left_out
+        )
 
     trial = _read(SCRATCH / "trial.zip")
     _write(SCRATCH / name, (entry for entry in trial.items() if is_wanted(entry[0])))

@@ -117,7 +117,8 @@ def _perform(options: argparse.Namespace) -> int:
         run(PYTHON, "-m", "tests.other_browsers", *options.names)
         if "chromium" in (options.names or ["chromium"]):
             os.environ["WHATFITS_EVERY_PAGE"] = "1"
-            run(PYTHON, "-m", "pytest", "--numprocesses=2", "tests/browser/test_every_page.py")
+            files = (f"tests/browser/test_{name}.py" for name in ("check_command", "every_page"))
+            run(PYTHON, "-m", "pytest", "--numprocesses=2", *files)
     else:
         run(PYTHON, "-m", "whatfits", "build", "--out", ROOT / "dist", *model)
     return 0

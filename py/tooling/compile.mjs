@@ -16,13 +16,15 @@ async function makeSnapshot(compiler) {
   const started = importing("IN_SNAPSHOT");
   python.runPython(compiler.runPython("loading_templates()"));
   writeFileSync(join(scratch, "python.memory"), takeSnapshot());
-  // The readers of transcripts are large, and only two widgets have a use for them.
+  // A page downloads no more than its widget needs. Each zip lacks the kinds that it lists.
   const zips = {
-    "python.zip": "needed('transcript', 'trimming')",
-    "python.zip.transcript": "needed()",
+    "python.zip": "'replay', 'transcript', 'trimming'",
+    "python.zip.replay": "'transcript', 'trimming'",
+    "python.zip.transcript": "",
   };
-  for (const [name, modules] of Object.entries(zips)) {
-    compiler.runPython(`prune("${name}", set(${importing(modules)}) - set(${started}))`);
+  for (const [name, kinds] of Object.entries(zips)) {
+    const modules = importing(`needed(${kinds})`);
+    compiler.runPython(`prune("${name}", set(${modules}) - set(${started}), ${kinds})`);
   }
 }
 

@@ -140,7 +140,7 @@ def test_what_people_type_for_no_id_makes_no_duplicate(tmp_path, typed, statuses
 
 
 def test_a_row_names_code_that_was_not_graded_and_no_starter_is_an_attempt(tmp_path):
-    window = built_in_course()[0]
+    window = next(each for each in built_in_course() if each.slug == "window")
     starter = (window.folder / "starter.zh.py").read_text(encoding="utf-8")
     [row] = read_rows(
         [hand_in(Path(tmp_path, "a.json"), "A", {"window": starter, "cache": "x = 1"})]

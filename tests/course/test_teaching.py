@@ -27,6 +27,10 @@ RELEASED_CHOICES = {
 }
 
 
+def test_every_stage_passes_check(capsys):
+    assert (main(["check"]), capsys.readouterr().err) == (0, "")
+
+
 def test_the_right_choice_has_no_favourite_place():
     predictions = Counter([*e.prediction.choices].index(e.prediction.answer) for e in LESSONS)
     recalled = Counter(quiz.answer for each in LESSONS for quiz in each.recall)

@@ -16,12 +16,10 @@ LESSONS = [lesson for lesson in built_in_course() if lesson.slug != "tokens"]
 def test_every_button_in_the_prose_shows_something_new(lesson):
     widget = open_widget(lesson.widget, load_strings(), site_templates())
     before = widget.handle()["html"]
-    above = "".join(lesson.sections[: lesson.sections.index("predict")])
-    if "data-try" not in above:
-        shows = json.dumps(lesson.prediction.shows)
-        before = widget.handle([{"action": "predicted", "value": shows}])["html"]
     buttons = re.findall(r'data-try="([^"]+)"', "".join(lesson.sections))
     assert buttons
+    if buttons[0] == "{}":  # It leads back from what the prediction showed.
+        buttons.insert(0, json.dumps(lesson.prediction.shows))
     for changes in map(html.unescape, buttons):
         reply = widget.handle([{"action": "try", "value": changes}])
         assert "data-notice" not in reply["html"]

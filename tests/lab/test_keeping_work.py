@@ -111,7 +111,7 @@ def test_a_challenge_outlasts_an_interruption(slug, interruption):
     events = [
         typed(name, list(value) if isinstance(value, tuple) else value, row=row)
         if row is not None or name in lesson.kind.settings
-        else {"action": "enable", "name": name, "value": value}
+        else {"action": "trust" if ":" in name else "enable", "name": name, "value": value}
         for name, value, row in lesson.kind.typing(lesson.kind, widget.scenario, lesson.solved)
     ]
     assert widget.handle(events)["solved"]

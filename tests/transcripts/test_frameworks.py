@@ -3,6 +3,7 @@
 import asyncio
 import copy
 import json
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import pytest
@@ -18,6 +19,12 @@ from whatfits import (
 )
 
 CALLS, WINDOW = 14, 900
+
+
+def awaited(work):
+    """In a thread, since Playwright may have left its own loop running in this one."""
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, work).result()
 
 
 def find(order: int) -> str:
@@ -140,7 +147,7 @@ def test_in_langchains_loop(is_async):
     model = Model(messages=iter([*(AIMessage("", tool_calls=[each]) for each in calls), "Done."]))
     agent = create_agent(model, [find], system_prompt=SYSTEM, middleware=[langchain_hook(WINDOW)])
     task = {"messages": [{"role": "user", "content": "Check them."}]}
-    state = asyncio.run(agent.ainvoke(task)) if is_async else agent.invoke(task)
+    state = awaited(agent.ainvoke(task)) if is_async else agent.invoke(task)
     check_loop(requests)
     assert not any(map(chat_faults, requests))
     assert [each.content for each in state["messages"][2::2]] == [*map(find, range(CALLS))]
@@ -154,7 +161,7 @@ def test_in_the_openai_agents_loop():
     model = ScriptedModel([*steps, [assistant_message("Done.")]])
     agent = Agent("Clerk", instructions=SYSTEM, model=model, tools=[function_tool(find)])
     config = RunConfig(call_model_input_filter=openai_agents_hook(WINDOW), tracing_disabled=True)
-    result = asyncio.run(Runner.run(agent, "Check them.", run_config=config, max_turns=CALLS + 1))
+    result = awaited(Runner.run(agent, "Check them.", run_config=config, max_turns=CALLS + 1))
     requests = [call.input for call in model.calls]
     check_loop(requests)
     assert result.final_output == "Done." and not any(responses_faults(r, r) for r in requests)
@@ -177,7 +184,7 @@ def test_in_pydantic_ais_loop():
 
     hook = ProcessHistory(pydantic_ai_hook(WINDOW))
     agent = Agent(FunctionModel(answer), instructions=SYSTEM, tools=[find], capabilities=[hook])
-    assert asyncio.run(agent.run("Check them.")).output == "Done."
+    assert awaited(agent.run("Check them.")).output == "Done."
     check_loop(requests)
     assert {w.code for w in fit_transcript(requests[-1], WINDOW).warnings} <= {"vendor_count"}
 

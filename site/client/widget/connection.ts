@@ -1,6 +1,6 @@
 // A widget's line to its Python. Events wait in a queue, and one request is in flight at a time.
 import { find } from "../dom.ts";
-import { DRAWING, Python, TRANSCRIPTS } from "../runtime/python/python.ts";
+import { drawingFor, Python } from "../runtime/python/python.ts";
 import { settings, t } from "../settings.ts";
 import type { Reply, WidgetEvent, Work } from "./messages.ts";
 import { percentInTens, Status } from "./status.ts";
@@ -11,7 +11,7 @@ interface Queued {
 }
 
 interface Page {
-  config: { id: string };
+  config: { id: string; kind: string };
   /** The events that bring a new Python to where the page is, given what it would resume from. */
   opening(resuming: WidgetEvent[]): WidgetEvent[];
   apply(reply: Reply): void;
@@ -56,10 +56,7 @@ export class Connection {
     python.onIdleEnd = (reason) => this.#fail(reason);
     this.#status.showLoading(0);
     try {
-      const readsTranscripts =
-        this.root.hasAttribute("data-transcript") || this.root.querySelector("[data-trimming]");
-      const runtime = readsTranscripts ? TRANSCRIPTS : DRAWING;
-      await python.start(runtime, (fraction) => {
+      await python.start(drawingFor(this.page.config.kind), (fraction) => {
         if (this.#python === python) this.#status.showLoading(fraction);
       });
     } catch (error) {

@@ -54,7 +54,7 @@ export class Widget {
     embedding?: Embedding,
   ) {
     const config = {
-      ...readJson<{ id: string; scenario: string }>(root, "[data-config]"),
+      ...readJson<{ id: string; kind: string; scenario: string }>(root, "[data-config]"),
       locked: embedding?.locked,
     };
     this.#form = find(root, "[data-drawing]");

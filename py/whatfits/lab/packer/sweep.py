@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from whatfits.lab.packer.outcome import Outcome
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.scenario import Scenario
+from whatfits.lab.shared.settings import MAX_WINDOW
 
 DECISIONS_PER_SLICE = 400
 MOST_DECISIONS = 100_000
@@ -47,9 +48,12 @@ def _distance_to_next_change(outcome: Outcome) -> int | None:
 def at_every_window(scenario: Scenario) -> Iterator[Outcome]:
     """One outcome for each size at which anything may change."""
     packer, window = Packer(), scenario.reserve + 1
+    # A rule can drop or shorten an item at any size, so its reason does not tell when to stop.
+    last = packer.pack(replace(scenario, window=MAX_WINDOW))
     while True:
         yield (outcome := packer.pack(replace(scenario, window=window)))
-        if not (distance := _distance_to_next_change(outcome)):
+        is_last = outcome.inside == last.inside and not outcome.shortfall
+        if is_last or not (distance := _distance_to_next_change(outcome)):
             return
         window += distance
 

@@ -58,6 +58,10 @@ class ScenarioWidget(Widget[S]):
             if event["action"] not in _UNPROMPTED:
                 self._painter.answers.is_halted = False
             self._perform(event)
+            if (
+                event["action"] == "set" and event.get("row") is None
+            ):  # Typed before this Python ran.
+                self._painter.in_view.add([event["name"]])
         if self._editor.state is not before:
             text, rows = self._stored, self._editor.state.rows
             self._reply["state"] = {"text": text, "rows": rows, "given": self._given}

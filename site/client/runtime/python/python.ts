@@ -13,10 +13,13 @@ export const DRAWING: Runtime = {
   snapshot: SNAPSHOT in settings.assets ? SNAPSHOT : undefined,
   module: "whatfits.lab.worker",
 };
-/** With no snapshot, the one library holds everything. */
-export const TRANSCRIPTS: Runtime = DRAWING.snapshot
-  ? { ...DRAWING, library: "python.zip.transcript" }
-  : DRAWING;
+
+/** For a kind of widget. With no snapshot, the one library holds everything. */
+export function drawingFor(kind: string): Runtime {
+  const library = `python.zip.${kind === "trimming" ? "transcript" : kind}`;
+  return library in settings.assets ? { ...DRAWING, library } : DRAWING;
+}
+
 export const JUDGE: Runtime = {
   library: "python-whole.zip",
   snapshot: DRAWING.snapshot,
