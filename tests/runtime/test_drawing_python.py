@@ -131,15 +131,13 @@ def visits():
 
 
 def test_every_kind_of_widget_answers_as_it_does_on_the_host(folder):
-    requests, expected, t = [], [], load_strings()
+    t, zips = load_strings(), {"packer": "python.zip", "replay": "python.zip.replay"}
     for config, events in visits():
         sent = json.loads(json.dumps(asdict(config)))
         widget = open_widget(WidgetConfig(**sent), t, site_templates())
-        requests.append({"id": config.id, "config": sent, "strings": t.messages, "events": []})
+        requests = [{"id": config.id, "config": sent, "strings": t.messages, "events": []}]
         requests += ({"id": config.id, "events": [each]} for each in events)
-        expected += (widget.handle(batch) for batch in [[], *([each] for each in events)])
-    split = [each["id"] == "transcript" for each in requests].index(True)
-    answers = run(folder, ANSWER, requests[:split], "python.zip")
-    answers += run(folder, ANSWER, requests[split:])
-    for request, answer, reply in zip(requests, answers, expected, strict=True):
-        assert answer == json.loads(json.dumps(reply)), request["events"]
+        answers = run(folder, ANSWER, requests, zips.get(config.kind, "python.zip.transcript"))
+        for request, answer in zip(requests, answers, strict=True):
+            reply = widget.handle(request["events"])
+            assert answer == json.loads(json.dumps(reply)), request["events"]
