@@ -12,6 +12,7 @@ from whatfits.course.authoring.plan import Plan
 from whatfits.course.recording.file import Recordings
 from whatfits.course.recording.variants import study_asks
 from whatfits.course.site.publish import site_files
+from whatfits.lab.search.vectors import cosine, key_of
 from whatfits.model.catalogue import DEFAULT
 
 
@@ -28,6 +29,18 @@ def test_the_frozen_course_of_version_2_checks_and_builds(lesson):
     assert f"gives noon {answer.probabilities[' noon']:.0%}. The note helps in 20 variants" in page
     assert page.count('<i class="dot"') == 2 * 2 * 20
     assert "Neither model stands for a frontier model" in page
+
+
+def test_the_frozen_vectors_of_version_1_still_rank_by_meaning(lesson):
+    shutil.copy(SAMPLES / "vectors-v1.json", lesson / "vectors.json")
+    texts = [
+        "How long do I have to send back a lamp I do not like?",
+        "Unwanted purchases can be returned within 45 days.",
+        "Code E43 means that an update failed.",
+    ]
+    recorded = Plan(lesson).vectors
+    question, answer, other = (recorded[key_of(text)] for text in texts)
+    assert cosine(question, answer) > cosine(question, other) + 0.1
 
 
 @pytest.mark.parametrize(
