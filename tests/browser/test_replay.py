@@ -90,6 +90,7 @@ def test_a_learner_writes_a_summary_and_then_designs_a_summariser(page, site):
 
 def test_a_paused_run_goes_on_when_its_calls_are_approved(page, site):
     widget = open_stage(page, site, "isolate")
+    page.locator("[data-skip]").click()
     page.get_by_role("button", name="Approval", exact=True).click()
     expect(total(widget, "stop")).to_have_text("paused")
     for calls in range(14, 19):
