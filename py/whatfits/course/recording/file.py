@@ -15,6 +15,7 @@ from whatfits.model.catalogue import Pinned
 FILE = "answers.json"
 FORMAT = "whatfits-answers"
 VERSION = 1
+ADVICE = "Run `whatfits record` on the course."
 
 _ANSWER = Table(
     {

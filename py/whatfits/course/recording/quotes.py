@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from whatfits.course.authoring.plan import Plan
-from whatfits.course.recording.file import Recordings, as_data
+from whatfits.course.recording.file import ADVICE, Recordings, as_data
 from whatfits.course.recording.reach import timed
 from whatfits.course.recording.spread import StudyResult
-from whatfits.course.recording.staleness import ADVICE
 from whatfits.course.recording.variants import study_asks
 from whatfits.course.recording.vectors import texts_shown
 from whatfits.inputs.fields import check_names

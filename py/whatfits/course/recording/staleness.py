@@ -4,14 +4,12 @@ from collections.abc import Iterator
 
 from whatfits.course.authoring.plan import Plan
 from whatfits.course.errors import CourseError
-from whatfits.course.recording.file import FILE, Recordings
+from whatfits.course.recording.file import ADVICE, FILE, Recordings
 from whatfits.course.recording.reach import wanted
 from whatfits.course.recording.spread import LEAST_SHARE, StudyResult
 from whatfits.course.recording.variants import study_asks
 from whatfits.course.recording.vectors import vector_problems
 from whatfits.model.catalogue import DEFAULT
-
-ADVICE = "Run `whatfits record` on the course."
 
 
 def recording_problems(plan: Plan) -> Iterator[CourseError]:

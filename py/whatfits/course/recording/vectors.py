@@ -8,14 +8,19 @@ from typing import Any
 
 from whatfits.course.authoring.plan import VECTORS, VECTORS_FORMAT, VECTORS_VERSION, Plan
 from whatfits.course.errors import CourseError
+from whatfits.course.recording.file import ADVICE
 from whatfits.course.recording.variants import study_scenarios
 from whatfits.lab.search import vectors
 from whatfits.lab.search.settings import LARGEST_CHUNK
 from whatfits.model.catalogue import SEARCHER
 
 
+def _searches(scenario: Any) -> bool:
+    return getattr(scenario, "search", "no_search") != "no_search"
+
+
 def _by_key(plan: Plan, scenarios: Iterable[Any]) -> dict[str, str]:
-    searched = (each for each in scenarios if getattr(each, "search", "no_search") != "no_search")
+    searched = filter(_searches, scenarios)
     return {vectors.key_of(t): t for each in searched for t in plan.kind.outcome(each).search.texts}
 
 
@@ -27,8 +32,7 @@ def texts_shown(plan: Plan) -> dict[str, str]:
         plan,
         (
             replace(each, search="by_meaning", chunk_size=size, overlap=overlap)
-            for each in named
-            if getattr(each, "search", "no_search") != "no_search"
+            for each in filter(_searches, named)
             for size, overlap in cuts
         ),
     )
@@ -44,7 +48,7 @@ def vector_problems(plan: Plan) -> Iterator[CourseError]:
     if (wanted := _wanted(plan).keys()) != plan.vectors.keys():
         missing, stale = len(wanted - plan.vectors.keys()), len(plan.vectors.keys() - wanted)
         problem = f"{missing} texts have no recorded vector, and {stale} vectors are stale."
-        yield CourseError(f"{problem} Run `whatfits record` on the course.", plan.folder / VECTORS)
+        yield CourseError(f"{problem} {ADVICE}", plan.folder / VECTORS)
 
 
 def record_vectors(plan: Plan, embed: Callable[[str], Sequence[float]]) -> None:
