@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036 (the point is to greet older Pythons kindly)
+    if sys.version_info < (3, 11):
         sys.exit(f"whatfits needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     sys.path.insert(0, str(Path(__file__).resolve().parent / "py"))
     from tooling.commands import main

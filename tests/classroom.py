@@ -4,9 +4,11 @@ import csv
 import io
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -49,3 +51,37 @@ def grade(*arguments, cwd):
 def read_grades(data):
     rows = csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""))
     return {Path(row["file"]).stem: row for row in rows}
+
+
+def make_class(size, lessons, seed=0):
+    """What each student of an uneven class hands in, by name."""
+    rng, files = random.Random(seed), {}
+    for n in range(1, size + 1):
+        skill, work = rng.uniform(0.3, 1), {}
+        for lesson in lessons[: rng.choice([len(lessons)] * 4 + [rng.randint(0, len(lessons))])]:
+            for exercise in lesson.exercises:
+                wrong = rng.choice(sorted((exercise.folder / "wrong").glob("*.py")))
+                is_right = rng.random() < skill + 0.15
+                code = exercise.solution.text if is_right else wrong.read_text("utf-8")
+                mistakes = [wrong.stem.partition("-")[0]] * (not is_right or rng.random() < 0.5)
+                work[exercise.key] = {
+                    "code": f"{code}# {n}\n",
+                    "exercise": is_right,
+                    "mistakes": mistakes,
+                }
+                if rng.random() < 0.15:
+                    work[exercise.key]["why"] = f"A generated answer, number {n}."
+            choices = [*lesson.prediction.choices]
+            work[lesson.slug]["answer"] = rng.choice(
+                [*choices, choices[0], lesson.prediction.answer]
+            )
+        head = {"format": "whatfits-submission", "version": 1, "name": f"Student {n}"}
+        files[f"Student {n}"] = json.dumps(head | {"lessons": work})
+    return files
+
+
+def as_zip(file, members):
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return file

@@ -83,6 +83,7 @@ def _compile_python(scratch: Path, *, snapshot: bool) -> dict[str, bytes]:
     run(node_program("node"), TOOLING / "compile.mjs", scratch, cache, str(int(snapshot)))
     names = [
         *["python.memory", "python.zip.replay", "python.zip.transcript"] * snapshot,
+        *["python.memory.grading", "python-usual.zip"] * snapshot,
         "python.zip",
         "python-whole.zip",
     ]
@@ -106,6 +107,7 @@ def _build(*, snapshot: bool) -> None:
         workers = _workers(scratch)
         files = {"page.js": _bundle("client/page.ts", scratch, workers)}
         files["site.css"] = _bundle("styles/site.css", scratch)
+        files["paper.css"] = _bundle("styles/paper.css", scratch)
         files["editor.js"] = _bundle("client/lesson/codemirror.ts", scratch)
         files["model.js"] = _bundle("client/model/running.ts", scratch, workers)
         files["unzip.js"] = _bundle("client/widget/unzip.ts", scratch)

@@ -29,6 +29,18 @@ NEEDED = {
     *(f"encodings.utf_{bits}{end}" for bits in (16, 32) for end in ("", "_le", "_be")),
 }
 
+# Only `grade` starts from this one. It starts a Python for each student, and downloads nothing.
+IN_GRADING_SNAPSHOT = ("whatfits_whole_library", "whatfits.lab.exercise.learner")
+# What an exercise has at once, besides what ours import. Any other module costs a second download.
+USUAL = (
+    "whatfits.lab.exercise.marking",
+    "whatfits.lab.exercise.replays",
+    "whatfits.lab.exercise.scoring",
+    "whatfits.lab.trimming.kind",
+    *("bisect", "datetime", "difflib", "heapq", "html", "pprint", "statistics", "string"),
+    *("_ast_unparse", "_suggestions", "encodings.ascii", "encodings.latin_1", "textwrap"),
+)
+
 Entries = Iterable[tuple[str, bytes]]
 
 
@@ -82,12 +94,20 @@ def _library(*, lean: bool) -> dict[str, bytes]:
     return _read(cached)
 
 
+def _module_in(file: str) -> str:
+    return file.removesuffix(".pyc").removesuffix("/__init__").replace("/", ".")
+
+
+def _left_out(modules: Iterable[str]) -> tuple[str, bytes]:
+    return "whatfits_left_out.py", f"NAMES = {' '.join(sorted(modules))!r}".encode()
+
+
 def compile_everything(snapshot: bool) -> None:
     ours = (entry for entry in _python_files(SOURCE) if entry[0].startswith("whatfits/"))
     stand_ins = [name[:-3].replace("/", ".") for name, _ in _python_files(SCRATCH / "stand_ins")]
     call = f"exchange({stand_ins})" if snapshot else ""
     exchange = (SCRATCH / "whole_library.py").read_bytes() + call.encode()
-    whole = _compiled([*ours, ("whatfits_whole_library.py", exchange)])
+    whole = _compiled([*ours, ("whatfits_whole_library.py", exchange), _left_out(())])
     _write(SCRATCH / "python-whole.zip", [*_library(lean=False).items(), *whole])
 
     _compile_templates()
@@ -124,10 +144,18 @@ def prune(name: str, wanted: set[str], *without: str) -> None:
     left_out = {ModuleLoader.get_template_key(f.relative_to(folder).as_posix()) for f in files}
 
     def is_wanted(name: str) -> bool:
-        module = name.removesuffix(".pyc").removesuffix("/__init__").replace("/", ".")
+        module = _module_in(name)
         return module in wanted or (
             module.startswith("whatfits_templates") and module.rpartition(".")[2] not in left_out
         )
 
     trial = _read(SCRATCH / "trial.zip")
     _write(SCRATCH / name, (entry for entry in trial.items() if is_wanted(entry[0])))
+
+
+def keep_usual(wanted: set[str]) -> None:
+    """Of python-whole.zip, keep these modules and ours, and name the others."""
+    whole = _read(SCRATCH / "python-whole.zip")
+    kept = {n: data for n, data in whole.items() if _module_in(n) in wanted or "whatfits" in n}
+    kept |= _compiled([_left_out(map(_module_in, whole.keys() - kept))])
+    _write(SCRATCH / "python-usual.zip", kept.items())

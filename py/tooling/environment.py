@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tomllib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -59,6 +58,7 @@ def once(stamp: Path, state: str, doing: str, step: Callable[[], None]) -> None:
 
 def ensure_python(*groups: str) -> None:
     """Install these dependency groups of pyproject.toml into .venv."""
+    import tomllib  # A wheel's build needs this module too, and may run on Python 3.10.
 
     def create() -> None:
         run(sys.executable, "-m", "venv", "--clear", VENV)

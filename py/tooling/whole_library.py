@@ -1,7 +1,7 @@
-"""Runs in the browser, where it exchanges the stand-ins for the real modules.
+"""Runs first in an exercise's Python, in the browser.
 
-An exercise's Python starts from the drawing worker's snapshot, since starting afresh is slow.
-bytecode.py puts this into the zip, followed by a line that calls `exchange`.
+That Python starts from the drawing worker's snapshot, since starting afresh is slow, and from a zip
+with only the usual modules. bytecode.py adds a last line here that calls `exchange`.
 """
 
 import importlib
@@ -10,10 +10,27 @@ import sys
 # These have taken names from a stand-in, and would go on using them.
 _THEIR_USERS = ("jinja2", "markupsafe", "html", "urllib")
 
+is_lacking = False
+"""Once this is true, the page starts again with the whole standard library."""
+
+
+class _Lacking(BaseException):
+    """No ImportError, which code might catch and take for the truth."""
+
+
+class _LastFinder:
+    def find_spec(self, name: str, *_: object) -> None:
+        global is_lacking
+        if name in importlib.import_module("whatfits_left_out").NAMES.split():
+            is_lacking = True
+            raise _Lacking
+
 
 def exchange(stand_ins: list[str]) -> None:
+    """Exchanges the snapshot's stand-ins for the real modules."""
     packages = {name.partition(".")[0] for name in stand_ins} - {"pyodide", "whatfits"}
     for name in list(sys.modules):
         if name.partition(".")[0] in (*packages, *_THEIR_USERS):
             del sys.modules[name]
     importlib.reload(sys.modules["whatfits"])
+    sys.meta_path.append(_LastFinder())

@@ -12,6 +12,7 @@ interface Settings {
   models: Record<Slot, { folder: string; offer: { name: string; megabytes: number } | null }>;
   modelFile: { format: string; version: number };
   linkPrefix: string;
+  assignmentPrefix: string;
   maxFileBytes: number;
   progressFile: { format: string; version: number };
   submissionFile: { format: string; version: number };
@@ -19,6 +20,8 @@ interface Settings {
 
 export const settings = readJson<Settings>(document, "#page-settings");
 export const siteRoot = new URL(settings.root, location.href);
+/** An address here is of no use to anyone else. */
+export const isLocal = /^(localhost|127\.|\[::1\])/.test(location.hostname);
 
 export function t(name: string, values: Record<string, string | number> = {}): string {
   // As in lab/shared/strings.py. Not every language has a singular.

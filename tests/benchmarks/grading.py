@@ -1,25 +1,41 @@
-"""The whole `whatfits grade` command, on a class of 100 beside a class of 10."""
+"""The whole `whatfits grade` command on a class of 100, beside the first release on the same files.
 
+WHATFITS_BASELINE names a checkout of that release, in which `python3 build.py` has been run.
+Without it, only this one is timed.
+"""
+
+import os
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 
 from tests.benchmarks.report import report
-from tests.classroom import grade, hand_in, read_grades
+from tests.classroom import ROOT, hand_in, read_grades
 
-from whatfits.course.authoring.lessons import read_course
+from whatfits.course.authoring.lessons import lesson_folders
+
+FIRST_RELEASE = (
+    "window,tokens,required,priority,sources,trust,steps,position,compaction,just-in-time,cache,"
+    "isolate,capstone"
+)
 
 
-def make_class(folder, size, lessons):
+def make_class(folder, size, lessons, *, is_unalike=False):
     """Of every ten: one damaged file, three with a wrong answer, and six with all right."""
     scores = {}
     for n in range(size):
-        answers = {each.slug: each.exercise.solution.text for each in lessons}
+        answers = {
+            slug: (each / "solution.py").read_text("utf-8") for slug, each in lessons.items()
+        }
         scores[f"{n:03}"] = str(len(lessons))
         if n % 10 in (2, 5, 8):
-            lesson = lessons[n % len(lessons)]
-            answers[lesson.slug] = min((lesson.folder / "wrong").glob("*.py")).read_text("utf-8")
+            slug = [*lessons][n % len(lessons)]
+            answers[slug] = min((lessons[slug] / "wrong").glob("*.py")).read_text("utf-8")
             scores[f"{n:03}"] = str(len(lessons) - 1)
+        if is_unalike:  # A global of its own keeps the judge from knowing a capstone's answers.
+            answers["capstone"] += f"\nSTUDENT = {n}\n"
         code = {slug: f"{text}\n# Student {n}\n" for slug, text in answers.items()}
         file = hand_in(folder / f"{n:03}.json", f"Student {n}", code)
         if n % 10 == 9:
@@ -28,23 +44,31 @@ def make_class(folder, size, lessons):
     return scores
 
 
-def seconds_to_grade(size, lessons):
-    with tempfile.TemporaryDirectory() as folder:
-        scores = make_class(Path(folder, "class"), size, lessons)
-        began = time.perf_counter()
-        run = grade("class", "--out", "-", cwd=folder)
-        seconds = time.perf_counter() - began
-    rows = read_grades(run.stdout.encode())
+def seconds_to_grade(checkout, folder, scores):
+    command = [sys.executable, "-m", "whatfits", "grade", folder, "--stages", FIRST_RELEASE]
+    environment = os.environ | {"PYTHONPATH": str(Path(checkout, "py"))}
+    began = time.perf_counter()
+    run = subprocess.run([*command, "--out", "-"], env=environment, capture_output=True)
+    seconds = time.perf_counter() - began
+    rows = read_grades(run.stdout)
     assert {stem: row["score"] for stem, row in rows.items()} == scores, run.stderr
     return seconds
 
 
-def run():
-    lessons = read_course()
-    small, large = (seconds_to_grade(size, lessons) for size in (10, 100))
-    detail = f"{large:.0f} s against {small:.0f} s"
-    report("Grading a class of 100 / a class of 10", large / small, 15, detail)
+def run(size=100):
+    baseline = os.environ.get("WHATFITS_BASELINE")
+    folders = lesson_folders(Path(baseline, "site") if baseline else None)
+    lessons = {slug: folders[slug] for slug in FIRST_RELEASE.split(",")}
+    theirs = None
+    for name, is_unalike in (("", False), (", no two capstones alike", True)):
+        with tempfile.TemporaryDirectory() as folder:
+            scores = make_class(Path(folder), size, lessons, is_unalike=is_unalike)
+            ours = seconds_to_grade(ROOT, folder, scores)
+            theirs = theirs or (baseline and seconds_to_grade(baseline, folder, scores))
+        report(f"Seconds to grade a class of {size}{name}", ours)
+        if theirs:
+            report("  against the first release", ours / theirs, 0.33, f"{theirs:.0f} s")
 
 
 if __name__ == "__main__":
-    run()
+    run(*map(int, sys.argv[1:]))

@@ -1,9 +1,9 @@
 import json
 import runpy
-import tomllib
 from pathlib import Path
 
 import pytest
+import tomllib
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -17,6 +17,7 @@ from whatfits.course.checking.on_host import check_course
 from whatfits.course.errors import CourseError, CourseWarning, warn
 from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.output import check_folder
+from whatfits.course.site.paper import write_answer_keys
 from whatfits.course.site.publish import publish
 from whatfits.course.site.scorm import publish_scorm
 from whatfits.course.site.serve import serve
@@ -53,15 +54,19 @@ def _model(options: argparse.Namespace) -> SiteModel | None:
 
 
 def _build(options: argparse.Namespace) -> int:
+    if not (options.out or options.scorm or options.answer_key):
+        options.parser.error("one of the arguments --out --scorm --answer-key is required")
+    for file in write_answer_keys(options.answer_key, options.course) if options.answer_key else ():
+        print(f"Wrote the answer key {file}. Keep it out of what you publish.")
     if options.scorm:
         publish_scorm(
             options.scorm, options.course, solutions=options.solutions, model=_model(options)
         )
         print(f"Built the SCORM 1.2 package {options.scorm}")
-        return 0
-    check_folder(options.out.resolve())  # Before a long download.
-    publish(options.out, options.course, solutions=options.solutions, model=_model(options))
-    print(f"Built the site in {options.out}")
+    elif options.out:
+        check_folder(options.out.resolve())  # Before a long download.
+        publish(options.out, options.course, solutions=options.solutions, model=_model(options))
+        print(f"Built the site in {options.out}")
     return 0
 
 
@@ -136,9 +141,15 @@ def _parser() -> argparse.ArgumentParser:
     _offer_model(command)
     command = add("build", _build, "write the site as static files")
     _offer_model(command)
-    target = command.add_mutually_exclusive_group(required=True)
+    target = command.add_mutually_exclusive_group()
     target.add_argument("--out", type=Path, metavar="DIR")
     target.add_argument("--scorm", type=Path, metavar="FILE.zip", help="as a SCORM 1.2 package")
+    about = "write the answers to a page of their own; default: answer-key.html"
+    key = Path("answer-key.html")
+    command.add_argument(
+        "--answer-key", nargs="?", const=key, type=Path, metavar="FILE", help=about
+    )
+    command.set_defaults(parser=command)
     about = "leave the exercises' solutions out"
     command.add_argument("--no-solutions", dest="solutions", action="store_false", help=about)
     command = add("check", _check, "prove that each lesson can be failed, passed and solved")
@@ -160,7 +171,8 @@ def _once_each() -> Callable[..., None]:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
-        with warnings.catch_warnings(action="always", category=CourseWarning):
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", CourseWarning)
             warnings.showwarning = _once_each()
             return int(options.run(options))
     except BrokenPipeError:  # The reader, such as `head`, has had enough.

@@ -1,7 +1,7 @@
 """The files that come with whatfits, in a wheel or in a checkout."""
 
 import json
-import tomllib
+import sys
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,11 @@ from whatfits.course.errors import CourseError
 from whatfits.lab.shared.strings import Strings
 from whatfits.lab.shared.templates import make_environment
 from whatfits.wording import page_messages
+
+if sys.version_info >= (3, 11):
+    import tomllib as tomllib
+else:
+    import tomli as tomllib
 
 PACKAGE = Path(__file__).resolve().parents[1]
 ASSETS = PACKAGE / "_assets"

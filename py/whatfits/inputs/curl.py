@@ -1,10 +1,10 @@
 """Take the body out of a curl command. The rest, with its API key, is left behind."""
 
 import codecs
-import re
 from contextlib import suppress
 
 from whatfits.inputs.errors import InputError
+from whatfits.patterns import re
 
 _DATA = r"\s(?:-d|--json|--data(?:-raw|-binary|-ascii)?)(?:[\s=]|\\\r?\n)*"
 _HERE_DOCUMENT = r"""<<-? *['"]?(\w++).*+\n((?s:.*?))(?:\n[ \t]*+\1\b|\Z)"""

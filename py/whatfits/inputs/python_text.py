@@ -2,12 +2,12 @@
 
 import ast
 import math
-import re
 import warnings
 from typing import Any
 
 from whatfits.inputs.errors import InputError, excerpt
 from whatfits.inputs.json_text import check_brackets
+from whatfits.patterns import re
 
 _JSON_WORDS = {"true": True, "false": False, "null": None}
 _LIKE_A_CLASS = ("dict", "create", "stream", "converse", "generate_content")
@@ -84,7 +84,8 @@ def parse_python(text: str) -> list[Any]:
     """The value of each statement: a literal, or one that is given a name. Raises SyntaxError."""
     check_brackets(re.sub(_STRING, "", text))
     try:
-        with warnings.catch_warnings(action="ignore"):  # Of a backslash that escapes nothing.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # Of a backslash that escapes nothing.
             statements = ast.parse(text).body
     except (ValueError, RecursionError, MemoryError):
         raise SyntaxError from None

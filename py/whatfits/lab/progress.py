@@ -34,7 +34,7 @@ _VERSION: Mapping[str, Field] = {
     "state": Choice(("draft", "checked", "passed")),
     "at": Name(may_be_blank=True),
 }
-_FIELDS: Mapping[str, Field] = {
+FIELDS: Mapping[str, Field] = {
     "answer": Name(),
     "challenge": Flag(),
     "exercise": Flag(),
@@ -42,6 +42,9 @@ _FIELDS: Mapping[str, Field] = {
     "code": Text(),
     "versions": Many(Table(_VERSION, ("code", "state", "at")), 100),
     "solution": Flag(),
+    "why": Text(),
+    "mistakes": Many(Name(), 100),
+    "variant": Whole(1, 1000),
     "other_code": Text(),  # Version 1 had this in place of `versions`.
 }
 
@@ -55,7 +58,7 @@ def load_progress(source: bytes | str) -> Progress:
         }
     else:
         data = open_versioned(data, FORMAT, VERSION)
-    lessons: Progress = read_object(data, {"lessons": Each(Table(_FIELDS))}, ["lessons"])["lessons"]
+    lessons: Progress = read_object(data, {"lessons": Each(Table(FIELDS))}, ["lessons"])["lessons"]
     for lesson in lessons.values():
         if "other_code" in lesson:
             other = {"code": lesson.pop("other_code"), "state": "draft", "at": ""}

@@ -15,8 +15,11 @@ _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
 
 def _weights_hash(checkpoint: Path, name: str = _FILES[-1]) -> str:
+    digest = hashlib.sha256()
     with (checkpoint / name).open("rb") as weights:
-        return hashlib.file_digest(weights, "sha256").hexdigest()
+        while block := weights.read(2**20):
+            digest.update(block)
+    return digest.hexdigest()
 
 
 def _identified(checkpoint: Path) -> Pinned:

@@ -1,6 +1,8 @@
 // The dialog that writes an <iframe> snippet. It has no script, since Canvas strips those.
+
 import { find } from "../dom.ts";
 import { copy } from "../files.ts";
+import { isLocal } from "../settings.ts";
 import type { Widget } from "../widget/widget.ts";
 
 // Without allow-same-origin, the frame can load its own files only from a host that sends CORS.
@@ -52,7 +54,7 @@ export function startEmbedDialog(dialog: HTMLDialogElement, widget: Widget): voi
     dialog.showModal();
   });
   form.addEventListener("change", write);
-  find(dialog, "[data-if-local]").hidden = !/^(localhost|127\.|\[::1\])/.test(location.hostname);
+  find(dialog, "[data-if-local]").hidden = !isLocal;
   find(dialog, "[data-close]").addEventListener("click", () => dialog.close());
   find(dialog, "[data-copy]").addEventListener("click", async () => {
     output.select();

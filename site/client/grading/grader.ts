@@ -1,10 +1,16 @@
 // What `whatfits grade` drives (see course/grading/browser.py): the same two Pythons as a Check's.
-import { Runner, type Work } from "../lesson/runner.ts";
+import { type Result, Runner, type Work } from "../lesson/runner.ts";
+import { JUDGE, LEARNER } from "../runtime/python/python.ts";
 
 const MOST_TEXT = 2000;
 const TEXTS = ["idea", "call", "where", "expected", "returned", "traceback"] as const;
 
-const runner = new Runner();
+const snapshot = JUDGE.snapshot && "python.memory.grading";
+const runner = new Runner(
+  undefined,
+  { ...LEARNER, snapshot },
+  { ...JUDGE, snapshot, module: "whatfits.lab.exercise.marking" },
+);
 
 /** Gives the seconds that a new Python for the student took. The judge's runs none of their code. */
 async function restart(): Promise<number> {
@@ -13,9 +19,14 @@ async function restart(): Promise<number> {
   return (performance.now() - began) / 1000;
 }
 
-async function check(work: Work, seconds: number): Promise<Record<string, string>> {
-  const result = await runner.check(work, undefined, seconds);
-  return Object.fromEntries(TEXTS.map((name) => [name, (result[name] ?? "").slice(0, MOST_TEXT)]));
+async function check(work: Work, seconds: number): Promise<Partial<Result>> {
+  const { is_unseen, properties, ...result } = await runner.check(work, undefined, seconds);
+  const texts = TEXTS.map((name) => [name, (result[name] ?? "").slice(0, MOST_TEXT)]);
+  return {
+    ...Object.fromEntries(texts),
+    is_unseen: Boolean(is_unseen),
+    properties: properties ?? {},
+  };
 }
 
 Object.assign(globalThis, { grader: { restart, check } });

@@ -1,4 +1,5 @@
 // The file that a student hands in. course/grading/submissions.py reads it.
+import { assignmentIn } from "../assignment/link.ts";
 import { find } from "../dom.ts";
 import { saveFile } from "../files.ts";
 import { allProgress } from "../progress/store.ts";
@@ -6,14 +7,16 @@ import { lastPassed } from "../progress/versions.ts";
 import { settings, t } from "../settings.ts";
 
 /** Downloads the file, and says what it holds. */
-function download(name: string, student_id: string): string {
-  const work = Object.entries(allProgress()).map(([slug, { versions, solution, ...rest }]) => {
+function download(name: string, student_id: string, assignment?: string): string {
+  const due = assignmentIn(assignment ?? "")?.keys;
+  const wanted = Object.entries(allProgress()).filter(([key]) => !due || due.includes(key));
+  const work = wanted.map(([slug, { versions, solution, ...rest }]) => {
     const passed = lastPassed(versions);
     return { slug, passed, fields: { ...rest, code: passed ?? rest.code } };
   });
   const lessons = Object.fromEntries(work.map(({ slug, fields }) => [slug, fields]));
   const saved_at = new Date().toISOString().replace(/\.\d+/, "");
-  const content = { ...settings.submissionFile, name, student_id, saved_at, lessons };
+  const content = { ...settings.submissionFile, name, student_id, saved_at, assignment, lessons };
   const words = name.slice(0, 50).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const file = `${["whatfits-submission", ...words].join("-")}.json`;
   saveFile(file, `${JSON.stringify(content, null, 2)}\n`);
@@ -49,7 +52,10 @@ export function startSubmission(panel: Element): void {
     const given = name.value.trim();
     name.ariaInvalid = String(!given);
     status.classList.toggle("problem", !given);
-    status.textContent = given ? download(given, id.value.trim()) : t("submission.needs_name");
+    const assignment = panel.closest<HTMLElement>("[data-assignment]")?.dataset.assignment;
+    status.textContent = given
+      ? download(given, id.value.trim(), assignment)
+      : t("submission.needs_name");
     if (!given) name.focus();
   };
   find(form, "[data-download]").addEventListener("click", submit);

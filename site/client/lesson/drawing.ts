@@ -10,7 +10,7 @@ export class LiveDrawing {
 
   constructor(
     private readonly runner: Runner,
-    private readonly lesson: Omit<Work, "code">,
+    private readonly lesson: () => Omit<Work, "code">,
     private readonly send: Send,
   ) {}
 
@@ -50,7 +50,7 @@ export class LiveDrawing {
   async #draw(code: string, scenarios: string[]): Promise<unknown[]> {
     const values = [];
     for (const each of scenarios)
-      values.push(await this.runner.draw({ ...this.lesson, code }, each));
+      values.push(await this.runner.draw({ ...this.lesson(), code }, each));
     return values;
   }
 }

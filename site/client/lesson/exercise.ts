@@ -8,8 +8,10 @@ import { LiveDrawing } from "./drawing.ts";
 import { Editor } from "./editor.ts";
 import { startHistory } from "./history.ts";
 import { CHECK_SECONDS, type Result, Runner } from "./runner.ts";
+import { startVariant } from "./variant.ts";
 
 const DETAILS = ["call", "where", "expected", "returned", "traceback", "printed"] as const;
+const INTERRUPTIONS = ["stop-pressed", "no-python"];
 
 function showScores(card: HTMLElement, scores: string[][] = []): void {
   const table = find<HTMLTableElement>(card, "[data-scores]");
@@ -103,7 +105,9 @@ function startEditor(card: HTMLElement, slug: string, starters: string[], onRepl
 export function startExercise(card: HTMLElement, send: Send): LiveDrawing {
   const slug = card.dataset.exercise ?? card.dataset.design ?? "";
   type Given = Record<"checks" | "kind" | "start", string> & { starters: string[] };
-  const { starters, ...lesson } = readJson<Given>(card, "script");
+  const { starters, ...given } = readJson<Given>(card, "script");
+  const variant = startVariant(card, slug);
+  const lesson = () => ({ ...given, variant: variant() ?? 1 });
   const verdict = find(card, "[data-verdict]");
   const isRunning = () => card.dataset.result === "running";
   const runner = new Runner((fraction) => {
@@ -125,6 +129,10 @@ export function startExercise(card: HTMLElement, send: Send): LiveDrawing {
     if (isStale) clearResult(card, t("exercise.changed"));
   };
   watch(doubtPass);
+  watch(() => {
+    const { code, variant: kept } = progressIn(slug);
+    if (code && !kept && variant()) record(slug, { variant: variant() });
+  });
   const stop = find(card, "[data-stop]");
   startHelp(card, slug);
 
@@ -137,7 +145,7 @@ export function startExercise(card: HTMLElement, send: Send): LiveDrawing {
     setText(verdict, t("exercise.starting"));
     if (!starters.includes(code)) keepVersion(slug, code, "checked");
     drawing.use(undefined);
-    const result = await runner.check({ ...lesson, code }, () =>
+    const result = await runner.check({ ...lesson(), code }, () =>
       setText(verdict, t("exercise.running", { seconds: CHECK_SECONDS })),
     );
     stop.ariaDisabled = "true";
@@ -145,6 +153,8 @@ export function startExercise(card: HTMLElement, send: Send): LiveDrawing {
     if (result.idea === "passed") {
       keepVersion(slug, code, "passed");
       record(slug, { exercise: true });
+    } else if (!starters.includes(code) && !INTERRUPTIONS.includes(result.idea)) {
+      record(slug, { mistakes: [...new Set([...(progressIn(slug).mistakes ?? []), result.idea])] });
     }
     if (checked === undefined) return clearResult(card);
     if (result.can_draw) drawing.use(code, result.task);

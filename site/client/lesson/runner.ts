@@ -2,7 +2,7 @@
 // questions and the answers between them. Stopping a Python means replacing it.
 import type { Progress } from "../assets.ts";
 import type { Runtime } from "../runtime/python/messages.ts";
-import { JUDGE, LEARNER, Python } from "../runtime/python/python.ts";
+import { JUDGE, Lacking, LEARNER, Python, WHOLE_LIBRARY } from "../runtime/python/python.ts";
 import { Stopped } from "../runtime/sandbox.ts";
 
 export const CHECK_SECONDS = 8;
@@ -22,6 +22,8 @@ export interface Result {
   can_draw?: boolean;
   task?: number;
   scores?: string[][];
+  is_unseen?: boolean;
+  properties?: Record<string, boolean>;
 }
 
 class TimedOut extends Stopped {}
@@ -32,6 +34,7 @@ export interface Work {
   kind: string;
   start: string;
   code: string;
+  variant: number;
 }
 type Step<T> = { ask: string } | { load: string[] } | { done: T };
 
@@ -40,9 +43,18 @@ class Renewed {
   #current: { python: Python; ready: Promise<Python> } | undefined;
 
   constructor(
-    private readonly runtime: Runtime,
+    private runtime: Runtime,
     private readonly onProgress?: Progress,
   ) {}
+
+  /** Says whether this one lacked a module, and will now have it. */
+  mend(error: unknown): boolean {
+    const isLacking = error instanceof Lacking && error.cause === this.#current?.python;
+    if (!isLacking || this.runtime.library === WHOLE_LIBRARY) return false;
+    this.runtime = { ...this.runtime, library: WHOLE_LIBRARY };
+    this.stop();
+    return true;
+  }
 
   get(): Promise<Python> {
     if (!this.#current || this.#current.python.hasEnded) {
@@ -79,10 +91,11 @@ function within(seconds: number, python: Python): <T>(message: unknown) => Promi
 
 export class Runner {
   readonly #learner: Renewed;
-  readonly #judge = new Renewed(JUDGE);
+  readonly #judge: Renewed;
 
-  constructor(onProgress?: Progress) {
-    this.#learner = new Renewed(LEARNER, onProgress);
+  constructor(onProgress?: Progress, learner = LEARNER, judge = JUDGE) {
+    this.#learner = new Renewed(learner, onProgress);
+    this.#judge = new Renewed(judge);
   }
 
   /** Starts both ahead of need. No learner code runs until a Check. */
@@ -122,6 +135,15 @@ export class Runner {
   }
 
   async #run<T>(request: object, seconds: number, onRunning?: () => void): Promise<T> {
+    try {
+      return await this.#converse(request, seconds, onRunning);
+    } catch (error) {
+      if (!(this.#learner.mend(error) || this.#judge.mend(error))) throw error;
+      return this.#run(request, seconds, onRunning);
+    }
+  }
+
+  async #converse<T>(request: object, seconds: number, onRunning?: () => void): Promise<T> {
     const [learner, judge] = await this.warm();
     onRunning?.();
     const [toLearner, toJudge] = [

@@ -53,5 +53,4 @@ export function startReport(report: HTMLElement): void {
   withCode.addEventListener("change", fill);
   const today = new Date().toLocaleDateString(document.documentElement.lang, { dateStyle: "long" });
   find(report, "[data-report-date]").textContent = today;
-  find(report, "[data-print]").addEventListener("click", () => print());
 }

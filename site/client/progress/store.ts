@@ -14,6 +14,12 @@ export interface LessonProgress {
   versions?: Version[];
   /** Whether the solution has been shown. */
   solution?: boolean;
+  /** The written answer. */
+  why?: string;
+  /** The names of the feedback that Check has given. */
+  mistakes?: string[];
+  /** Of an exercise that varies by student: the one that `code` is written for. */
+  variant?: number;
 }
 export type Progress = Record<string, LessonProgress>;
 type Field = keyof LessonProgress;
@@ -27,6 +33,9 @@ const TYPES: Record<Field, string> = {
   code: "string",
   versions: "object",
   solution: "boolean",
+  why: "string",
+  mistakes: "object",
+  variant: "number",
 };
 
 const lessons = new Map<string, LessonProgress>();
@@ -43,7 +52,8 @@ function adopt(name: string): void {
     let value = JSON.parse(storage.load(name) ?? "null") ?? undefined;
     if (field === "other_code" && typeof value === "string") takeUpOtherCode(slug, value);
     if (field === "versions") value = joined(value.filter(isVersion), progressIn(slug).versions);
-    const isGone = field === "code" && value === undefined;
+    if (field === "mistakes") value = value.filter((each: unknown) => typeof each === "string");
+    const isGone = ["code", "why"].includes(field) && value === undefined;
     if (isGone || typeof value === TYPES[field as Field]) remember(slug, { [field]: value });
   } catch {
     // A damaged field is passed over, and the others still count.
@@ -95,17 +105,26 @@ export function replacing(ours: LessonProgress, code: string | undefined): Lesso
   return { versions: joined([version(ours.code, "draft")], ours.versions), code };
 }
 
+function bothAnswers(ours = "", theirs = ""): string | undefined {
+  if (ours.includes(theirs)) return ours || undefined;
+  return theirs.includes(ours) ? theirs : `${ours}\n\n${theirs}`;
+}
+
 /** Adds progress from a file or an LMS, and takes nothing away. Its code goes into the editor. */
 export function merge(slug: string, theirs: LessonProgress): void {
   const ours = progressIn(slug);
   const all = { code: ours.code, versions: joined(ours.versions, theirs.versions) };
   const { versions = all.versions, code } = replacing(all, theirs.code ?? ours.code);
+  const mistakes = new Set([...(ours.mistakes ?? []), ...(theirs.mistakes ?? [])]);
   const fields: LessonProgress = {
     answer: ours.answer ?? theirs.answer,
     challenge: ours.challenge || theirs.challenge,
     exercise: ours.exercise || theirs.exercise,
     solution: ours.solution || theirs.solution,
     hints: Math.max(ours.hints ?? 0, theirs.hints ?? 0) || undefined,
+    why: bothAnswers(ours.why, theirs.why),
+    mistakes: ours.mistakes || theirs.mistakes ? [...mistakes] : undefined,
+    variant: theirs.variant ?? ours.variant,
   };
   record(slug, { ...fields, ...(versions.length ? { versions } : {}), code });
 }

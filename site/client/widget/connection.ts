@@ -19,7 +19,7 @@ interface Page {
   keep(events: WidgetEvent[]): boolean;
 }
 
-const EDITS = ["set", "slide", "enable", "add", "delete", "move"];
+const EDITS = ["set", "slide", "enable", "add", "delete", "move", "try", "predicted", "challenge"];
 
 export class Connection {
   readonly #status: Status;
@@ -39,6 +39,18 @@ export class Connection {
   ) {
     this.#status = new Status(root);
     find(root, "[data-retry]").addEventListener("click", () => this.start());
+  }
+
+  get isLive(): boolean {
+    return this.#isLive;
+  }
+
+  get waitingEvents(): WidgetEvent[] {
+    return this.#queue.map(({ event }) => event);
+  }
+
+  announce(text: string): void {
+    this.#status.announce(text);
   }
 
   get hasWaiting(): boolean {
@@ -81,9 +93,7 @@ export class Connection {
   }
 
   #keepEdits(): boolean {
-    const edits = this.#queue
-      .map(({ event }) => event)
-      .filter(({ action }) => EDITS.includes(action));
+    const edits = this.waitingEvents.filter(({ action }) => EDITS.includes(action));
     return this.page.keep(edits.length ? [...this.#resuming, ...edits] : []);
   }
 

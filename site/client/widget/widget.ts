@@ -2,6 +2,7 @@
 import { find, readJson } from "../dom.ts";
 import { saveFile } from "../files.ts";
 import { settings } from "../settings.ts";
+import { Ahead } from "./ahead.ts";
 import { Connection } from "./connection.ts";
 import { listenToControls } from "./controls.ts";
 import { Frame } from "./frame.ts";
@@ -31,6 +32,8 @@ const UNPROMPTED = [
   "vectors",
 ];
 
+const HEAD_START_MS = 500;
+
 function linkInAddress(): WidgetEvent[] {
   const { hash } = location;
   return hash.startsWith(settings.linkPrefix) ? [{ action: "link", value: hash }] : [];
@@ -45,6 +48,7 @@ export class Widget {
   readonly #saving: Saving | undefined;
   readonly #listeners: ((reply: Reply) => void)[] = [];
   #more: () => WidgetEvent[] = () => [];
+  #ahead: Ahead | undefined;
   #redraws = 0;
   #lastTypedIn: Element | undefined;
   #ticker: ReturnType<typeof setTimeout> | undefined;
@@ -100,8 +104,30 @@ export class Widget {
     this.#more = events;
   }
 
-  start(): Promise<void> {
+  async start(): Promise<void> {
+    // On a slow network, this small file would otherwise queue behind Python's megabytes.
+    const waited = new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+    await Promise.race([this.#loadAhead(), waited]);
     return this.#connection.start();
+  }
+
+  async #loadAhead(): Promise<void> {
+    const file = this.root.dataset.ahead;
+    if (!file || this.#form.inert || this.#embedding?.fragment) return;
+    const ahead = new Ahead();
+    if (!(await ahead.load(file)) || this.#connection.isLive) return;
+    this.#ahead = ahead;
+    for (const event of this.#connection.waitingEvents) this.#showAhead(event);
+    this.root.toggleAttribute("data-drawn-ahead", true);
+  }
+
+  #showAhead(event: WidgetEvent, field?: Element): void {
+    const reply = this.#ahead?.replyTo(event);
+    if (reply?.html === undefined) return;
+    // These drawings know of no typing but what they show, and the slider may have been moved on.
+    this.#redraw(reply.html, new Set(event.action === "set" && field ? [field] : []));
+    this.#connection.announce(reply.announce ?? "");
+    for (const listener of this.#listeners) listener({ reveal: reply.reveal });
   }
 
   readonly send: Send = (event, field) => {
@@ -109,6 +135,8 @@ export class Widget {
       // A list must be redrawn even while it has the focus: Python may refuse the choice.
       this.#lastTypedIn = field instanceof HTMLSelectElement ? undefined : field;
     }
+    if (this.#connection.isLive) this.#ahead = undefined;
+    this.#showAhead(event, field);
     this.#connection.submit(event, field);
   };
 
@@ -120,9 +148,7 @@ export class Widget {
     return [...start, ...saved, ...(this.#embedding ? [] : linkInAddress())];
   }
 
-  #redraw(html: string | Record<string, string>): void {
-    const held = new Set(this.#connection.waitingFields);
-    if (this.#lastTypedIn === document.activeElement) held.add(this.#lastTypedIn);
+  #redraw(html: string | Record<string, string>, held: Set<Element>): void {
     const hadNotice = this.#form.querySelector("[data-notice]")?.textContent;
     if (typeof html === "string") patch(this.#form, html, held);
     else {
@@ -138,7 +164,10 @@ export class Widget {
   }
 
   #apply(reply: Reply): void {
-    if (reply.html !== undefined) this.#redraw(reply.html);
+    const held = new Set(this.#connection.waitingFields);
+    if (this.#lastTypedIn === document.activeElement) held.add(this.#lastTypedIn);
+    this.#ahead = undefined;
+    if (reply.html !== undefined) this.#redraw(reply.html, held);
     for (const listener of this.#listeners) listener(reply);
     // Left in the address, a link would undo this edit on the next reload.
     if (this.#saving?.apply(reply) && !this.#embedding && linkInAddress().length) {

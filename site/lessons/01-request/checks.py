@@ -1,7 +1,7 @@
 import json
 from dataclasses import dataclass
 
-from whatfits.lab.exercise import Drawing, Mistake, Packer
+from whatfits.lab.exercise import Drawing, Mistake, Packer, Property
 
 FUNCTION = "run_agent"
 WEATHER = {"Oslo": "rain", "Rome": "sun", "Lima": "fog", "Pune": "wind"}
@@ -55,6 +55,12 @@ MISTAKES = [
     Mistake("forgot", lambda **case: expected(**case, sent=slice(-1, None))),
     Mistake("no_call", lambda **case: [each for each in expected(**case) if "city" not in each]),
 ]
+
+
+PROPERTIES = {
+    "one_call": Property(lambda case, want: len(case["model"].cities) == 1),
+    "many_calls": Property(lambda case, want: len(case["model"].cities) > 1),
+}
 
 
 def draw(function, scenario):

@@ -2,7 +2,7 @@ from functools import partial
 
 from whatfits import ContextBudget, ContextBuilder, ContextItem, count_words
 from whatfits.core.ordering import selection_order
-from whatfits.lab.exercise import Drawing, Mistake, sentence
+from whatfits.lab.exercise import Drawing, Mistake, Property, sentence
 
 FUNCTION = "pack"
 LIBRARY = [ContextBuilder.build]
@@ -63,6 +63,21 @@ MISTAKES = [
     Mistake("texts", shows=has_texts),
     Mistake("over", shows=is_over),
 ]
+
+
+def stays_within(case, want, got):
+    return set(got) & set(want) >= set(want[:1]) and not is_over(case, want, got)
+
+
+PROPERTIES = {
+    "within": Property(lambda case, want: packed(**case, spare=1) == want, stays_within),
+    "exact": Property(
+        lambda case, want: packed(**case, spare=1) != want == packed(**case, stops=True)
+    ),
+    "skips": Property(
+        lambda case, want: packed(**case, stops=True) != want == packed(**case, spare=1)
+    ),
+}
 
 
 def draw(function, scenario):

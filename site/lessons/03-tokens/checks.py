@@ -1,5 +1,5 @@
 from whatfits import count_as_message, count_by_script, estimate_messages
-from whatfits.lab.exercise import Drawing, Mistake, Packer
+from whatfits.lab.exercise import Drawing, Mistake, Packer, Property
 
 FUNCTION = "estimate"
 LIBRARY = [count_by_script, count_as_message, estimate_messages]
@@ -35,6 +35,12 @@ MISTAKES = [
     Mistake("script", priced(lambda plain, other: (plain + other + 3) // 4 + other + 5)),
     Mistake("script", priced(lambda plain, other: (plain + 3) // 4 + 5)),
 ]
+
+
+PROPERTIES = {
+    "ascii": Property(lambda case, want: case["text"].isascii()),
+    "near": Property(holds=lambda case, want, got: want - got in (0, 1, -1, 5)),
+}
 
 
 def draw(function, scenario):

@@ -1,7 +1,7 @@
 from functools import partial
 
 from whatfits import ContextBudget, ContextBuilder, ContextItem, ContextOverflowError, count_words
-from whatfits.lab.exercise import Drawing, Mistake, Raised, sentence
+from whatfits.lab.exercise import Drawing, Mistake, Property, Raised, sentence
 
 FUNCTION = "room_left"
 LIBRARY = [ContextBuilder.build]
@@ -97,6 +97,14 @@ MISTAKES = [
     Mistake("duplicate", shows=is_not_refused, where=has_twins),
     Mistake("no_room", shows=is_not_refused, where=has_no_room),
 ]
+
+
+PROPERTIES = {
+    "costs": Property(fits),
+    "overflow": Property(overflows),
+    "twins": Property(has_twins),
+    "no_room": Property(has_no_room),
+}
 
 
 def draw(function, scenario):

@@ -2,7 +2,7 @@ from functools import partial
 
 from whatfits import ContextBudget, ContextBuilder, ContextItem, count_words
 from whatfits.core.ordering import selection_order
-from whatfits.lab.exercise import Drawing, Mistake, sentence
+from whatfits.lab.exercise import Drawing, Mistake, Property, sentence
 
 FUNCTION = "choose"
 LIBRARY = [ContextBuilder.build, selection_order]
@@ -56,6 +56,17 @@ MISTAKES = [
     *(Mistake("ranking", partial(chosen, rank=rank), where=has_no_ties) for rank in WRONG_RANKS),
     Mistake("over", shows=is_over),
 ]
+
+
+def all_fit(case, want):
+    return chosen(**case, spare=1, stops=True) == want
+
+
+PROPERTIES = {
+    "ranks": Property(lambda case, want: has_no_ties(case, want) and all_fit(case, want)),
+    "ties": Property(lambda case, want: not has_no_ties(case, want) and all_fit(case, want)),
+    "skips": Property(lambda case, want: has_no_ties(case, want) and not all_fit(case, want)),
+}
 
 
 def draw(function, scenario):

@@ -9,7 +9,7 @@ from whatfits import (
     DropExpired,
     DropSuperseded,
 )
-from whatfits.lab.exercise import Drawing, Mistake, Packer, symptoms
+from whatfits.lab.exercise import Drawing, Mistake, Packer, Property, symptoms
 
 FUNCTION = "prune"
 LIBRARY = [Deduplicate.__call__, DropExpired.__call__, DropSuperseded.__call__]
@@ -97,6 +97,13 @@ MISTAKES = [
         faults, {**{c: drops(c) for c in ("superseded", "expired", "duplicate")}, "order": None}
     ),
 ]
+
+
+def drops_only(cause):
+    return Property(lambda case, want: {*causes(**case).values()} == {cause})
+
+
+PROPERTIES = {cause: drops_only(cause) for cause in ("superseded", "expired", "duplicate")}
 
 
 def draw(function, scenario):

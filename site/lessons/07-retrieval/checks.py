@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from whatfits import rank_by_relevance
 from whatfits.core.rules.retrieval import chunks_of, sentences_of
-from whatfits.lab.exercise import Drawing, Mistake, Packer
+from whatfits.lab.exercise import Drawing, Mistake, Packer, Property
 
 FUNCTION = "chunk"
 LIBRARY = [chunks_of]
@@ -40,6 +40,14 @@ MISTAKES = [
     Mistake("leftover", with_leftovers),
     Mistake("lost", shows=loses_one),
 ]
+
+
+PROPERTIES = {
+    "sizes": Property(lambda case, want: not case["overlap"]),
+    "overlap": Property(
+        lambda case, want: case["overlap"], lambda case, want, got: got[: len(want)] == want
+    ),
+}
 
 
 def draw(function, scenario):

@@ -2,7 +2,7 @@ import re
 from html import unescape
 
 from whatfits import ContextItem, render_item
-from whatfits.lab.exercise import Drawing, Packer, symptoms
+from whatfits.lab.exercise import Drawing, Packer, Property, symptoms
 
 FUNCTION = "wrap"
 LIBRARY = [render_item]
@@ -55,6 +55,13 @@ MISTAKES = symptoms(
         "altered": None,
     },
 )
+
+
+def is_free_of(fault):
+    return Property(holds=lambda *trial: {fault, "layout"}.isdisjoint(faults(*trial)))
+
+
+PROPERTIES = {fault: is_free_of(fault) for fault in ("content", "attribute")}
 
 
 def draw(function, scenario):

@@ -1,7 +1,7 @@
 import re
 
 from whatfits import build_context, select_for_step
-from whatfits.lab.exercise import Drawing, symptoms
+from whatfits.lab.exercise import Drawing, Property, symptoms
 
 FUNCTION = "build_context"
 LIBRARY = [build_context, select_for_step]
@@ -105,6 +105,18 @@ MISTAKES = symptoms(
 def valid(case):
     """Shrinking can make one line a part of another, and then no answer would be right."""
     return accepts(case, want := expected(**case), want)
+
+
+def is_free_of(*some):
+    return Property(holds=lambda *trial: {"shape", *some}.isdisjoint(faults(*trial)))
+
+
+PROPERTIES = {
+    "own_tools": is_free_of("tools", "other_step"),
+    "disabled": is_free_of("tools", "disabled"),
+    "state": is_free_of("state", "retries"),
+    "notes": is_free_of("notes", "role"),
+}
 
 
 def draw(function, scenario):

@@ -2,7 +2,7 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from whatfits.lab.exercise import Drawing, Mistake, Packer
+from whatfits.lab.exercise import Drawing, Mistake, Packer, Property
 
 FUNCTION = "find_tools"
 WORDS = ["refund", "Refund", "order", "email", "Email", "list", "file", "ticket", "send", "Read"]
@@ -50,6 +50,27 @@ MISTAKES = [
 
 def plain(text):
     return " ".join(re.findall(r"\w+", text))
+
+
+def loads_only_matches(case, want, got):
+    matches = expected(case["tools"], case["task"], 10**6)
+    return set(got) <= set(matches) and bool(got) == bool(want) and not is_over(case, want, got)
+
+
+def has_the_best_first(case, want, got):
+    return got[:1] == want[:1]
+
+
+PROPERTIES = {
+    "matches": Property(lambda case, want: expected(**case, fold=str) == want, loads_only_matches),
+    "ranks": Property(
+        lambda case, want: expected(**case, ranks=False) != want == expected(**case, fold=str),
+        has_the_best_first,
+    ),
+    "case": Property(
+        lambda case, want: want and not expected(**case, fold=str), loads_only_matches
+    ),
+}
 
 
 def draw(function, scenario):

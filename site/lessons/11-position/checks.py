@@ -1,6 +1,6 @@
 from whatfits import ContextItem
 from whatfits.core import ordering
-from whatfits.lab.exercise import Drawing, Mistake, Packer, symptoms
+from whatfits.lab.exercise import Drawing, Mistake, Packer, Property, symptoms
 
 FUNCTION = "arrange"
 LIBRARY = [ordering.arrange]
@@ -70,6 +70,16 @@ MISTAKES = [
         {"members": None, "reminder": has_an_early_reminder, "required": None, "edges": None},
     ),
 ]
+
+
+def passages_in(case, keys):
+    return [key for key in keys if any(i.key == key and is_passage(i) for i in case["items"])]
+
+
+PROPERTIES = {
+    "edges": Property(holds=lambda c, want, got: passages_in(c, got) == passages_in(c, want)),
+    "ends": Property(holds=lambda *trial: faults(*trial) in ([], ["edges"])),
+}
 
 
 def draw(function, scenario):

@@ -1,4 +1,4 @@
-from whatfits.lab.exercise import Drawing, Mistake
+from whatfits.lab.exercise import Drawing, Mistake, Property
 
 FUNCTION = "remember"
 VALUES = {"city": ["Leeds", "Porto"], "diet": ["vegan", "anything"], "budget": ["$20", "$35"]}
@@ -51,6 +51,15 @@ MISTAKES = [
     Mistake("forget", lambda **case: expected(**case, forgets=False)),
     Mistake("stale", lambda **case: expected(**case, updates=False), where=is_an_update),
 ]
+
+
+PROPERTIES = {
+    "updates": Property(is_an_update),
+    "forgets": Property(
+        lambda case, want: case["note"]["value"] is None and want != case["memory"]
+    ),
+    "guards": Property(lambda case, want: case["note"]["value"] and memory_has(case)),
+}
 
 
 def draw(function, scenario):

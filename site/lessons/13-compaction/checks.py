@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from whatfits import keep_identifiers, summarise_steps
-from whatfits.lab.exercise import sentence, symptoms
+from whatfits.lab.exercise import Property, sentence, symptoms
 from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of
 
 FUNCTION = "summarise"
@@ -83,6 +83,16 @@ def has_a_failure(case, want):
 MISTAKES = symptoms(
     faults, {"lines": None, "failed": has_a_failure, "ids": None, "paths": None, "chatter": None}
 )
+
+
+def has_no_failure(case, want):
+    return not any(each["failed"] for each in case["steps"])
+
+
+PROPERTIES = {
+    "results": Property(has_no_failure),
+    "failed": Property(holds=lambda *trial: not faults(*trial) & {"lines", "failed"}),
+}
 
 
 def draw(function, scenario):

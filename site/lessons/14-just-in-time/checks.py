@@ -1,6 +1,6 @@
 from whatfits import Checkpoint
 from whatfits.core.replay.policy import checkpoint_after
-from whatfits.lab.exercise import symptoms
+from whatfits.lab.exercise import Property, symptoms
 from whatfits.lab.exercise.replays import as_drawing, play_with
 
 FUNCTION = "checkpoint"
@@ -72,6 +72,18 @@ MISTAKES = symptoms(
         **{name: needs(name) for name in LISTS},
     },
 )
+
+
+def is_right_in(*names):
+    return Property(holds=lambda case, want, got: all(got[each] == want[each] for each in names))
+
+
+PROPERTIES = {
+    "facts": is_right_in("facts"),
+    "outcomes": is_right_in("completed", "failed"),
+    "missing": is_right_in("missing"),
+    "evidence": is_right_in("evidence"),
+}
 
 
 def draw(function, scenario):

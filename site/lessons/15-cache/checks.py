@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from whatfits import CACHE_PRESETS, first_difference
-from whatfits.lab.exercise import Mistake
+from whatfits.lab.exercise import Mistake, Property
 from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of
 
 FUNCTION = "cached_tokens"
@@ -50,6 +50,17 @@ MISTAKES = [
     Mistake("step", billed_as(lambda n, minimum, step: n * bool(cacheable(n, minimum, step)))),
     Mistake("step", billed_as(lambda n, minimum, step: cacheable(n + step - 1, minimum, step))),
 ]
+
+
+def shared(case):
+    return first_difference(case["previous"], case["current"])
+
+
+PROPERTIES = {
+    "prefix": Property(lambda case, want: want == shared(case) > case["minimum"]),
+    "step": Property(lambda case, want: shared(case) > want > case["minimum"]),
+    "minimum": Property(lambda case, want: shared(case) and want in (0, shared(case))),
+}
 
 
 def draw(function, scenario):

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from whatfits import SpendBudget, backpressure_ms, rule_on
-from whatfits.lab.exercise import Mistake
+from whatfits.lab.exercise import Mistake, Property
 from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of
 
 FUNCTION = "admit"
@@ -64,6 +64,15 @@ MISTAKES = [
     Mistake("delay", shows=lambda case, want, got: len(got) == 2 and got[0] == want[0]),
     Mistake("strictest", shows=is_too_mild),
 ]
+
+
+PROPERTIES = {
+    "one_budget": Property(
+        lambda case, want: len(case["budgets"]) == 1, lambda case, want, got: got[0] == want[0]
+    ),
+    "strictest": Property(holds=lambda case, want, got: got[0] == want[0]),
+    "delay": Property(holds=lambda case, want, got: got[1] == want[1]),
+}
 
 
 def draw(function, scenario):

@@ -1,6 +1,6 @@
 from functools import partial
 
-from whatfits.lab.exercise import Drawing, Mistake
+from whatfits.lab.exercise import Drawing, Mistake, Property
 from whatfits.lab.trimming.outcome import TrimOutcome
 
 FUNCTION = "trim"
@@ -61,6 +61,16 @@ MISTAKES = [
     Mistake("gap", shows=leaves_a_gap),
     Mistake("wasteful", shows=lambda case, want, got: {*got} < {*want}),
 ]
+
+
+def is_accepted(case, want, got):
+    is_whole = are_positions(case, got) and 0 in got and not parts_a_pair(case, want, got)
+    return is_whole and not is_over(case, want, got)
+
+
+PROPERTIES = {
+    "accepted": Property(holds=lambda c, want, got: is_accepted(c, want, got) and want[-1] in got)
+}
 
 
 def draw(function, scenario):

@@ -3,10 +3,11 @@ from functools import cache, lru_cache
 from random import Random
 
 from whatfits import ContextItem, broken_invariants, count_chars
-from whatfits.lab.exercise import Finding, sentence, symptoms
-from whatfits.lab.exercise.replays import as_drawing, play_with
+from whatfits.lab.exercise import Finding, Property, sentence, symptoms
+from whatfits.lab.exercise.replays import as_drawing, disguised, play_with
 
 FUNCTION = "build_context"
+SEED = None
 ESSENTIAL = ("instructions", "tools", "request", "observation")
 
 
@@ -184,8 +185,12 @@ def slip_of(name):
     return f"items: {keys(items)}\ndisabled: {disabled}\nbudget: {budget}\n→ {sent(case)}"
 
 
+def tests_in(names):
+    return {n: test for n, test in names.items() if n.startswith("test_") and callable(test)}
+
+
 def weak_tests(names):
-    tests = {n: test for n, test in names.items() if n.startswith("test_") and callable(test)}
+    tests = tests_in(names)
     for name, test in tests.items():
         for packer in RIGHT:
             if error := failure_of(test, packer):
@@ -198,8 +203,44 @@ def weak_tests(names):
     return Finding(f"missed_{missed[0]}", slip_of(missed[0])) if missed else None
 
 
+def for_student(variant, seed):
+    return {"SEED": seed}
+
+
 def examine(names, scenario):
-    return failed_task(names[FUNCTION], scenario) or weak_tests(names)
+    return failed_task(names[FUNCTION], disguised(scenario, SEED)) or weak_tests(names)
+
+
+def obeys(rule, where):
+    """Sending nothing breaks no limit, so the essential items must be there too."""
+    needed = {rule, "type", "spec", "observation", "request"}
+    return Property(where, lambda *trial: needed.isdisjoint(faults(*trial)))
+
+
+def never(fault):
+    def proves(names, scenario):
+        results = scored(names[FUNCTION], disguised(scenario, SEED)).results
+        return not any({fault, "overflow", "spec", "observation"} & {*r.faults} for r in results)
+
+    return Property(proves=proves)
+
+
+def catches(packer):
+    def proves(names, scenario):
+        sound = [t for t in tests_in(names).values() if not any(failure_of(t, p) for p in RIGHT)]
+        return any(failure_of(test, BROKEN[packer]) for test in sound)
+
+    return Property(proves=proves)
+
+
+PROPERTIES = {
+    "budget": obeys("budget", lambda case, want: not case["disabled"]),
+    "disabled_tool": obeys("disabled_tool", lambda case, want: case["disabled"]),
+    "prefix": never("prefix"),
+    "facts": never("lost"),
+    "no_traps": never("trap"),
+    **{f"tests_{name}": catches(name) for name in BROKEN if name != "spec"},
+}
 
 
 def draw(function, scenario):

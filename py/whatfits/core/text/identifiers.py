@@ -6,9 +6,9 @@
 Finding is most of the time that fitting a transcript takes, so it never loops over words.
 """
 
-import re
 from functools import lru_cache
 
+from whatfits.patterns import re
 from whatfits.writing_systems import UNSPACED
 
 LONGEST = 300

@@ -2,7 +2,6 @@
 
 import io
 import re
-import tomllib
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from typing import Any
 from whatfits.course.authoring import time_limits
 from whatfits.course.authoring.time_limits import time_limit
 from whatfits.course.errors import CourseError
-from whatfits.course.resources import load_strings
+from whatfits.course.resources import load_strings, tomllib
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.text import decode
 from whatfits.lab.exercise.running import FILE_NAME, TimeUp

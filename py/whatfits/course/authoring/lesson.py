@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.figure import Figure
+from whatfits.course.authoring.prose import Passage
 from whatfits.course.recording.quotes import Study
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.kind import Challenge, WidgetKind
@@ -49,16 +50,31 @@ class Prediction:
 class Exercise:
     name: str
     """Of its table in the lesson's head."""
+    key: str
+    """Of its progress."""
     folder: Path
     task: Markup
     hints: list[Markup]
     feedback: dict[str, Markup]
-    examples: list[tuple[str, str]]
+    properties: dict[str, Markup]
+    why: Markup
+    """A question to answer in writing. It may be empty."""
+    examples: list[list[tuple[str, str]]]
+    """For each variant, its calls and their answers."""
     starter: CourseFile
     solution: CourseFile
     checks: CourseFile
     starters: list[str]
     """The text of this starter, and of those in other languages."""
+
+
+@dataclass(frozen=True)
+class Guide:
+    """What an instructor needs to know of a stage."""
+
+    objectives: Sequence[Markup] = ()
+    mistakes: Sequence[Markup] = ()
+    discuss: Sequence[Markup] = ()
 
 
 @dataclass(frozen=True)
@@ -75,6 +91,8 @@ class Lesson:
     widget: WidgetConfig
     sections: list[Markup | str]
     """Prose, and between it the names of the activities and of the figure."""
+    passages: list[Passage | str]
+    """The same, by the paragraph, for a presenter."""
     folded: range
     """The sections that wait for an answer to the prediction."""
     prediction: Prediction
@@ -86,6 +104,7 @@ class Lesson:
     """A second exercise, which gives a goal and no algorithm."""
     recall: list[Quiz]
     broken: BrokenRun | None
+    guide: Guide
     glossary: dict[str, Markup]
     figure: Figure | None
     study: Study | None

@@ -41,7 +41,18 @@ _PREDICT = Table(
     {"shows": Name(), "true_when": Each(Text()), "order": Names(), "former_answer": Name()},
     ("shows", "true_when"),
 )
-_EXERCISE = _all_of(task=Text(), hints=Many(Text(), 100), feedback=Each(Text()), passed=Text())
+_EXERCISE = Table(
+    {
+        "task": Text(),
+        "hints": Many(Text(), 100),
+        "feedback": Each(Text()),
+        "passed": Text(),
+        "properties": Each(Text()),
+        "why": Text(),
+    },
+    ("task", "hints", "feedback", "passed"),
+)
+_LINES = Many(Text(), 9)
 _STUDY = Table(
     {
         "variants": Whole(LEAST_VARIANTS, 200),
@@ -106,6 +117,7 @@ WORDS = Table(
             _all_of(question=Text(), right=Text(), wrong=Many(Text(), 5), why=Text()), 9
         ),
         "broken": _all_of(story=Text(), cause=Text(), why=Text()),
+        "guide": _all_of(objectives=_LINES, mistakes=_LINES, discuss=_LINES),
         "names": Each(Name()),
         "figure": _all_of(x=Name(), y=Name(), caption=Text()),
         "study": _all_of(measure=Text(), conditions=Each(Text())),

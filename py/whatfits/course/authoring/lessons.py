@@ -10,9 +10,10 @@ from whatfits.course.authoring import lesson_format
 from whatfits.course.authoring.addresses import Host
 from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.figure import Figure, read_figure
-from whatfits.course.authoring.lesson import Exercise, Lesson
+from whatfits.course.authoring.lesson import Exercise, Guide, Lesson
 from whatfits.course.authoring.manifest import read_manifest
 from whatfits.course.authoring.plan import Plan
+from whatfits.course.authoring.prose import Passage
 from whatfits.course.authoring.questions import read_broken, read_prediction, read_recall
 from whatfits.course.authoring.words import Wording
 from whatfits.course.recording.quotes import Study
@@ -33,7 +34,7 @@ class _Reader(Wording):
         self.kind, self.scenario, self.table = self.plan.kind, self.plan.scenario, self.plan.table
 
     def lesson(self, slug: str) -> Lesson:
-        sections, design = self.sections(), self.folder / "design"
+        (sections, passages), design = self.sections(), self.folder / "design"
         has_design = self.table_for("design", design.is_dir(), "a folder named design")
         return Lesson(
             folder=self.folder,
@@ -48,13 +49,15 @@ class _Reader(Wording):
             widget=self.widget(slug),
             solved=self.plan.challenge[1],
             sections=sections,
+            passages=passages,
             folded=self.folded(sections),
             prediction=read_prediction(self),
             challenge=self.texts(self.head["challenge"]),
-            exercise=self.exercise("exercise", self.folder),
-            design=self.exercise("design", design) if has_design else None,
+            exercise=self.exercise("exercise", slug, self.folder),
+            design=self.exercise("design", f"{slug}.design", design) if has_design else None,
             recall=[*read_recall(self, slug)],
             broken=read_broken(self),
+            guide=self.guide(),
             glossary=self.texts(self.head.get("glossary", {}), inline=True),
             figure=self.figure(),
             study=self.study(),
@@ -86,7 +89,7 @@ class _Reader(Wording):
                 Choice(("", *self.kind.pictures)).read(variation.get("picture", ""))
         return widget
 
-    def sections(self) -> list[Markup | str]:
+    def sections(self) -> tuple[list[Markup | str], list[Passage | str]]:
         parts = re.split(r"^::: *(\w+)[ \t]*$", self.body, flags=re.MULTILINE)
         with self.page.checking(":::"):
             check_names(
@@ -98,7 +101,17 @@ class _Reader(Wording):
                 raise self.page.error(
                     f"put `::: {name}` on a line of its own, exactly once.", ":::"
                 )
-        return [part if n % 2 else self.text(part) for n, part in enumerate(parts)]
+        sections: list[Markup | str] = []
+        passages: list[Passage | str] = []
+        for n, part in enumerate(parts):
+            whole, pieces = (part, [part]) if n % 2 else self.prose.render_body(part, self.page)
+            sections.append(whole)
+            passages += pieces
+        return sections, passages
+
+    def guide(self) -> Guide:
+        lists = self.head.get("guide", {}).items()
+        return Guide(**{name: [self.text(t, inline=True) for t in texts] for name, texts in lists})
 
     def folded(self, sections: list[Markup | str]) -> range:
         """From the prediction up to the next activity, which must stay within reach."""
@@ -143,21 +156,36 @@ class _Reader(Wording):
         own = folder / f"{name}.{self.language}.py"
         return CourseFile.read(own if own.exists() else folder / f"{name}.py")
 
-    def exercise(self, table: str, folder: Path) -> Exercise:
+    def exercise(self, table: str, key: str, folder: Path) -> Exercise:
         words = self.head[table]
         starter, solution = self.code(folder, "starter"), self.code(folder, "solution")
         source = CourseFile.read(folder / "checks.py")
         with source.running():
             checks = Checks(source.text, str(source.path))
-            name = checks.function_name
-            examples = [(show_call(name, c), show(checks.expected(c))) for c in checks.shown]
-        feedback = self.texts({"passed": words["passed"], **words["feedback"]})
-        hints = [self.text(hint) for hint in words["hints"]]
+            numbers = range(2, checks.variants + 1)
+            variants = [checks, *(Checks(source.text, str(source.path), n) for n in numbers)]
+            examples = [*map(_examples, variants)]
+        names = {name: words.get("properties", {}).get(name, name) for name in checks.properties}
         others = (CourseFile.read(each).text for each in sorted(folder.glob("starter*.py")))
-        task, starters = self.text(words["task"]), [*dict.fromkeys([starter.text, *others])]
         return Exercise(
-            table, folder, task, hints, feedback, examples, starter, solution, source, starters
+            name=table,
+            key=key,
+            folder=folder,
+            task=self.text(words["task"]),
+            hints=[self.text(hint) for hint in words["hints"]],
+            feedback=self.texts({"passed": words["passed"], **words["feedback"]}),
+            properties=self.texts(names, inline=True),
+            why=self.text(words.get("why", ""), inline=True),
+            examples=examples,
+            starter=starter,
+            solution=solution,
+            checks=source,
+            starters=[*dict.fromkeys([starter.text, *others])],
         )
+
+
+def _examples(checks: Checks) -> list[tuple[str, str]]:
+    return [(show_call(checks.function_name, c), show(checks.expected(c))) for c in checks.shown]
 
 
 def lesson_folders(course: Path | None = None) -> dict[str, Path]:

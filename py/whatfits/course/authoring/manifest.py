@@ -49,7 +49,7 @@ class Course:
 
 def _numbered_folders(root: Path) -> dict[str, Path]:
     numbered = []
-    for folder in sorted(root.glob("[!._]*/")):
+    for folder in sorted(filter(Path.is_dir, root.glob("[!._]*"))):
         if not (match := re.fullmatch(r"(\d+)-([a-z0-9-]+)", folder.name)):
             raise CourseError("name a lesson's folder like 01-window, in lower case.", folder)
         if match[2] == RESERVED_SLUG:

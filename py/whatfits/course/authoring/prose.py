@@ -6,6 +6,8 @@ import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
 
 import jinja2
 import jinja2.meta
@@ -41,15 +43,29 @@ _markdown = MarkdownIt(
 ).disable("replacements")
 
 
-def _to_html(tokens: list[Token], host: Host) -> str:
+class Passage(NamedTuple):
+    text: Markup
+    place: str
+    """A "heading", a "paragraph", or an "item" of a list or a table."""
+    tries: list[str]
+    """What each of its buttons sends."""
+
+
+def as_sent(changes: Mapping[str, object]) -> str:
+    """A variation, as a button sends it to the widget."""
+    return json.dumps(changes)
+
+
+def _with_addresses(tokens: list[Token], host: Host) -> list[Token]:
     for token in (each for block in tokens for each in block.children or ()):
         if isinstance(target := token.attrGet("href"), str):
             token.attrs |= host.link_attributes(target)
-    return str(_markdown.renderer.render(tokens, _markdown.options, {}))
+    return tokens
 
 
 def plain_markdown(text: str, host: Host) -> Markup:
-    return Markup(_to_html(_markdown.parse(_BREAK_IN_CHINESE.sub("", text)), host))
+    tokens = _with_addresses(_markdown.parse(_BREAK_IN_CHINESE.sub("", text)), host)
+    return Markup(_markdown.renderer.render(tokens, _markdown.options, {}))
 
 
 def _jinja_for(t: Strings, names: Mapping[str, str]) -> jinja2.Environment:
@@ -80,6 +96,23 @@ class Prose:
         )
 
     def render(self, text: str, source: CourseFile, *, inline: bool = False) -> Markup:
+        return self._html(self._parse(text, source, inline=inline))
+
+    def render_body(self, text: str, source: CourseFile) -> tuple[Markup, list[Passage]]:
+        """As a whole, and passage by passage."""
+        tokens, passages = self._parse(text, source), []
+        for before, token in pairwise(tokens):
+            if token.type == "inline":
+                tries = (each.attrGet("data-try") for each in token.children or ())
+                place = "item" if before.level else "heading" if before.tag != "p" else "paragraph"
+                passages.append(Passage(self._html([token]), place, [str(t) for t in tries if t]))
+        return self._html(tokens), passages
+
+    def _html(self, tokens: list[Token]) -> Markup:
+        html = str(_markdown.renderer.render(tokens, _markdown.options, {}))
+        return Markup(_BOX_AND_STOP.sub(r'<span class="with-stop">\g<0></span>', html))
+
+    def _parse(self, text: str, source: CourseFile, *, inline: bool = False) -> list[Token]:
         filled = text.removesuffix("\n")  # As Jinja does, which is slow to find nothing to fill.
         if "{" in text:
             with self._reporting(text, source):
@@ -91,8 +124,7 @@ class Prose:
             self._turn_links_into_buttons(token.children or [], source)
             for image in (each for each in token.children or () if each.type == "image"):
                 image.attrs["src"] = self.pictures.address_of(str(image.attrs["src"]), source)
-        html = _to_html(tokens, self._host)
-        return Markup(_BOX_AND_STOP.sub(r'<span class="with-stop">\g<0></span>', html))
+        return _with_addresses(tokens, self._host)
 
     def is_true(self, expression: str, source: CourseFile) -> bool:
         with self._reporting(expression, source):
@@ -126,7 +158,7 @@ class Prose:
                     check_names([name], self._variations)
                 closing = next(each for each in inline[position:] if each.type == "link_close")
                 token.tag = closing.tag = "button"
-                token.attrs = {"type": "button", "data-try": json.dumps(self._variations[name])}
+                token.attrs = {"type": "button", "data-try": as_sent(self._variations[name])}
 
 
 def _line_of(error: Exception) -> int:

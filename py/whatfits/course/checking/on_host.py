@@ -87,6 +87,25 @@ def _exercise_problems(
         yield source.error(problem, "def draw")
 
 
+def _credit_problems(lesson: Lesson, exercise: Exercise) -> Iterator[CourseError]:
+    """Partial credit must not be free, and every student's variant must be solvable."""
+    source, starter, solution = exercise.checks, exercise.starter, exercise.solution
+    with source.running(solution):
+        checks = Checks(source.text, str(source.path))
+        lacking = Candidate(checks, solution.text, lesson.scenario).lacks(checks.properties)
+        variants = (Checks(source.text, str(source.path), n) for n in range(2, checks.variants + 1))
+        ideas = [Candidate(each, solution.text, lesson.scenario).check().idea for each in variants]
+    for name in lacking:
+        yield source.error(f"the solution lacks `{name}`, or no case is about it.", "PROPERTIES")
+    for number, idea in enumerate(ideas, start=2):
+        if idea != "passed":
+            yield source.error(f"the solution fails variant {number} with `{idea}`.", "VARIANTS")
+    with source.running(starter):
+        lacking = Candidate(checks, starter.text, lesson.scenario).lacks(checks.properties)
+    for name in (each for each in checks.properties if each not in lacking):
+        yield source.error(f"the starter already has `{name}`, which is free credit.", "PROPERTIES")
+
+
 def check_course(course: Path | None) -> Iterator[tuple[str, list[CourseError]]]:
     """Each lesson's folder name, and what is wrong with it."""
     manifest = read_manifest(course)
@@ -103,6 +122,7 @@ def check_course(course: Path | None) -> Iterator[tuple[str, list[CourseError]]]
             first, alike = versions[0], zip(*(each.exercises for each in versions), strict=True)
             problems = [
                 *(problem for each in alike for problem in _exercise_problems(first, *each)),
+                *(problem for each in first.exercises for problem in _credit_problems(first, each)),
                 *challenge_problems(Plan(folder)),
                 *lesson_problems(versions),
             ]

@@ -33,6 +33,9 @@ def interface_problems(language: str) -> Iterator[CourseError]:
 
 def _help_in(exercise: Exercise) -> Iterator[tuple[str, str]]:
     yield from ((f"the feedback `{idea}`", f"[{exercise.name}]") for idea in exercise.feedback)
+    named = (name for name, words in exercise.properties.items() if words != name)
+    yield from ((f"words for the property `{name}`", f"[{exercise.name}]") for name in named)
+    yield from [("the question `why`", f"[{exercise.name}]")] * bool(exercise.why)
     yield from ((f"hint {n}", "hints") for n in range(1, len(exercise.hints) + 1))
 
 
@@ -45,6 +48,11 @@ def _contents(lesson: Lesson) -> Mapping[str, str]:
             for what, near in _help_in(each)
         },
         **{f"recall question {n}": "recall" for n in range(1, len(lesson.recall) + 1)},
+        **{
+            f"line {n} of the guide's {name}": "[guide]"
+            for name, lines in vars(lesson.guide).items()
+            for n in range(1, len(lines) + 1)
+        },
         **{f"glossary term {n}": "[glossary]" for n in range(1, len(lesson.glossary) + 1)},
         **{
             f"a button for `{name}`": "+++"

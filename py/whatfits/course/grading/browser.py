@@ -1,11 +1,9 @@
 """A Chromium that holds one student's Python at a time, and is replaced if it dies or hangs."""
 
 import asyncio
-import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AsyncExitStack, contextmanager, suppress
 from functools import partial
-from pathlib import Path
 from typing import Any, cast
 
 from playwright.async_api import Error, Page, async_playwright
@@ -14,7 +12,6 @@ from whatfits.course.chromium import launch_options
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.rows import CRASHED, TIMED_OUT
 from whatfits.course.resources import ASSETS, asset_manifest, load_strings, site_templates
-from whatfits.course.site.output import write_site
 from whatfits.course.site.serve import serving
 from whatfits.inputs.fields import Text
 from whatfits.lab.exercise.judge import Result
@@ -30,13 +27,21 @@ GRACE_SECONDS = 10
 def grading_page() -> Iterator[str]:
     """Serves the runtime to this machine, and gives the page's address. No submission is in it."""
     assets = asset_manifest()
-    files = {f"assets/{a['file']}": (ASSETS / a["file"]).read_bytes() for a in assets.values()}
     settings = {"root": "./", "assets": assets, "strings": load_strings().messages}
     page = site_templates().get_template("pages/grader.html").render(settings=settings)
-    with tempfile.TemporaryDirectory(prefix="whatfits-") as folder:
-        write_site(files | {"index.html": page.encode()}, Path(folder))
-        with serving(Path(folder)) as address:
-            yield address
+    files = {f"assets/{each['file']}": ASSETS / each["file"] for each in assets.values()}
+
+    def read(name: str) -> bytes | None:
+        return (
+            page.encode()
+            if name == "index.html"
+            else files[name].read_bytes()
+            if name in files
+            else None
+        )
+
+    with serving(read) as address:
+        yield address
 
 
 class Browser:
@@ -59,33 +64,37 @@ class Browser:
         await page.goto(self._address, timeout=0)
         return page
 
+    async def _restart(self) -> float:
+        self._page = self._page or await self._open()
+        return float(await self._page.evaluate("grader.restart()"))
+
     async def new_python(self) -> float:
         """Ends the Python there is. Gives the seconds that the next took to start."""
         problem = ""
         for _ in range(2):  # The last student's code may have left this browser dying.
             try:
-                async with asyncio.timeout(START_SECONDS):
-                    self._page = self._page or await self._open()
-                    return float(await self._page.evaluate("grader.restart()"))
-            except (Error, TimeoutError) as error:
+                return await asyncio.wait_for(self._restart(), START_SECONDS)
+            except (Error, asyncio.TimeoutError) as error:
                 problem = str(error).partition("\n")[0] or "it gave no answer"
                 await self.close()
         raise CourseError(f"Python did not start in Chromium, so nothing was written: {problem}")
 
-    async def check(self, request: Mapping[str, str], seconds: float) -> Result:
+    async def check(self, request: Mapping[str, object], seconds: float) -> Result:
         if not self._page:
             return Result(CRASHED)
         try:
-            async with asyncio.timeout((1 + JUDGING_FACTOR) * seconds + GRACE_SECONDS):
-                script = "([request, seconds]) => grader.check(request, seconds)"
-                answer = await self._page.evaluate(script, [request, seconds])
-        except (Error, TimeoutError) as error:
+            script = "([request, seconds]) => grader.check(request, seconds)"
+            checking = self._page.evaluate(script, [request, seconds])
+            answer = await asyncio.wait_for(
+                checking, (1 + JUDGING_FACTOR) * seconds + GRACE_SECONDS
+            )
+        except (Error, asyncio.TimeoutError) as error:
             await self.close()
-            return Result(TIMED_OUT if isinstance(error, TimeoutError) else CRASHED)
-        texts: dict[str, Any] = {name: Text().read(text) for name, text in answer.items()}
-        return Result(**texts)
+            return Result(CRASHED if isinstance(error, Error) else TIMED_OUT)
+        texts = {name: Text().read(each) for name, each in answer.items() if isinstance(each, str)}
+        return Result(**answer | texts)
 
     async def close(self) -> None:
         self._page = None
-        with suppress(Error, TimeoutError):
+        with suppress(Error, asyncio.TimeoutError):
             await asyncio.wait_for(self._closing.aclose(), GRACE_SECONDS)

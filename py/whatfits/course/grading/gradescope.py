@@ -3,17 +3,11 @@
 import json
 from collections.abc import Sequence
 
-from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.errors import CourseError
-from whatfits.course.grading.rows import CRASHED, PASSED, TIMED_OUT, Row
+from whatfits.course.grading.feedback import feedback_on
+from whatfits.course.grading.homework import Homework, Task
+from whatfits.course.grading.rows import Row
 from whatfits.course.resources import load_strings
-
-_DETAILS = ("call", "where", "expected", "returned", "traceback")
-_OWN_FEEDBACK = {
-    PASSED: "Passed.",
-    TIMED_OUT: "The code ran out of time, twice. Look for a loop whose condition never changes.",
-    CRASHED: "The code brought Python down, twice.",
-}
 
 
 def row_to_report(rows: Sequence[Row]) -> Row:
@@ -28,36 +22,37 @@ def row_to_report(rows: Sequence[Row]) -> Row:
     return (found or rows)[0]
 
 
-def _feedback(row: Row, lesson: Lesson) -> str:
-    if not (verdict := row.verdicts.get(lesson.slug)):
-        return "Not attempted."
-    t, idea = load_strings(), verdict.idea
-    own = lesson.exercise.feedback.get(idea)
-    general = t.messages.get(f"feedback.{idea}", t("feedback.wrong"))
-    parts = [_OWN_FEEDBACK.get(idea) or (own.striptags() if own else general)]
-    for name in _DETAILS:
-        if text := getattr(verdict, name):
-            parts.append(f"{t(f'exercise.detail.{name}')}\n{text}")
-    return "\n\n".join(parts)
+def _test(row: Row, task: Task, gives_points: bool) -> dict[str, object]:
+    t, is_passed = load_strings(), row.outcome(task.key) == "passed"
+    feedback = feedback_on(row, task, t)
+    parts = [feedback.text.striptags(), *map("\n".join, feedback.details.items())]
+    if gives_points and feedback.properties:
+        lines = (f"{'✓' if has else '✗'} {words.striptags()}" for words, has in feedback.properties)
+        parts.append("\n".join(lines))
+    return {
+        "name": task.lesson.title + f": {t('design.title')}" * task.is_design,
+        "score": feedback.points if gives_points else int(is_passed),
+        "max_score": task.points if gives_points else 1,
+        "status": "passed" if is_passed else "failed",
+        "output": "\n\n".join(parts),
+        "output_format": "text",
+        "tags": [task.key],
+    }
 
 
-def results(row: Row, lessons: Sequence[Lesson]) -> bytes:
-    tests = []
-    for number, lesson in enumerate(lessons, start=1):
-        is_passed = row.outcome(lesson.slug) == "passed"
-        tests.append(
-            {
-                "name": lesson.title,
-                "number": str(number),
-                "score": int(is_passed),
-                "max_score": 1,
-                "status": "passed" if is_passed else "failed",
-                "output": _feedback(row, lesson),
-                "output_format": "text",
-                "tags": [lesson.slug],
-            }
-        )
-    summary = f"{row.score} of {len(lessons)} exercises passed." if row.submission else "Not read."
-    output = "\n".join([f"{row.file.name}: {summary}", *row.notes(lessons)])
-    report = {"score": row.score, "output": output, "output_format": "text", "tests": tests}
+def results(row: Row, homework: Homework, *, gives_points: bool = False) -> bytes:
+    """Without `gives_points`, each first exercise is worth 1, or nothing."""
+    tasks = [
+        task for task in homework.tasks if (task.points if gives_points else not task.is_design)
+    ]
+    tests = [_test(row, task, gives_points) | {"number": str(n)} for n, task in enumerate(tasks, 1)]
+    passed = sum(test["status"] == "passed" for test in tests)
+    summary = f"{passed} of {len(tests)} exercises passed." if row.submission else "Not read."
+    report = {
+        "score": row.points(homework) if gives_points else passed,
+        "output": "\n".join([f"{row.file.name}: {summary}", *row.notes(homework)]),
+        "output_format": "text",
+        "tests": tests,
+        "extra_data": {"seed": homework.seed},
+    }
     return f"{json.dumps(report, indent=2)}\n".encode()

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import aclosing
 from functools import cache
 
-from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.grading.browser import Browser, grading_page
-from whatfits.course.grading.rows import CRASHED, PASSED, TAMPERED, TIMED_OUT, Row
+from whatfits.course.grading.homework import PASSED, Homework, Task
+from whatfits.course.grading.rows import CRASHED, TAMPERED, TIMED_OUT, Row
 from whatfits.lab.exercise.judge import Result
 
 CHECK_SECONDS = 8
@@ -26,46 +26,52 @@ _UNCONFINED = (
 
 
 class _Grader:
-    def __init__(self, browser: Browser, timeout: float | None, factor: int = 1) -> None:
-        self._browser = browser
+    def __init__(self, browser: Browser, seed: int, timeout: float | None, factor: int = 1) -> None:
+        self._browser, self._seed = browser, seed
         self._timeout, self._factor = timeout, factor
         self._seconds = 0.0
         self._is_reusable = False
 
-    async def _check(self, lesson: Lesson, code: str) -> Result:
+    async def _check(self, row: Row, task: Task) -> Result:
         if not self._is_reusable:
             slowness = max(1, await self._browser.new_python() / USUAL_START_SECONDS)
             self._seconds = self._timeout or CHECK_SECONDS * self._factor * slowness
-        stage = {"kind": lesson.widget.kind, "start": lesson.widget.scenario}
-        request = stage | {"checks": lesson.exercise.checks.text, "code": code}
+        request = {
+            "kind": task.lesson.widget.kind,
+            "start": task.lesson.widget.scenario,
+            "checks": task.exercise.checks.text,
+            "further": task.further.text if task.further else "",
+            "seed": self._seed if task.is_unseen else None,
+            "variant": row.work(task.key).get("variant") or 1,
+            "code": row.code(task),
+        }
         verdict = await self._browser.check(request, self._seconds)
         self._is_reusable = verdict.idea not in (TIMED_OUT, CRASHED, TAMPERED, "memory")
         return verdict
 
-    async def grade(self, row: Row, lessons: Sequence[Lesson]) -> None:
+    async def grade(self, row: Row, tasks: Sequence[Task]) -> None:
         self._is_reusable = False
-        for lesson in lessons:
-            if (code := row.code(lesson)) is None:
-                continue
+        for task in (each for each in tasks if row.code(each) is not None):
             was_used = self._is_reusable
-            verdict = await self._check(lesson, code)
-            if was_used and verdict.idea not in (PASSED, TIMED_OUT, CRASHED):
+            verdict = await self._check(row, task)
+            is_flawless = verdict.idea == PASSED and all(verdict.properties.values())
+            if was_used and not (is_flawless or verdict.idea in (TIMED_OUT, CRASHED)):
                 self._is_reusable = False
-                verdict = await self._check(lesson, code)
-            row.verdicts[lesson.slug] = verdict
+                verdict = await self._check(row, task)
+            row.verdicts[task.key] = verdict
 
     async def aclose(self) -> None:
         await self._browser.close()
 
 
-def _cut_short(row: Row, lessons: Sequence[Lesson]) -> list[Lesson]:
-    ideas = {slug: verdict.idea for slug, verdict in row.verdicts.items()}
-    return [each for each in lessons if ideas.get(each.slug) in (TIMED_OUT, CRASHED)]
+def _cut_short(row: Row, tasks: Sequence[Task]) -> list[Task]:
+    ideas = {key: verdict.idea for key, verdict in row.verdicts.items()}
+    return [each for each in tasks if ideas.get(each.key) in (TIMED_OUT, CRASHED)]
 
 
 def rerun(
     rows: Sequence[Row],
-    lessons: Sequence[Lesson],
+    homework: Homework,
     *,
     jobs: int,
     timeout: float | None,
@@ -73,13 +79,14 @@ def rerun(
     say: Callable[[str], None],
 ) -> None:
     """Fills in each row's verdicts."""
+    seed, tasks = homework.seed, homework.tasks
     warn_once = cache(lambda: say(_UNCONFINED))
 
     async def work(address: str, waiting: Iterator[Row]) -> None:
-        async with aclosing(_Grader(Browser(address, warn_once), timeout)) as grader:
+        async with aclosing(_Grader(Browser(address, warn_once), seed, timeout)) as grader:
             for row in waiting:
-                await grader.grade(row, lessons)
-                if not _cut_short(row, lessons):
+                await grader.grade(row, tasks)
+                if not _cut_short(row, tasks):
                     on_done(row)
 
     async def grade_all(address: str) -> None:
@@ -87,13 +94,13 @@ def rerun(
         await asyncio.gather(*(work(address, waiting) for _ in range(jobs)))
         # Another student's code may have taken the time or the memory, so these now run alone.
         browser = Browser(address, warn_once)
-        async with aclosing(_Grader(browser, timeout, LAST_TRY_FACTOR)) as grader:
+        async with aclosing(_Grader(browser, seed, timeout, LAST_TRY_FACTOR)) as grader:
             for row in rows:
-                if again := _cut_short(row, lessons):
-                    for lesson in again:
-                        outcome = row.outcome(lesson.slug)
-                        say(f"{row.file}: {lesson.slug} {outcome}. Trying it again, alone.")
-                        await grader.grade(row, [lesson])
+                if again := _cut_short(row, tasks):
+                    for task in again:
+                        outcome = row.outcome(task.key)
+                        say(f"{row.file}: {task.key} {outcome}. Trying it again, alone.")
+                        await grader.grade(row, [task])
                     on_done(row)
 
     with grading_page() as address:

@@ -4,9 +4,9 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from whatfits.course.authoring.lesson import Lesson
+from whatfits.course.grading.homework import Homework, in_figures
 from whatfits.course.grading.rows import Row
 
 # Where the list separator is a semicolon, Excel starts a new cell at one, so those count too.
@@ -23,25 +23,48 @@ def _cell(value: object) -> object:
     return value if isinstance(value, int) else _FORMULA.sub(r"\1'", one_line(value))
 
 
-def _cells(row: Row, lessons: Sequence[Lesson]) -> dict[str, object]:
+def as_csv(lines: Iterable[Iterable[object]]) -> str:
+    csv.writer(text := io.StringIO()).writerows(map(_cell, line) for line in lines)
+    return text.getvalue()
+
+
+def _cells(row: Row, homework: Homework) -> dict[str, object]:
     cells: dict[str, object] = {"file": row.file, "status": row.status}
-    if submission := row.submission:
-        cells |= {"name": submission.name, "student_id": submission.student_id}
-        cells |= {"score": row.score, "out_of": len(lessons), "claimed_time": submission.saved_at}
-        cells |= {f"exercise:{each.slug}": row.outcome(each.slug) for each in lessons}
-        cells["claimed_predictions"] = len(row.claims("answer", lessons))
-        cells["claimed_challenges"] = len(row.claims("challenge", lessons))
-    return cells | {"notes": " ".join(row.notes(lessons))}
+    cells["notes"] = " ".join(row.notes(homework))
+    if not (submission := row.submission):
+        return cells
+    for task in homework.tasks:
+        verdict = row.verdicts.get(task.key)
+        lacking = (name for name, is_held in task.held(verdict).items() if not is_held)
+        cells[f"{task.exercise.name}:{task.lesson.slug}"] = row.outcome(task.key)
+        cells[f"points:{task.key}"] = in_figures(task.earned(verdict))
+        cells[f"lacks:{task.key}"] = ", ".join(lacking) if verdict else ""
+        cells[f"why:{task.key}"] = row.why(task)
+    return cells | {
+        "name": submission.name,
+        "student_id": submission.student_id,
+        "score": row.score(homework),
+        "out_of": len(homework.lessons),
+        "claimed_predictions": len(row.claims("answer", homework)),
+        "claimed_challenges": len(row.claims("challenge", homework)),
+        "claimed_time": submission.saved_at,
+        "points": in_figures(row.points(homework)),
+        "points_out_of": in_figures(homework.points),
+        "seed": homework.seed,
+    }
 
 
-def spreadsheet(rows: Sequence[Row], lessons: Sequence[Lesson]) -> bytes:
+def spreadsheet(rows: Sequence[Row], homework: Homework) -> bytes:
     columns = ["file", "name", "student_id", "status", "score", "out_of", "notes"]
-    columns += [f"exercise:{each.slug}" for each in lessons]
+    columns += [f"exercise:{each.slug}" for each in homework.lessons]
     columns += ["claimed_predictions", "claimed_challenges", "claimed_time"]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, columns)
-    writer.writeheader()
-    for row in rows:
-        writer.writerow({name: _cell(value) for name, value in _cells(row, lessons).items()})
+    # A released column keeps its place, so the others come after them all.
+    columns += ["points", "points_out_of", "seed"]
+    columns += [f"design:{task.lesson.slug}" for task in homework.tasks if task.is_design]
+    columns += [
+        f"{name}:{task.key}" for name in ("points", "lacks", "why") for task in homework.tasks
+    ]
+    cells = (_cells(row, homework) for row in rows)
+    text = as_csv([columns, *([each.get(name, "") for name in columns] for each in cells)])
     # Without the byte-order mark, Excel reads the file in the system's old code page.
-    return text.getvalue().encode("utf-8-sig")
+    return text.encode("utf-8-sig")

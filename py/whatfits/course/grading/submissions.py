@@ -1,26 +1,23 @@
-"""Find and read what students handed in. Nothing here runs it, or believes its claims."""
+"""Read what students handed in. Nothing here runs it, or believes its claims."""
 
 import mimetypes
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
-from whatfits.course.errors import CourseError
+from whatfits.course.grading.uploads import Upload
 from whatfits.course.resources import load_strings
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Each, Field, Name, Table, Text
 from whatfits.inputs.json_text import parse_file
-from whatfits.inputs.text import MAX_BYTES
 from whatfits.inputs.versions import format_of, open_versioned
 from whatfits.lab import progress
 
-_LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 _OTHER_KINDS = {
-    b"PK\x03\x04": "It is a zip or an Office file. If it holds submissions, unzip it first.",
+    b"PK\x03\x04": "It is a zip or an Office file. Name an LMS's zip in the command itself.",
     b"%PDF": "It is a PDF, not the file that “Download submission” gives.",
 }
 _NO_ID = {"", "na", "no", "none", "nil", "null", "noid", "unknown", "notapplicable", "无", "没有"}
@@ -37,6 +34,8 @@ class Submission:
     student_id: str = ""
     saved_at: str = ""
     """In UTC, so that text order is time order."""
+    assignment: str = ""
+    """The end of the link that it was made for."""
 
     @property
     def _has_id(self) -> bool:
@@ -44,26 +43,33 @@ class Submission:
         typed = "".join(filter(str.isalnum, "".join(_folded(self.student_id))))
         return typed.lstrip("0") not in _NO_ID
 
-    def repeats(self, other: "Submission") -> bool:
-        """Whether both are one student's, or one is a copy of the other under a new name."""
+    def names_the_same(self, other: "Submission") -> bool:
         if self._has_id and other._has_id:
-            is_same_student = _folded(self.student_id) == _folded(other.student_id)
-        else:
-            is_same_student = bool(self.name) and _folded(self.name) == _folded(other.name)
+            return _folded(self.student_id) == _folded(other.student_id)
+        return bool(self.name) and _folded(self.name) == _folded(other.name)
+
+    def is_copy_of(self, other: "Submission") -> bool:
         # Without the time, two students who wrote the same answers would look like copies.
         may_be_copy = self.saved_at == other.saved_at and bool(self.saved_at or not self.name)
-        return is_same_student or (may_be_copy and self.lessons == other.lessons)
+        return may_be_copy and self.lessons == other.lessons
 
 
 class Unreadable(Exception):
     """Says why a file is no submission."""
 
 
+@dataclass(frozen=True)
 class _Claim:
     """Only noted, so a strange value is no reason to refuse the file."""
 
-    def read(self, value: object) -> bool:
-        return bool(value)
+    field: Field
+    otherwise: object = None
+
+    def read(self, value: object) -> object:
+        try:
+            return self.field.read(value)
+        except InputError:
+            return self.otherwise
 
 
 class _Label:
@@ -75,8 +81,8 @@ class _Label:
 class _Time:
     def read(self, value: object) -> str:
         try:
-            time = datetime.fromisoformat(str(value))
-            time = time.astimezone(UTC) if time.tzinfo else time
+            time = datetime.fromisoformat(str(value).replace("Z", "+00:00"))
+            time = time.astimezone(timezone.utc) if time.tzinfo else time
         except (ValueError, OverflowError):
             return ""
         return f"{time.replace(tzinfo=None).isoformat(timespec='seconds')}Z"
@@ -94,10 +100,13 @@ class _Known:
         return self.table.read(value)
 
 
-_CLAIMS: dict[str, Field] = dict.fromkeys(("answer", "challenge", "exercise"), _Claim())
+_CLAIMS = {
+    name: _Claim(progress.FIELDS[name])
+    for name in ("answer", "challenge", "exercise", "why", "mistakes", "variant")
+}
 _LESSONS = Each(_Known(Table({"code": Text(), **_CLAIMS})))
 _HEAD: dict[str, Field] = {"name": _Label(), "student_id": _Label(), "saved_at": _Time()}
-_FILE = Table({**_HEAD, "lessons": _LESSONS}, needed=("lessons",))
+_FILE = Table({**_HEAD, "assignment": _Claim(Text(), ""), "lessons": _LESSONS}, needed=("lessons",))
 
 
 def load_submission(source: bytes | str) -> Submission:
@@ -120,35 +129,14 @@ def _other_kind(file: Path, source: bytes) -> str:
     return f"It is the wrong kind of file: {what}not the one that “Download submission” gives."
 
 
-def read_submission(file: Path) -> Submission:
-    try:
-        if not file.is_file():  # Opening a pipe would wait for ever.
-            raise Unreadable("It is not an ordinary file.")
-        with file.open("rb") as stream:
-            source = stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise Unreadable(f"It could not be opened: {error.strerror}.") from None
+def read_submission(upload: Upload) -> Submission:
+    if upload.problem:
+        raise Unreadable(upload.problem)
     for start, problem in _OTHER_KINDS.items():
-        if source.startswith(start):
+        if upload.data.startswith(start):
             raise Unreadable(problem)
     try:
-        return load_submission(source)
+        return load_submission(upload.data)
     except InputError as error:
-        raise Unreadable(_other_kind(file, source) or load_strings().explain(error)) from None
-
-
-def _files_in(folder: Path) -> Iterator[Path]:
-    for file in sorted(folder.rglob("*")):
-        parts = file.relative_to(folder).parts
-        if not (file.is_dir() or any(part[0] == "." or part in _LITTER for part in parts)):
-            yield file
-
-
-def find_files(paths: Iterable[Path]) -> list[Path]:
-    """Every file counts, whatever its name: one that is passed over is a student with no row."""
-    files: list[Path] = []
-    for path in paths:
-        if not path.exists():
-            raise CourseError("there is no such file or folder.", path)
-        files += _files_in(path) if path.is_dir() else [path]
-    return files
+        problem = _other_kind(upload.file, upload.data) or load_strings().explain(error)
+        raise Unreadable(problem) from None

@@ -1,12 +1,15 @@
 """One language's pages. Every widget is drawn here, by the code that will redraw it live."""
 
 import re
+from collections.abc import Callable
 from dataclasses import asdict, replace
+from functools import cache, partial
 from typing import Any
 
 from markupsafe import Markup
 
 from whatfits.core.ordering import KINDS
+from whatfits.course import assignment
 from whatfits.course.authoring.addresses import Host
 from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.highlight import highlighted
@@ -14,10 +17,13 @@ from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.authoring.lessons import read_lesson
 from whatfits.course.authoring.manifest import Course
 from whatfits.course.authoring.pictures import ROOT_BLANK
-from whatfits.course.authoring.prose import plain_markdown
+from whatfits.course.authoring.prose import as_sent, plain_markdown
 from whatfits.course.resources import SITE, asset_manifest, load_strings, site_templates
+from whatfits.course.site.ahead import drawn_ahead, file_ahead
+from whatfits.course.site.class_plans import plans_for
 from whatfits.course.site.model_files import FOLDERS, SiteModel
 from whatfits.course.site.offline import RELEASE_BLANK
+from whatfits.course.site.presenting import slides_of
 from whatfits.course.site.reading import packer_source
 from whatfits.course.site.review import cases_of, mixed_recall
 from whatfits.course.site.transcript_page import format_names, transcript_widget
@@ -31,6 +37,8 @@ from whatfits.lab.shared.config import WidgetConfig
 from whatfits.model import prepared
 from whatfits.transcripts.files import EXPORTED
 
+_BUILD_ONLY = ("teach.", "marking.", "answer_key.", "present.", "home.", "source.")
+"""Strings that neither the page's script nor its Python asks for."""
 SUGGESTIONS = {
     "kind": KINDS,
     "provenance": ("application", "user", "tool", "retrieval", "memory", "summary", "model"),
@@ -69,7 +77,9 @@ class Pages:
         self._course, self._language, self._t = course, language, load_strings(language)
         self._lessons = [read_lesson(*each, language, host) for each in course.folders.items()]
         self._assets = asset_manifest()
+        self._strings = {k: v for k, v in self._t.messages.items() if not k.startswith(_BUILD_ONLY)}
         self.files: dict[str, bytes] = {}
+        self.slow_files: dict[str, Callable[[], bytes]] = {}
 
         lessons = self._lessons
         first = next((each for each in lessons[:2] if each.slug == "window"), lessons[0])
@@ -91,27 +101,41 @@ class Pages:
         self._add("review/", "review", recall=mixed_recall(lessons), cases=cases_of(lessons))
         guide = CourseFile.read(SITE / "pages" / "project" / f"{language}.md")
         self._add("project/", "project", text=plain_markdown(guide.text, host))
+        guide = CourseFile.read(SITE / "pages" / "teach" / f"{language}.md")
+        self._add(
+            "teach/", "teach", text=plain_markdown(guide.text, host), plans=plans_for(lessons)
+        )
+        self._add("assignment/", "assignment")
         self._add("source/", "source", ideas=packer_source())
 
     def _add_lesson(self, lesson: Lesson, number: int) -> None:
-        values = {"lesson": lesson, "number": number, "widget": self._drawn(lesson.widget)}
+        values = {"lesson": lesson, "number": number, "widget": self._drawn(lesson.widget, lesson)}
         self.files |= {name: file.read_bytes() for name, file in lesson.pictures.items()}
         address, embed = f"lessons/{lesson.slug}/", f"embed/{lesson.slug}/"
         self._add(address, "lesson", locks=lesson.kind.locks, **values)
         self._add(embed, "embed/stage", full=address, **values)
+        self._add(f"present/{lesson.slug}/", "present", slides=[*slides_of(lesson)], **values)
         # With no text to bring its controls in, a widget starts with the stage's usual ones.
         values["widget"] = self._drawn(replace(lesson.widget, opens_with=None))
         for part in ("widget", "exercise"):
             self._add(f"{embed}{part}/", f"embed/{part}", full=address, **values)
 
-    def _drawn(self, config: WidgetConfig) -> dict[str, Any]:
+    def _drawn(self, config: WidgetConfig, ahead_for: Lesson | None = None) -> dict[str, Any]:
         config = replace(
             config,
             site_model=self._offers.get("model", {}),
             site_searcher=self._offers.get("searcher", {}),
         )
         html = open_widget(config, self._t, site_templates()).handle()["html"]
-        return {"config": asdict(config), "html": Markup(html), "suggestions": SUGGESTIONS}
+        ahead = file_ahead(ahead_for, config, self._t) if ahead_for else ""
+        if ahead_for:
+            self.slow_files[ahead] = cache(partial(drawn_ahead, ahead_for, config, self._t))
+        return {
+            "config": asdict(config),
+            "html": Markup(html),
+            "suggestions": SUGGESTIONS,
+            "ahead": ahead,
+        }
 
     def _folder_of(self, language: str) -> str:
         return "" if language == self._course.languages[0] else f"{language}/"
@@ -136,17 +160,19 @@ class Pages:
             "is_for_lms": self._host is Host.LMS,
             "numbered": {each.slug: (n, each) for n, each in enumerate(self._lessons, start=1)},
             "highlighted": highlighted,
+            "as_sent": as_sent,
             "settings": {
                 "root": root,
                 "release": RELEASE_BLANK,
                 "assets": self._assets,
-                "strings": self._t.messages,
+                "strings": self._strings,
                 "models": {
                     slot: {"folder": folder, "offer": self._offers.get(slot)}
                     for slot, folder in FOLDERS.items()
                 },
                 "modelFile": {"format": prepared.FORMAT, "version": prepared.VERSION},
                 "linkPrefix": links.PREFIX,
+                "assignmentPrefix": assignment.PREFIX,
                 "maxFileBytes": MAX_BYTES,
                 "progressFile": {"format": progress.FORMAT, "version": progress.VERSION},
                 "submissionFile": {

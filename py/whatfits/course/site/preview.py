@@ -11,7 +11,7 @@ from pathlib import Path
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import ASSETS, asset_manifest
 from whatfits.course.site.model_files import SiteModel
-from whatfits.course.site.publish import site_files
+from whatfits.course.site.publish import Reader, site_reader
 
 _STATUS = "whatfits-preview.json"
 _EMPTY_PAGE = b'<!doctype html><meta charset="utf-8"><title>whatfits</title><body></body>'
@@ -44,7 +44,7 @@ class Preview:
         self._course, self._model = course, model
         self._script: bytes = (ASSETS / asset_manifest()["preview.js"]["file"]).read_bytes()
         self._numbers = count(int(time.time()))  # A page saved from an earlier run has another.
-        self._build: tuple[int, dict[str, bytes]] = 0, {}
+        self._build: tuple[int, Reader | None] = 0, None
         self._error = ""
         self._seen = _state_of(course)
         self._rebuild()
@@ -57,21 +57,23 @@ class Preview:
                 print("Rebuilt.", flush=True)
 
     def file(self, name: str) -> bytes | None:
-        number, files = self._build
+        number, read = self._build
         if name == _STATUS:
             return json.dumps({"build": number, "error": self._error}).encode()
         if name == "whatfits-preview.js":
             return self._script
-        if not (name.endswith(".html") and (name in files or not files)):
-            return files.get(name)
+        is_page = name.endswith(".html")
+        data = read(name) if read else _EMPTY_PAGE if is_page else None
+        if not (data and is_page):
+            return data
         script = f'<script type="module" src="/whatfits-preview.js?{number}"></script></body>'
-        start, _, end = files.get(name, _EMPTY_PAGE).rpartition(b"</body>")
+        start, _, end = data.rpartition(b"</body>")
         return start + script.encode() + end
 
     def _rebuild(self) -> None:
         try:
-            files = site_files(self._course, model=self._model)
-            self._build, self._error = (next(self._numbers), files), ""
+            read = site_reader(self._course, self._model)
+            self._build, self._error = (next(self._numbers), read), ""
         except (CourseError, OSError, ImportError) as error:
             self._error = str(error)
             print(error, file=sys.stderr, flush=True)

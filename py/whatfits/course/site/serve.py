@@ -15,10 +15,9 @@ from urllib.parse import unquote, urlsplit
 from whatfits.course.errors import CourseError
 from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.preview import Preview
-from whatfits.course.site.publish import site_files
+from whatfits.course.site.publish import Reader, site_reader
 
 DEFAULT_PORT = 8000
-Reader = Callable[[str], bytes | None]
 
 
 class _Handler(SimpleHTTPRequestHandler):
@@ -62,7 +61,7 @@ class _Server(ThreadingHTTPServer):
     request_queue_size = 64
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        if not isinstance(sys.exception(), ConnectionError):  # A tab closed in mid-download.
+        if not isinstance(sys.exc_info()[1], ConnectionError):  # A tab closed in mid-download.
             super().handle_error(request, client_address)
 
 
@@ -100,7 +99,7 @@ def serve(course: Path | None, port: int | None, model: SiteModel | None = None)
     with serving(lambda name: site(name), port) as address:
         # Learners get the built-in course, and their pages should ask for nothing while they work.
         preview = Preview(course, model) if course else None
-        site = preview.file if preview else site_files(model=model).get
+        site = preview.file if preview else site_reader(model=model)
         print(f"Serving whatfits at {address} (Ctrl+C stops it)", flush=True)
         while not stop.wait(0.4):  # Windows delivers no signal during an endless wait.
             if preview:

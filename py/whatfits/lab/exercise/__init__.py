@@ -2,12 +2,12 @@
 
 import random
 
-from whatfits.lab.exercise.checks import Finding, Mistake, symptoms
+from whatfits.lab.exercise.checks import Finding, Mistake, Property, symptoms
 from whatfits.lab.exercise.running import Raised
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.shared.drawing import Drawing
 
-__all__ = ["Drawing", "Finding", "Mistake", "Packer", "Raised", "sentence", "symptoms"]
+__all__ = ["Drawing", "Finding", "Mistake", "Packer", "Property", "Raised", "sentence", "symptoms"]
 
 _WORDS = ("job", "failed", "retry", "the", "queue", "is", "slow", "order", "sent", "today", "a")
 

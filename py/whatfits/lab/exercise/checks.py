@@ -4,6 +4,7 @@ import ast
 import random
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from whatfits.lab.exercise.running import Raised
@@ -18,6 +19,7 @@ GENERATED_CASES = 120
 SEED = 17
 WRONG_THINGS_INSIDE = (TypeError, KeyError, AttributeError)
 """What a lesson's code raises on the right container with the wrong things in it."""
+_NOT_YET = object()
 
 
 class Finding(NamedTuple):
@@ -47,6 +49,19 @@ class Mistake(NamedTuple):
     """The `(case, want)` that can tell. Then all of those must, and the others do not count."""
 
 
+class Property(NamedTuple):
+    """A part of being right, for which `grade` gives credit."""
+
+    where: Callable[[Case, Any], object] | None = None
+    """The `(case, want)` that it is about. Each needs a right answer."""
+    holds: Callable[[Case, Any, Any], object] | None = None
+    """Or not a right answer, but one for which this is true of `(case, want, got)`."""
+    cases: Sequence[Case] = ()
+    """Its own, in place of the shown and generated ones."""
+    proves: Callable[[Mapping[str, Any], Any], object] | None = None
+    """Or none of those: it is given the learner's globals and the scenario, as `examine` is."""
+
+
 def symptoms(
     faults: Callable[[Case, Any, Any], Collection[str]],
     where: Mapping[str, Callable[[Case, Any], object] | None],
@@ -64,12 +79,19 @@ def symptoms(
 
 
 class Checks:
-    def __init__(self, source: str, file_name: str = "checks.py") -> None:
+    def __init__(
+        self, source: str, file_name: str = "checks.py", variant: int = 1, seed: int | None = None
+    ) -> None:
+        """`variant` is the student's, from 1. `seed` is the one that only `grade` has."""
         names: dict[str, Any] = {"__name__": LESSON_MODULE}
         exec(compile(source, file_name, "exec"), names)
+        self.variants: int = names.get("VARIANTS", 1) if "for_student" in names else 1
+        if "for_student" in names:
+            names |= names["for_student"](1 + (variant - 1) % self.variants, seed)
         if missing := [name for name in NEEDED if name not in names]:
             raise NameError(f"define {', '.join(missing)}")
-        self._source = source
+        self._source, self._seed = source, seed
+        self._wanted: dict[int, object] = {}
         self.names: Mapping[str, Any] = names
         self.function_name: str = names["FUNCTION"]
         self.shown: list[Case] = list(names["SHOWN"])
@@ -80,6 +102,21 @@ class Checks:
         self.examine: Callable[..., Finding | None] | None = names.get("examine")
         self.mistakes = [each for each in names.get("MISTAKES", ()) if isinstance(each, Mistake)]
         self.diagnose: Callable[..., object] | None = names.get("diagnose")
+        self.properties, self.further = _properties_in(names), dict[str, Property]()
+
+    def add_further(self, source: str, file_name: str = "further.py") -> None:
+        """An instructor's own PROPERTIES. That file sees every name of checks.py."""
+        names = {**self.names, "Property": Property, "PROPERTIES": None}
+        exec(compile(source, file_name, "exec"), names)
+        self.further = _properties_in(names)
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """Those that the page checks, and then those of the seed."""
+        unseen = [] if self._seed is None else self.generated(self._seed)
+        cases = [*self.shown, *self.generated(), *unseen]
+        self._wanted = dict.fromkeys(map(id, cases), _NOT_YET)
+        return cases
 
     def generated(self, seed: int = SEED) -> list[Case]:
         """The same cases every time, from small to large."""
@@ -93,7 +130,12 @@ class Checks:
             return Raised(error)
 
     def expected(self, case: Case) -> object:
-        return self.answer_of(self.names["expected"], case)
+        """Worked out once for each of `cases`, however many students are checked on it."""
+        if (want := self._wanted.get(id(case), _NOT_YET)) is _NOT_YET:
+            want = self.answer_of(self.names["expected"], case)
+            if id(case) in self._wanted:
+                self._wanted[id(case)] = want
+        return want
 
     def verdict(self, case: Case, want: object, got: object) -> str | None:
         """None where `got` is right. Else "nothing", "type", "wrong" or what `diagnose` says."""
@@ -124,6 +166,11 @@ class Checks:
             taken.update(more)
             needed |= {n.id for s in more for n in ast.walk(s) if isinstance(n, ast.Name)}
         return "\n".join(ast.unparse(each) for each in statements if each in taken)
+
+
+def _properties_in(names: Mapping[str, Any]) -> dict[str, Property]:
+    given = found if isinstance(found := names.get("PROPERTIES"), dict) else {}
+    return {str(name): each for name, each in given.items() if isinstance(each, Property)}
 
 
 def _bound_by(statement: ast.stmt) -> set[str]:

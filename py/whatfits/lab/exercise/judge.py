@@ -3,14 +3,21 @@
 The code runs elsewhere, so each step here is a generator that asks for what it needs.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import starmap
 from traceback import format_exception_only
 
 from whatfits.lab.exercise import shortcuts
-from whatfits.lab.exercise.checks import Case, Checks, Finding
+from whatfits.lab.exercise.checks import (
+    GENERATED_CASES,
+    WRONG_THINGS_INSIDE,
+    Case,
+    Checks,
+    Finding,
+    Property,
+)
 from whatfits.lab.exercise.display import show, show_call
 from whatfits.lab.exercise.learner import clipped
 from whatfits.lab.exercise.naming import Trial, is_example, mistake_in
@@ -34,6 +41,9 @@ class Result:
     can_draw: bool = False
     task: int = 0
     scores: Sequence[Sequence[str]] = ()
+    is_unseen: bool = False
+    """Whether it fails only on cases that the page does not have."""
+    properties: Mapping[str, bool] = field(default_factory=dict)
 
 
 def _size(trial: Trial) -> int:
@@ -52,23 +62,72 @@ def _evidence(idea: str, error: BaseException | None) -> Result:
     return Result(idea, shown, traceback=call.notes.traceback, printed=call.notes.printed)
 
 
+def _broken_off(broken: Broken) -> Result:
+    notes = broken.notes
+    return Result(notes.fault, traceback=notes.traceback, printed=notes.printed)
+
+
+def _satisfies(trial: Trial, wanted: Property) -> bool:
+    if not wanted.holds or trial.idea in ("error", "nothing", "type"):
+        return not trial.idea
+    try:
+        return bool(wanted.holds(trial.case, trial.want, trial.got))
+    except (*WRONG_THINGS_INSIDE, IndexError, ValueError):
+        return False
+
+
 class Judge:
     def __init__(self, checks: Checks, code: str, scenario: object = None) -> None:
         """`scenario` is the lesson's own, as it was written, for checks that `examine`."""
         self._checks, self._code, self._scenario = checks, code, scenario
         self._wire = Wire(checks, code)
         self._loading: Notes | None = None
+        self._trials: list[Trial] = []
 
-    def check(self) -> Asking[Result]:
+    def load(self) -> Asking[Result | str]:
+        """The failure; or, if there is a function to call, how its Python described the globals."""
         try:
             self._loading, idea = yield from self._wire.load()
-            if idea or not callable(self._wire.names.get(self._checks.function_name)):
-                traceback, printed = self._loading.traceback, self._loading.printed
-                return Result(idea or "missing", traceback=traceback, printed=printed)
+        except Broken as broken:
+            return _broken_off(broken)
+        if idea or not callable(self._wire.names.get(self._checks.function_name)):
+            traceback, printed = self._loading.traceback, self._loading.printed
+            return Result(idea or "missing", traceback=traceback, printed=printed)
+        return self._wire.described
+
+    def check(self) -> Asking[Result]:
+        if not self._loading and isinstance(loaded := (yield from self.load()), Result):
+            return loaded
+        try:
             return (yield from self._judge())
         except Broken as broken:
-            notes = broken.notes
-            return Result(notes.fault, traceback=notes.traceback, printed=notes.printed)
+            return _broken_off(broken)
+
+    def mark(self) -> Asking[Result]:
+        """A Check, and which properties the code has. A pass has all of the lesson's own."""
+        result, checks = (yield from self.check()), self._checks
+        found = dict.fromkeys(checks.properties, True) if result.idea == "passed" else {}
+        for name, each in {**checks.properties, **checks.further}.items():
+            if name in checks.further or name not in found:
+                found[name] = yield from self.has(each)
+        return replace(result, properties=found)
+
+    def has(self, wanted: Property) -> Asking[bool]:
+        """After a `check`."""
+        if not self._trials:
+            return False
+        wire, proves = self._wire, wanted.proves
+        cases, wire.is_lessons_turn = list(wanted.cases), bool(proves)
+        try:
+            if proves:
+                return bool((yield from wire.settle(lambda: proves(wire.names, self._scenario))))
+            trials = (yield from self.trials(cases)) if cases else self._trials
+        except (Exception, Broken):
+            return False
+        if trials[-1].notes.fault:  # The cases after that one were never run.
+            return False
+        about = [t for t in trials if not wanted.where or wanted.where(t.case, t.want)]
+        return bool(about) and all(_satisfies(each, wanted) for each in about)
 
     def draw(self, scenario: object) -> Asking[Drawing]:
         wire = self._wire
@@ -92,7 +151,7 @@ class Judge:
 
     def _judge(self) -> Asking[Result]:
         checks = self._checks
-        trials = yield from self.trials(checks.shown + checks.generated())
+        trials = self._trials = yield from self.trials(checks.cases)
         if trials[-1].notes.fault:
             return self._report(trials[-1], trials[-1].notes.fault)
         shown, new = trials[: len(checks.shown)], trials[len(checks.shown) :]
@@ -111,7 +170,9 @@ class Judge:
             idea = "memorised"
         elif mistake := mistake_in(checks, trials, suspected):
             idea, is_alike = mistake.idea, partial(is_example, checks, mistake)
-        return self._report((yield from self._smallest(trials, is_alike)), idea)
+        result = self._report((yield from self._smallest(trials, is_alike)), idea)
+        seen = trials[: len(shown) + GENERATED_CASES]
+        return replace(result, is_unseen=not any(trial.idea for trial in seen))
 
     def _examined(self) -> Asking[Result | None]:
         """What cannot be asked case by case, such as how a whole set of tasks goes."""

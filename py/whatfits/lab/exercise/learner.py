@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 
 from whatfits.core.items import ContextItem
 from whatfits.inputs.errors import excerpt
-from whatfits.lab.exercise.running import Attempt, attempt, load
+from whatfits.lab.exercise.plain import load_plain
+from whatfits.lab.exercise.running import Attempt, attempt, forbidding, load
 from whatfits.lab.exercise.values import LESSON_MODULE, MOST_DEPTH, Codec, Encoded
 
 MOST_SHOWN_OUTPUT = 3000
@@ -32,7 +33,8 @@ class Query(NamedTuple):
 
 
 class Request(NamedTuple):
-    code: str
+    """It travels pickled and in base64, followed by a space and the code."""
+
     questions: Sequence[Query]
     """With none, the code is loaded afresh."""
     forbidden: Sequence[tuple[str, str]] = ()
@@ -40,6 +42,8 @@ class Request(NamedTuple):
     """The source of the lesson's own classes, where a question has one."""
     known_items: int = 0
     new_items: Sequence[ContextItem] = ()
+    wants_changes: bool = False
+    """Whether to say what a call did to its arguments."""
 
 
 class _Asking(BaseException):
@@ -55,11 +59,11 @@ def _outcome(run: Attempt, **more: object) -> dict[str, object]:
 
 
 class _Answering(Codec):
-    def __init__(self, learner: "Learner", question: Query) -> None:
+    def __init__(self, learner: "Learner", question: Query, wants_changes: bool = False) -> None:
         super().__init__(learner.classes, learner.items)
         self._names, self._numbers, self._question = learner.names, learner.numbers, question
         self._objects: list[Any] = [self._names.get(question.name)]
-        self._replies = iter(question.replies)
+        self._replies, self._wants_changes = iter(question.replies), wants_changes
         self.asked: Encoded = None
         self.changed: Encoded = None
 
@@ -98,12 +102,15 @@ class _Answering(Codec):
         function.__name__ = function.__qualname__ = name
         return function
 
+    def _call_in(self, sent: Encoded) -> Any:
+        return load_plain(sent, self._items) if isinstance(sent, bytes) else self.decode(sent)
+
     def _take(self, number: int, attribute: str, sent: Encoded) -> Encoded:
         if attribute:
             return self.encode(getattr(self._objects[number], attribute))
-        arguments, keywords = self.decode(sent)
-        mutable = [each for each in arguments if isinstance(each, list | dict | set)]
-        before = self.decode(sent)[0] if mutable else ()
+        arguments, keywords = self._call_in(sent)
+        mutable = (isinstance(each, list | dict | set) for each in arguments)
+        before = self._call_in(sent)[0] if self._wants_changes and any(mutable) else ()
         value = self._objects[number](*arguments, **keywords)
         value = self.encode(list(value) if isinstance(value, Iterator) else value)
         changes = {
@@ -111,12 +118,12 @@ class _Answering(Codec):
             for n, (old, new) in enumerate(zip(before, arguments, strict=False))
             if isinstance(old, list | dict | set) and old != new
         }
-        self.changed = self.encode(changes)
+        self.changed = self.encode(changes) if changes else None
         return value
 
-    def answer(self, forbidden: Sequence[tuple[str, str]]) -> dict[str, object]:
+    def answer(self) -> dict[str, object]:
         for step in self._question.steps:
-            run = attempt(partial(self._take, *step), forbidden)
+            run = attempt(partial(self._take, *step))
         if self.asked and not run.fault:
             return {"asks": self.asked}
         if run.error:
@@ -156,18 +163,20 @@ class Learner:
             exec(request.classes, vars(module))
             self._classes_source, self.classes = request.classes, vars(module)
 
-    def answer(self, packed: str) -> str:
+    def answer(self, message: str) -> str:
+        packed, _, code = message.partition(" ")
         request: Request = pickle.loads(base64.b64decode(packed))
         self._take_in(request)
         if not request.questions:
-            return json.dumps([self._load(request.code)])
-        if request.code != self._code:
-            self._load(request.code)
+            return json.dumps([self._load(code)])
+        if code != self._code:
+            self._load(code)
         outcomes = []
-        for question in request.questions:
-            outcomes.append(_Answering(self, question).answer(request.forbidden))
-            if outcomes[-1].get("fault"):
-                break
+        with forbidding(request.forbidden):
+            for question in request.questions:
+                outcomes.append(_Answering(self, question, request.wants_changes).answer())
+                if outcomes[-1].get("fault"):
+                    break
         return json.dumps(outcomes)
 
 

@@ -20,6 +20,7 @@ from whatfits.inputs.fields import Text
 from whatfits.inputs.json_text import parse_json
 from whatfits.lab.exercise.checks import SEED, Checks
 from whatfits.lab.exercise.learner import Query, Request, clipped
+from whatfits.lab.exercise.plain import dump_plain
 from whatfits.lab.exercise.values import LESSON_MODULE, Codec, Encoded
 
 T = TypeVar("T")
@@ -148,7 +149,9 @@ class _Talk(Codec):
         keywords: dict[str, Any],
     ) -> Any:
         self._wire.before_pass.setdefault(self, (self._question, len(self._ours)))
-        step = number, attribute, None if attribute else self.encode((tuple(given), keywords))
+        call = tuple(given), keywords
+        sent = None if attribute else dump_plain(call, self._number_of) or self.encode(call)
+        step = number, attribute, sent
         self._question = self._question._replace(steps=(*self._question.steps, step))
         if (outcome := self.follow()) is None:
             return self._wire.guess(of, given, keywords)
@@ -203,6 +206,7 @@ class Wire:
     def __init__(self, checks: Checks, code: str) -> None:
         self.checks, self._code = checks, code
         self.names: dict[str, Any] = {}
+        self.described = ""
         self.lesson_classes: set[str] = set()
         self.items: list[ContextItem] = []
         self.numbers: dict[ContextItem, int] = {}
@@ -221,8 +225,9 @@ class Wire:
     def _ask(self, questions: Sequence[Query]) -> Asking[list[dict[str, Any]]]:
         classes = self.checks.source_of(self.lesson_classes)
         known, self._items_sent = self._items_sent, len(self.items)
-        request = Request(self._code, questions, self.forbidden, classes, known, self.items[known:])
-        answer = yield base64.b64encode(pickle.dumps(request)).decode()
+        new = self.items[known:]
+        request = Request(questions, self.forbidden, classes, known, new, self.is_lessons_turn)
+        answer = yield f"{base64.b64encode(pickle.dumps(request)).decode()} {self._code}"
         try:
             outcomes = list(parse_json(answer))
             for each in outcomes or [{}]:
@@ -236,6 +241,7 @@ class Wire:
         outcome = (yield from self._ask([]))[0]
         if not isinstance(names := outcome.get("names"), dict):
             raise Broken(Notes(fault=GARBLED))
+        self.described = repr(names)
         for name, data in names.items():
             self.names[name] = _Talk(self, name, is_global=True).read(data)
         failure = "syntax" if outcome.get("is_syntax") else "error" * bool(outcome.get("failed"))

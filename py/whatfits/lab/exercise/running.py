@@ -9,9 +9,12 @@ import linecache
 import sys
 import traceback
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager
 from dataclasses import dataclass
-from types import FrameType, ModuleType
+from functools import reduce
+from importlib import import_module
+from inspect import unwrap
+from types import FrameType, FunctionType, ModuleType
 from typing import NoReturn
 
 FILE_NAME = "your_code.py"
@@ -56,47 +59,64 @@ def _halt(run: Attempt, fault: str) -> NoReturn:
 
 class _Console(io.TextIOBase):
     def __init__(self, run: Attempt) -> None:
-        self._run = run
+        self.run = run
 
     def write(self, text: str) -> int:
-        self._run.printed = (self._run.printed + text[:MOST_OUTPUT])[:MOST_OUTPUT]
-        if len(self._run.printed) == MOST_OUTPUT:
-            _halt(self._run, "flood")
+        self.run.printed = (self.run.printed + text[:MOST_OUTPUT])[:MOST_OUTPUT]
+        if len(self.run.printed) == MOST_OUTPUT:
+            _halt(self.run, "flood")
         return len(text)
 
     def read(self, size: int | None = -1, /) -> NoReturn:
-        _halt(self._run, "input")
+        _halt(self.run, "input")
 
     readline = read
 
 
+def _trap(*arguments: object, __halt: Callable[[], None], **keywords: object) -> None:
+    __halt()
+
+
+def _stop_at_the_library() -> None:
+    if isinstance(console := sys.stdin, _Console):
+        _halt(console.run, "library")
+    raise _Halt
+
+
 @contextmanager
-def _contained(run: Attempt, forbidden: Collection[tuple[str, str]]) -> Iterator[None]:
-    def watch(frame: FrameType, event: str, _: object) -> None:
-        # Seen as it is called, the library is found under any alias.
-        name = frame.f_code.co_qualname if event == "call" else ""
-        if name in names and (frame.f_globals.get("__name__"), name) in forbidden:
-            _halt(run, "library")
-
-    console, names = _Console(run), {name for _, name in forbidden}
-    limit, stdin, profile = sys.getrecursionlimit(), sys.stdin, sys.getprofile()
-    sys.setrecursionlimit(sum(1 for _ in traceback.walk_stack(None)) + MOST_DEPTH)
-    sys.stdin = console
-    sys.setprofile(watch if forbidden else None)
+def forbidding(functions: Collection[tuple[str, str]]) -> Iterator[None]:
+    """By their modules and names. Their very code is replaced, so no alias gets round it."""
+    found = (reduce(getattr, name.split("."), import_module(home)) for home, name in functions)
+    trapped = {each for each in map(unwrap, found) if isinstance(each, FunctionType)}  # type: ignore[arg-type]
+    before = [(each, each.__code__, each.__kwdefaults__) for each in trapped]
+    for each, code, _ in before:
+        each.__code__ = _trap.__code__.replace(co_freevars=code.co_freevars)
+        each.__kwdefaults__ = {"__halt": _stop_at_the_library}
     try:
-        with redirect_stdout(console), redirect_stderr(console):
-            yield
+        yield
     finally:
-        sys.setprofile(profile)
-        sys.stdin = stdin
-        sys.setrecursionlimit(limit)
+        for each, code, defaults in before:
+            each.__code__, each.__kwdefaults__ = code, defaults
 
 
-def attempt(action: Callable[[], object], forbidden: Collection[tuple[str, str]] = ()) -> Attempt:
-    run = Attempt()
+def _depth(frame: FrameType | None) -> int:
+    depth = 0
+    while frame:
+        frame, depth = frame.f_back, depth + 1
+    return depth
+
+
+def attempt(action: Callable[[], object]) -> Attempt:
+    run, limit = Attempt(), sys.getrecursionlimit()
+    streams = sys.stdin, sys.stdout, sys.stderr
     try:
-        with _contained(run, forbidden):
+        sys.setrecursionlimit(_depth(sys._getframe()) + MOST_DEPTH)
+        sys.stdin = sys.stdout = sys.stderr = _Console(run)
+        try:
             run.value = action()
+        finally:
+            sys.stdin, sys.stdout, sys.stderr = streams
+            sys.setrecursionlimit(limit)
     except TimeUp:
         raise
     except BaseException as error:

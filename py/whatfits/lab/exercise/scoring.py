@@ -1,16 +1,18 @@
 """Score a design exercise: keep these facts within this many tokens, on runs not seen before."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
 from typing import Any, NamedTuple
 
 from whatfits.core.counters import count_chars
 from whatfits.core.items import ContextItem
 from whatfits.core.text.facts import items_with_fact
-from whatfits.lab.exercise.checks import Case, Finding
+from whatfits.lab.exercise.checks import Case, Finding, Property
 from whatfits.lab.exercise.display import show
 
 PASS_PERCENT = 90
+RUNS = 20
 
 
 class NeededFact(NamedTuple):
@@ -93,3 +95,27 @@ def score(
     theirs = _measures(best)
     scores = [(name, value, theirs[name]) for name, value in _measures(own).items()]
     return _verdict(own)._replace(scores=scores)
+
+
+def keeps(
+    idea: str, name: str, runs: Callable[[], Sequence[Unseen]], sends: Sends = _as_text
+) -> Property:
+    """That the function `name` keeps PASS_PERCENT of such facts. A run over budget keeps none."""
+
+    def proves(names: Mapping[str, Any], scenario: object) -> bool:
+        answers = [(run, names[name](*run.case.values())) for run in runs()]
+        kept = [
+            attempt.fits and fact not in attempt.lost
+            for attempt in (_attempt(run, answer, sends) for run, answer in answers)
+            for fact in attempt.run.facts
+            if fact.idea == idea
+        ]
+        return 100 * sum(kept) >= PASS_PERCENT * len(kept)
+
+    return Property(proves=proves)
+
+
+def runs_for(variant: int, seed: int | None, make: Callable[[Random], Unseen]) -> list[Unseen]:
+    """A student's own runs, and under `grade` as many again that they never had."""
+    streams = [Random(f"{variant} {each}") for each in dict.fromkeys([None, seed])]
+    return [make(rng) for rng in streams for _ in range(RUNS)]

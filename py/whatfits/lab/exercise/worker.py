@@ -1,6 +1,7 @@
 """The judge's worker. It runs a lesson's checks, and never a learner's code."""
 
 import json
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -16,28 +17,38 @@ _work: Asking[Any]
 
 
 @lru_cache(maxsize=1)
-def _judge(checks: str, code: str, kind: str, start: str) -> Judge:
-    return Judge(Checks(checks), code, kind_named(kind).load(start))
+def _judge(checks: str, code: str, kind: str, start: str, variant: int) -> Judge:
+    return Judge(Checks(checks, variant=variant), code, kind_named(kind).load(start))
 
 
-def _step(request: dict[str, Any]) -> dict[str, Any]:
+def _begin(request: dict[str, Any]) -> dict[str, Any] | Asking[Any]:
+    lesson = [request[name] for name in ("checks", "code", "kind", "start", "variant")]
+    if "scenario" not in request:
+        _judge.cache_clear()  # Every Check starts from the top of the code.
+        return _judge(*lesson).check()
+    scenario = kind_named(request["kind"]).load(request["scenario"])
+    if missing := still_to_load([getattr(scenario, "counter", "")]):
+        return {"load": missing}
+    return _judge(*lesson).draw(scenario)
+
+
+def step(message: str, begin: Callable[[dict[str, Any]], dict[str, Any] | Asking[Any]]) -> str:
+    """A request begins some work, and each of its `ask`s is followed by an `answer`."""
     global _work
-    if "answer" not in request:
-        lesson = request["checks"], request["code"], request["kind"], request["start"]
-        if "scenario" in request:
-            scenario = kind_named(request["kind"]).load(request["scenario"])
-            if missing := still_to_load([getattr(scenario, "counter", "")]):
-                return {"load": missing}
-            _work = _judge(*lesson).draw(scenario)
-        else:
-            _judge.cache_clear()  # Every Check starts from the top of the code.
-            _work = _judge(*lesson).check()
+    request = json.loads(message)
     try:
-        return {"ask": _work.send(request["answer"]) if "answer" in request else next(_work)}
+        if "answer" in request:
+            reply: dict[str, Any] = {"ask": _work.send(request["answer"])}
+        elif isinstance(begun := begin(request), dict):
+            reply = begun
+        else:
+            _work = begun
+            reply = {"ask": next(_work)}
     except StopIteration as end:
-        return {"done": vars(end.value)}
+        reply = {"done": vars(end.value)}
+    return json.dumps(reply, skipkeys=True, default=str)
 
 
 def handle(message: str, send_partial: object) -> str:
-    """Checks `code`, or with a `scenario` draws with it. Each `ask` is followed by its `answer`."""
-    return json.dumps(_step(json.loads(message)), skipkeys=True, default=str)
+    """Checks `code`, or with a `scenario` draws with it."""
+    return step(message, _begin)

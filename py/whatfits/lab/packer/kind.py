@@ -56,6 +56,7 @@ KIND = WidgetKind(
     challenge=PackerChallenge,
     locks=LOCKS,
     parts=("answer", "items", "curve", "recall"),
+    stops_ahead=(150, 12),
     pictures=(
         *("chat", "pieces", "cut", "every_size", "lifetimes", "ranking"),
         *("voices", "steps", "catalogue", "notebook"),

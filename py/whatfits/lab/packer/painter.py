@@ -30,7 +30,6 @@ class PackerPainter(ScenarioPainter[Scenario]):
     """What the learner's function chose for each of the contest's questions."""
     searcher = ""
     """The embedding model that is running in the tab."""
-    _slider_end = 0
     _outcome: Outcome | None = None
     _sweep: Sweep | None = None
 
@@ -81,13 +80,13 @@ class PackerPainter(ScenarioPainter[Scenario]):
         outcome = self.outcome
         scenario = outcome.scenario
         # The slider's end must hold still under the finger that drags it.
-        if not self._slider_end or set(actions) - _LEAVE_THE_SLIDER_ALONE:
+        if not self.slider_end or set(actions) - _LEAVE_THE_SLIDER_ALONE:
             everything = outcome.total + scenario.reserve
-            self._slider_end = min(MAX_WINDOW, round_up(max(everything, scenario.window) + 1))
+            self.slider_end = min(MAX_WINDOW, round_up(max(everything, scenario.window) + 1))
         self.page = max(0, min(self.page, page_count(len(scenario.items)) - 1))
         if is_swept := self.tab == "sizes" or self.picture == "every_size":
-            if not (self._sweep and self._sweep.covers(scenario, self._slider_end)):
-                self._sweep = Sweep(scenario, self._slider_end)
+            if not (self._sweep and self._sweep.covers(scenario, self.slider_end)):
+                self._sweep = Sweep(scenario, self.slider_end)
             self._sweep.advance(hurry=bool(actions))
         shown = as_outcome(self.shown_drawing, outcome) if self.shown_drawing else outcome
         has_curve = self._config.positions and "curve" in self.in_view
@@ -98,7 +97,7 @@ class PackerPainter(ScenarioPainter[Scenario]):
             curve=curve_for(shown, self.answers) if has_curve else None,
             contest=self._contest() if self.tab == "answers" else None,
             page=self.page,
-            slider_end=self._slider_end,
+            slider_end=self.slider_end,
             sweep=self._sweep if is_swept else None,
             searcher=self.searcher,
         )

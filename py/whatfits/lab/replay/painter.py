@@ -29,7 +29,6 @@ class ReplayPainter(ScenarioPainter[RunScenario]):
     """None until the learner picks one."""
     is_playing = False
     timing_attempt = 0
-    _slider_end = 0
     _recording: tuple[Drawing, Evaluation | None] | None = None
 
     @property
@@ -56,8 +55,8 @@ class ReplayPainter(ScenarioPainter[RunScenario]):
         outcome = self.outcome
         window = outcome.scenario.window
         # The slider's end must hold still under the finger that drags it.
-        if "slide" not in actions and not self._slider_end / 10 < window <= self._slider_end:
-            self._slider_end = min(MAX_WINDOW, round_up(3 * window))
+        if "slide" not in actions and not self.slider_end / 10 < window <= self.slider_end:
+            self.slider_end = min(MAX_WINDOW, round_up(3 * window))
         self.in_view.add(["own_summary"] * (outcome.scenario.summariser == "by_hand"))
         self.in_view.add(["tasks"] * (self.shows_drawing or self.task > 0))
         self.in_view.add(self._config.exercise_settings if self.shows_drawing else ())
@@ -70,7 +69,7 @@ class ReplayPainter(ScenarioPainter[RunScenario]):
             timings=timings(self.answers, self.timing_attempt) if self._config.timing else {},
             outcome=outcome,
             number=self.number_in(outcome),
-            slider_end=self._slider_end or window,
+            slider_end=self.slider_end or window,
             is_playing=self.is_playing,
             is_learners=bool(self._recording and outcome.evaluation is self._recording[1]),
         )

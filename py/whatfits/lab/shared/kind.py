@@ -67,6 +67,8 @@ class WidgetKind(Generic[S]):
     """What an embed can lock."""
     parts: Sequence[str] = ("answer",)
     """What a lesson can hold back, besides settings and tabs."""
+    stops_ahead: tuple[int, int] = (12, 0)
+    """The most sizes of WINDOW that the build draws: at a stage's start, and after a button."""
     pictures: Sequence[str] = ()
     """Each is a template in its `pictures` folder."""
     lesson_options: Mapping[str, Field] = field(default_factory=dict)

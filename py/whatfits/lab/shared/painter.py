@@ -24,6 +24,7 @@ class Painter(ABC, Generic[S]):
         self._template = environment.get_template(f"{config.kind}/body.html")
         self._parts = Parts()
         self.notice: Notice | None = None
+        self.slider_end = 0
 
     @abstractmethod
     def view(self, actions: Collection[str]) -> View:
@@ -32,6 +33,11 @@ class Painter(ABC, Generic[S]):
     @property
     def missing_tokenizers(self) -> list[str]:
         return []
+
+    @property
+    def html(self) -> str:
+        """All of what was last rendered."""
+        return self._parts.whole
 
     def render(self, view: View, actions: Collection[str]) -> str | dict[str, str]:
         # An action can put back a value that the page has typed over, so it redraws every field.

@@ -6,7 +6,7 @@ when the inputs differ. What lies around the parts, the outline, is rendered eve
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from markupsafe import Markup
 
@@ -27,6 +27,7 @@ class Parts:
         self._drawing: dict[str, object] = {}
         self._changed: dict[str, str] = {}
         self._outline = ""
+        self._insides: dict[str, str] = {}
 
     def begin(self, *, afresh: bool) -> None:
         self._shown, self._drawing, self._changed = {} if afresh else self._drawing, {}, {}
@@ -45,16 +46,24 @@ class Parts:
 
         In that, a part that is unchanged is an empty stand-in, which the page leaves alone.
         """
+        self._insides |= self._changed
         if outline == self._outline:
             return self._changed
         self._outline = outline
+        return self._filled(self._changed)
 
+    @property
+    def whole(self) -> str:
+        """The last drawing, with no stand-in."""
+        return self._filled(self._insides)
+
+    def _filled(self, insides: Mapping[str, str]) -> str:
         def fill(stand_in: re.Match[str]) -> str:
-            inside = self._changed.get(stand_in[1])
+            inside = insides.get(stand_in[1])
             return (
                 stand_in[0]
                 if inside is None
                 else f'<div id="{stand_in[1]}" class="part">{inside}</div>'
             )
 
-        return re.sub(r'<div id="([^"]+)" data-same></div>', fill, outline)
+        return re.sub(r'<div id="([^"]+)" data-same></div>', fill, self._outline)

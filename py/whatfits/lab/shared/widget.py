@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from typing import Any, Generic, NotRequired, TypedDict
+from typing import Any, Generic, TypedDict
 
 from whatfits.inputs.errors import InputError
 from whatfits.lab.shared.config import WidgetConfig
@@ -16,13 +16,16 @@ OnProgress = Callable[[str, float], None]
 """Hears the name of a message about long work, and the share of that which is done."""
 
 
-class Event(TypedDict):
+class _Action(TypedDict):
     action: str
-    name: NotRequired[str]
-    row: NotRequired[int]
-    value: NotRequired[Any]
-    gesture: NotRequired[int]
-    serial: NotRequired[int]
+
+
+class Event(_Action, total=False):
+    name: str
+    row: int
+    value: Any
+    gesture: int
+    serial: int
 
 
 class Reply(TypedDict, total=False):
@@ -78,6 +81,14 @@ class Widget(ABC, Generic[S]):
     @property
     def scenario(self) -> S:
         return self._editor.state.scenario
+
+    @property
+    def html(self) -> str:
+        return self._painter.html
+
+    @property
+    def slider_end(self) -> int:
+        return self._painter.slider_end
 
     def handle(self, events: Iterable[Event] = ()) -> Reply:
         reply: Reply = {}

@@ -11,7 +11,6 @@ from whatfits.lab.trimming.view import TrimView
 
 
 class TrimPainter(ScenarioPainter[TrimScenario]):
-    _slider_end = 0
     _billed: TrimOutcome | None = None
 
     @property
@@ -24,9 +23,9 @@ class TrimPainter(ScenarioPainter[TrimScenario]):
     def view(self, actions: Collection[str]) -> TrimView:
         outcome = self.outcome
         # The slider's end must hold still under the finger that drags it.
-        if "slide" not in actions or not self._slider_end:
+        if "slide" not in actions or not self.slider_end:
             longest = max(outcome.total + outcome.scenario.reserve, outcome.scenario.window)
-            self._slider_end = min(MAX_WINDOW, round_up(longest))
+            self.slider_end = min(MAX_WINDOW, round_up(longest))
         if "bill" not in self.in_view or self.shows_drawing:
             self._billed = None
         elif "slide" not in actions or not self._billed:
@@ -34,6 +33,6 @@ class TrimPainter(ScenarioPainter[TrimScenario]):
         return TrimView(
             **self._common(outcome, None),
             outcome=outcome,
-            slider_end=self._slider_end,
+            slider_end=self.slider_end,
             billed=self._billed,
         )

@@ -1,11 +1,11 @@
 """What a later call may need of a text: its ids, the names in its code, and how it failed."""
 
-import re
 from functools import lru_cache
 from itertools import filterfalse
 from string import ascii_letters
 
 from whatfits.core.text.identifiers import find_identifiers
+from whatfits.patterns import re
 from whatfits.transcripts.fitting.failures import find_failure
 from whatfits.transcripts.model import Gist, Part
 

@@ -9,6 +9,8 @@ export interface Runtime {
   /** What answers calls. */
   module: string;
   memoryLimit?: number;
+  /** Whether this browser needs help to end it: see stoppable.ts. */
+  needsStops?: boolean;
 }
 
 export type Request =

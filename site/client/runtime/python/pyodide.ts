@@ -5,6 +5,7 @@ import { importScript, take, takeInflated } from "../inside/files.ts";
 import { inflated } from "../protocol.ts";
 import type { Runtime } from "./messages.ts";
 import { type CreateModule, restoring } from "./snapshot.ts";
+import { stoppable } from "./stoppable.ts";
 
 // Only a label: no request for it is ever made.
 const HOME = "https://runtime.invalid/";
@@ -26,7 +27,9 @@ export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
   }
   // All the files are inflated and compiled side by side. Pyodide would take them one by one.
   const wasm = take("pyodide.asm.wasm").then((bytes) => inflated(bytes, "application/wasm"));
-  const compiled = WebAssembly.compileStreaming(wasm);
+  const compiled = runtime.needsStops
+    ? wasm.then(async (file) => WebAssembly.compile(stoppable(await file.arrayBuffer())))
+    : WebAssembly.compileStreaming(wasm);
   const library = takeInflated(runtime.library);
   const parts = Promise.all([
     importScript<{ loadPyodide: typeof loadPyodide }>("pyodide.mjs"),
@@ -60,8 +63,7 @@ export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
       }),
     );
     const [pyodide] = await Promise.all([started, compiled, library, instantiated]);
-    // WebKit ends a worker only while it is in JavaScript. This makes Python look in now and then.
-    if (runtime.memoryLimit) pyodide.setInterruptBuffer(new Int32Array(1));
+    if (runtime.needsStops) pyodide.setInterruptBuffer(new Int32Array(1)); // For `while True: pass`.
     return pyodide;
   } finally {
     globalThis.fetch = fetch;

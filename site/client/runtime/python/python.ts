@@ -20,14 +20,22 @@ export function drawingFor(kind: string): Runtime {
   return library in settings.assets ? { ...DRAWING, library } : DRAWING;
 }
 
+export const WHOLE_LIBRARY = "python-whole.zip";
 export const JUDGE: Runtime = {
-  library: "python-whole.zip",
+  library: DRAWING.snapshot ? "python-usual.zip" : WHOLE_LIBRARY,
   snapshot: DRAWING.snapshot,
   prelude: "whatfits_whole_library",
   module: "whatfits.lab.exercise.worker",
   memoryLimit: 512 * 2 ** 20,
 };
-export const LEARNER: Runtime = { ...JUDGE, module: "whatfits.lab.exercise.learner" };
+export const LEARNER: Runtime = {
+  ...JUDGE,
+  module: "whatfits.lab.exercise.learner",
+  needsStops: navigator.vendor.startsWith("Apple"),
+};
+
+/** The code imported a module that is only in the whole library. */
+export class Lacking extends Error {}
 
 export class Python extends Sandbox<Request> {
   start(runtime: Runtime, onProgress?: Progress): Promise<void> {
@@ -41,7 +49,10 @@ export class Python extends Sandbox<Request> {
 
   async call<T, Partial = never>(message: unknown, onPartial?: (partial: Partial) => void) {
     const request: Request = { type: "call", message: JSON.stringify(message) };
-    const result = await this.ask<string, string>(request, (text) => onPartial?.(JSON.parse(text)));
+    const result = await this.ask<string | undefined, string>(request, (text) =>
+      onPartial?.(JSON.parse(text)),
+    );
+    if (result === undefined) throw new Lacking("", { cause: this });
     return JSON.parse(result) as T;
   }
 

@@ -1,9 +1,8 @@
 from dataclasses import replace
-from functools import cache
 from random import Random
 
 from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of, without_filler
-from whatfits.lab.exercise.scoring import NeededFact, Unseen, score
+from whatfits.lab.exercise.scoring import NeededFact, Unseen, keeps, runs_for, score
 
 FUNCTION = "shorten"
 TABLES = ("orders", "invoices", "refunds", "customers", "reviews", "coupons", "parcels", "stock")
@@ -24,6 +23,10 @@ MUSINGS = (
     "There are several ways to look at this",
 )
 ROUTINE = ("Copied {} rows", "Checked {} rows and found nothing unusual", "OK after {} ms")
+OPENINGS = ("I will", "Decision:", "I choose to", "My plan:", "I shall", "Resolved:")
+"""Each student's agent announces its decisions with one of these."""
+VARIANTS = len(OPENINGS)
+RUNS = []
 WHO = {"user": "user", "assistant": "agent"}
 
 
@@ -36,14 +39,13 @@ def among(rng, sentence, others):
     return ". ".join(rng.sample(sentences, 3)) + "."
 
 
-def telling(rng, idea, table):
+def telling(rng, idea, table, opening):
     """A step, and the words in it that are needed later."""
     if idea == "rule":
         words = rng.choice(RULES).format(table)
         return step("user", among(rng, words.capitalize(), MANNERS)), words
     if idea == "decision":
         words = rng.choice(PLANS).format(table)
-        opening = rng.choice(["I will", "Decision:"])
         return step("agent", among(rng, f"{opening} {words}", MUSINGS)), words
     if idea == "failure":
         words = rng.choice(REASONS).format(table)
@@ -60,18 +62,23 @@ def idle(rng):
     return step(who, rng.choice(texts).format(rng.randint(100, 9999)) + ".")
 
 
-def run(rng, of_each, others):
+def run(rng, of_each, others, opening=OPENINGS[0]):
     steps, facts = [idle(rng) for _ in range(others)], []
     for idea in ("rule", "decision", "failure", "id"):
         for table in rng.sample(TABLES, of_each):
-            told, words = telling(rng, idea, table)
+            told, words = telling(rng, idea, table, opening)
             steps.append(told)
             facts.append(NeededFact(words, idea, told["text"]))
     rng.shuffle(steps)
     return Unseen({"steps": steps, "budget": 40 * of_each}, facts)
 
 
-SHOWN = [run(Random(3), 1, 2).case, run(Random(8), 2, 4).case]
+def for_student(variant, seed):
+    opening, rng = OPENINGS[variant - 1], Random(variant)
+    return {
+        "SHOWN": [run(rng, 1, 2, opening).case, run(rng, 2, 4, opening).case],
+        "RUNS": runs_for(variant, seed, lambda rng: run(rng, 3, 28, opening)),
+    }
 
 
 def generate(rng, size):
@@ -86,7 +93,7 @@ def needed_parts(step):
     if step["who"] == "user":
         return [s for s in sentences if len(s) > 20 and "hank" not in s]
     if step["who"] == "agent":
-        return [s for s in sentences if "I will" in s or "Decision" in s]
+        return [s for s in sentences if s.startswith(OPENINGS)]
     return [word for word in text.split() if "_" in word]
 
 
@@ -99,14 +106,13 @@ def accepts(case, want, got):
     return True
 
 
-@cache
-def unseen():
-    rng = Random(41)
-    return [run(rng, 3, 28) for _ in range(20)]
-
-
 def examine(names, scenario):
-    return score(names[FUNCTION], expected, unseen())
+    return score(names[FUNCTION], expected, RUNS)
+
+
+PROPERTIES = {
+    idea: keeps(idea, FUNCTION, lambda: RUNS) for idea in ("rule", "decision", "failure", "id")
+}
 
 
 def draw(function, scenario):

@@ -1,3 +1,7 @@
+# Your own runs use just one of these.
+OPENINGS = ("I will", "Decision:", "I choose to", "My plan:", "I shall", "Resolved:")
+
+
 def needed_parts(step):
     text = step["text"]
     if step["failed"]:
@@ -7,7 +11,7 @@ def needed_parts(step):
         # Manners are short, or say thanks.
         return [s for s in sentences if len(s) > 20 and "hank" not in s]
     if step["who"] == "agent":
-        return [s for s in sentences if "I will" in s or "Decision" in s]
+        return [s for s in sentences if s.startswith(OPENINGS)]
     return [word for word in text.split() if "_" in word]
 
 

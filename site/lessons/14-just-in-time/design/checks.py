@@ -1,17 +1,27 @@
+import re
 from dataclasses import replace
-from functools import cache
 from itertools import product
 from random import Random
 
 from whatfits import count_chars
 from whatfits.lab.exercise.replays import as_drawing, play_rewritten
-from whatfits.lab.exercise.scoring import NeededFact, Unseen, score
+from whatfits.lab.exercise.scoring import NeededFact, Unseen, keeps, runs_for, score
 
 FUNCTION = "choose"
 PEOPLE = ("widow", "clerk", "landlady", "captain", "doctor", "priest")
 THINGS = ("letter", "ledger", "key", "boat", "bell", "map")
 TITLES = ("The {0} hides the {1}", "The {1} reaches the {0}", "The {0} loses the {1}")
-QUESTIONS = ("What does the {0} do with the {1}?", "Why does the {1} matter to the {0}?")
+QUESTIONS = (
+    "What does the {0} do with the {1}?",
+    "Why does the {1} matter to the {0}?",
+    "About the {0}: where is the {1}?",
+    "Does the {0}, in the end, keep the {1}?",
+    "What becomes of the {0}'s {1}?",
+    "Tell me about the {1} (and the {0}).",
+)
+"""Each student's questions are worded in one of these ways."""
+VARIANTS = len(QUESTIONS)
+RUNS = []
 BUDGET = 1500
 
 
@@ -19,7 +29,7 @@ def entry(key, about, tokens):
     return {"key": key, "about": about, "tokens": tokens}
 
 
-def book(rng, chapters, notes):
+def book(rng, chapters, notes, wording=QUESTIONS[0]):
     """All its notes fit in the budget, and so do a chapter and two notes. Two chapters do not."""
     subjects = rng.sample([*product(rng.sample(PEOPLE, 4), rng.sample(THINGS, 4))], chapters)
     abouts = [rng.choice(TITLES).format(*each) for each in subjects]
@@ -30,7 +40,7 @@ def book(rng, chapters, notes):
     manifest += [entry(f"note{n + 1}", abouts[n], rng.randint(150, 200)) for n in sorted(noted)]
     asked = [*noted[:2], bare]
     rng.shuffle(asked)
-    questions = [rng.choice(QUESTIONS).format(*subjects[n]) for n in asked]
+    questions = [wording.format(*subjects[n]) for n in asked]
     facts = [
         NeededFact(abouts[n], "in_chapter" if n == bare else "in_note", question)
         for n, question in zip(asked, questions, strict=True)
@@ -38,7 +48,12 @@ def book(rng, chapters, notes):
     return Unseen({"questions": questions, "manifest": manifest, "budget": BUDGET}, facts)
 
 
-SHOWN = [book(Random(2), 3, 1).case, book(Random(5), 6, 3).case]
+def for_student(variant, seed):
+    wording, rng = QUESTIONS[variant - 1], Random(variant)
+    return {
+        "SHOWN": [book(rng, 3, 1, wording).case, book(rng, 6, 3, wording).case],
+        "RUNS": runs_for(variant, seed, lambda rng: book(rng, 14, 7, wording)),
+    }
 
 
 def generate(rng, size):
@@ -50,7 +65,7 @@ def valid(case):
 
 
 def words(text):
-    return set(text.lower().replace("?", "").split())
+    return set(re.findall("[a-z]+", text.lower()))
 
 
 def best_for(question, manifest):
@@ -76,14 +91,13 @@ def fetched(case, keys):
     return "\n".join(each["about"] for each in entries), sum(each["tokens"] for each in entries)
 
 
-@cache
-def unseen():
-    rng = Random(41)
-    return [book(rng, 14, 7) for _ in range(20)]
-
-
 def examine(names, scenario):
-    return score(names[FUNCTION], expected, unseen(), fetched)
+    return score(names[FUNCTION], expected, RUNS, fetched)
+
+
+PROPERTIES = {
+    idea: keeps(idea, FUNCTION, lambda: RUNS, fetched) for idea in ("in_note", "in_chapter")
+}
 
 
 def draw(function, scenario):

@@ -1,10 +1,9 @@
 import re
 from collections import Counter
-from functools import cache
 from random import Random
 
 from whatfits.lab.exercise.replays import as_drawing, play_with, without_filler
-from whatfits.lab.exercise.scoring import NeededFact, Unseen, score
+from whatfits.lab.exercise.scoring import NeededFact, Unseen, keeps, runs_for, score
 
 FUNCTION = "report"
 ROUTINE = (
@@ -38,15 +37,19 @@ CHANGES = (
     "driver upgraded to version {}",
     "signing key {} rotated",
 )
+LEVELS = ("ERROR", "FATAL", "ALERT", "CRIT", "FAULT", "PANIC")
+"""Each student's server marks its errors with one of these."""
+VARIANTS = len(LEVELS)
+RUNS = []
 
 
-def night(rng, routine, repeats, changes):
+def night(rng, routine, repeats, changes, level=LEVELS[0]):
     """`routine` and `repeats` say how often each routine line and each error comes."""
     lines, facts = [], []
     for text, times in zip(rng.sample(ROUTINE, len(routine)), routine, strict=True):
         lines += [f"INFO {text.format(rng.randint(100, 9999))}" for _ in range(times)]
     for text, times in zip(rng.sample(ERRORS, len(repeats)), repeats, strict=True):
-        lines += [f"ERROR {text} in job {rng.randint(100, 999)}" for _ in range(times)]
+        lines += [f"{level} {text} in job {rng.randint(100, 999)}" for _ in range(times)]
         facts.append(NeededFact(text, "errors", lines[-1]))
     for text in rng.sample(CHANGES, changes):
         words = text.format(rng.randint(2, 99))
@@ -57,7 +60,12 @@ def night(rng, routine, repeats, changes):
     return Unseen({"log": log, "budget": 14 * len(facts)}, facts)
 
 
-SHOWN = [night(Random(1), [3, 2], [3], 1).case, night(Random(4), [6, 5, 4], [7, 1], 2).case]
+def for_student(variant, seed):
+    level, rng = LEVELS[variant - 1], Random(variant)
+    shown = night(rng, [3, 2], [3], 1, level), night(rng, [6, 5, 4], [7, 1], 2, level)
+    sizes = [20, 14, 10, 8, 7, 6, 5, 4, 4, 3], [32, 4, 1], 2
+    runs = runs_for(variant, seed, lambda rng: night(rng, *sizes, level))
+    return {"SHOWN": [each.case for each in shown], "RUNS": runs}
 
 
 def generate(rng, size):
@@ -68,7 +76,7 @@ def expected(log, budget):
     shapes = [re.sub(r"\d", "", line) for line in log]
     times, kept = Counter(shapes), {}
     for shape, line in zip(shapes, log, strict=True):
-        if "ERROR" in line or times[shape] == 1:
+        if "INFO" not in line or times[shape] == 1:
             kept.setdefault(shape, line)
     return "\n".join(kept.values())[: 4 * budget]
 
@@ -78,14 +86,11 @@ def accepts(case, want, got):
     return True
 
 
-@cache
-def unseen():
-    rng = Random(41)
-    return [night(rng, [20, 14, 10, 8, 7, 6, 5, 4, 4, 3], [32, 4, 1], 2) for _ in range(20)]
-
-
 def examine(names, scenario):
-    return score(names[FUNCTION], expected, unseen())
+    return score(names[FUNCTION], expected, RUNS)
+
+
+PROPERTIES = {idea: keeps(idea, FUNCTION, lambda: RUNS) for idea in ("errors", "changes")}
 
 
 def draw(function, scenario):

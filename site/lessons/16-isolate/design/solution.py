@@ -9,6 +9,6 @@ def report(log, budget):
     times = Counter(shape(line) for line in log)
     kept = {}
     for line in log:
-        if "ERROR" in line or times[shape(line)] == 1:
+        if "INFO" not in line or times[shape(line)] == 1:
             kept.setdefault(shape(line), line)
     return "\n".join(kept.values())[: 4 * budget]

@@ -20,8 +20,8 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
       - name: Install whatfits
@@ -33,13 +33,19 @@ jobs:
             echo "::error::Commit the whatfits wheel, or set the variable WHATFITS_SOURCE. See README.md."
             exit 1
           fi
-          pip install "$source"
+          if [ -f "$source" ]; then
+            pip install "${source}[model]"
+          else
+            pip install "whatfits[model] @ $source"
+          fi
       - name: Check and build
+        env:
+          WHATFITS_MODEL: ${{ vars.WHATFITS_MODEL }}
         run: |
           whatfits check .
-          whatfits build . --out public
-      - uses: actions/upload-pages-artifact@v3
+          whatfits build . --out public ${WHATFITS_MODEL:+--model "$WHATFITS_MODEL"}
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: public
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

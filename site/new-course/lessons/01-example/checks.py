@@ -1,11 +1,11 @@
-from whatfits.lab.exercise import Drawing, Mistake
+from whatfits.lab.exercise import Drawing, Mistake, Property
 
 FUNCTION = "strongest"
 SHOWN = [{"pairs": [("offers", 70), ("ask", 100), ("board", 50)], "n": 2}]
 
 
 def generate(rng, size):
-    """One more case to try. A fixed seed makes them the same for every student."""
+    """One more case to try. The page uses a fixed seed, and `whatfits grade` another as well."""
     pairs = [(f"item{n}", priority) for n, priority in enumerate(rng.sample(range(100), size))]
     return {"pairs": pairs, "n": rng.randint(1, 4)}
 
@@ -28,6 +28,9 @@ MISTAKES = [
     Mistake("backwards", like=weakest),
     Mistake("count", shows=lambda case, want, got: len(got) != len(want)),
 ]
+
+# `whatfits grade` gives partial credit for each.
+PROPERTIES = {"best": Property(holds=lambda case, want, got: got[:1] == want[:1])}
 
 
 def draw(function, scenario):

@@ -1,9 +1,9 @@
 """What a reader does not know is counted all the same. Only blobs are left out."""
 
-import re
 from collections.abc import Iterator, Mapping, Set
 from typing import Any
 
+from whatfits.patterns import re
 from whatfits.transcripts.model import Entry, Part, PartKind, as_json
 
 _BLOB_FIELDS = (

@@ -1,3 +1,6 @@
+OPENINGS = ("I will", "Decision:", "I choose to", "My plan:", "I shall", "Resolved:")
+
+
 def needed_parts(step):
     text = step["text"]
     if step["failed"]:
@@ -6,7 +9,7 @@ def needed_parts(step):
     if step["who"] == "user":
         return [s for s in sentences if len(s) > 20 and "hank" not in s]
     if step["who"] == "agent":
-        return [s for s in sentences if "I will" in s or "Decision" in s]
+        return [s for s in sentences if s.startswith(OPENINGS)]
     return [word for word in text.split() if "_" in word]
 
 

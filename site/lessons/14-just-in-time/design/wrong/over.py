@@ -1,5 +1,8 @@
+import re
+
+
 def words(text):
-    return set(text.lower().replace("?", "").split())
+    return set(re.findall("[a-z]+", text.lower()))
 
 
 def choose(questions, manifest, budget):

@@ -1,2 +1,2 @@
 def report(log, budget):
-    return "\n".join(line for line in log if "ERROR" in line)
+    return "\n".join(line for line in log if "INFO" not in line)

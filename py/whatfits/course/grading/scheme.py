@@ -1,0 +1,92 @@
+"""An instructor's marking file: a seed, points, weights and further checks. No build reads it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from whatfits.course.authoring.course_file import CourseFile
+from whatfits.course.errors import CourseError, warn
+from whatfits.course.grading.homework import PASSED, WHOLE, Task
+from whatfits.inputs.fields import Each, Field, Name, Number, Table, Whole, check_names
+from whatfits.lab.exercise.checks import Checks
+from whatfits.lab.exercise.in_process import Candidate
+
+VERSION = 1
+MOST_SEED = 10**12
+_WORTH = Number(0, 10_000)
+_EXERCISE: Mapping[str, Field] = {"points": _WORTH, "weights": Each(_WORTH), "further": Name(999)}
+_STAGE = Table({**_EXERCISE, "design": Table(_EXERCISE)})
+_FILE = Table(
+    {"format": Whole(1, VERSION), "seed": Whole(0, MOST_SEED), "stages": Each(_STAGE)}, ("format",)
+)
+
+
+def _read(path: Path) -> CourseFile:
+    if not path.is_file():
+        raise CourseError("there is no such file.", path)
+    return CourseFile.read(path)
+
+
+def _further_properties(task: Task, further: CourseFile) -> list[str]:
+    """The lesson's solution must have them all, or a whole class would lose points for a slip."""
+    checks = Checks(task.exercise.checks.text)
+    with further.running():
+        checks.add_further(further.text, str(further.path))
+        solution = Candidate(checks, task.exercise.solution.text, task.lesson.scenario)
+        lacking = solution.lacks(checks.further)
+    if not checks.further:
+        raise further.error('define PROPERTIES, such as {"Takes no items": Property(cases=[…])}.')
+    for name in checks.further.keys() & {*checks.properties, WHOLE}:
+        raise further.error(f"the lesson has a property `{name}` too. Rename this one.", name)
+    for name in lacking:
+        problem = f"the lesson's own solution lacks “{name}”, or no case is about it. Mend it."
+        raise further.error(problem, name)
+    return [*checks.further]
+
+
+class Scheme:
+    def __init__(self, path: Path, slugs: Collection[str]) -> None:
+        self._file = _read(path)
+        data = self._file.versioned_toml("marking file", VERSION)
+        with self._file.checking():
+            data = _FILE.read(data)
+            check_names(data.get("stages", {}), slugs)
+        self.seed: int | None = data.get("seed")
+        self._stages: Mapping[str, Any] = data.get("stages", {})
+
+    def applied_to(self, task: Task) -> Task:
+        slug, stage = task.lesson.slug, self._stages.get(task.lesson.slug, {})
+        if "design" in stage and not task.lesson.design:
+            raise self._file.error("this stage has no design exercise.", slug, "design")
+        own = stage.get("design", {}) if task.is_design else stage
+        further = _read(self._file.path.parent / own["further"]) if "further" in own else None
+        added = _further_properties(task, further) if further else []
+        with self._file.checking(slug):
+            check_names(own.get("weights", {}), [*task.exercise.properties, WHOLE, *added])
+        weights = dict.fromkeys(added, 1) | own.get("weights", {})
+        task = replace(
+            task, points=own.get("points", task.points), weights=weights, further=further
+        )
+        if not task.properties:
+            raise self._file.error("every weight is 0. Set `points = 0` instead.", slug, "weights")
+        return task
+
+
+def with_fair_seeds(tasks: Sequence[Task], seed: int, tried: Collection[str]) -> list[Task]:
+    """A lesson's `generate` may have been tried on one seed only, and go wrong on another."""
+
+    def is_fair(task: Task) -> bool:
+        source, solution = task.exercise.checks, task.exercise.solution
+        try:
+            with source.running(solution):
+                checks = Checks(source.text, str(source.path), seed=seed)
+                if Candidate(checks, solution.text, task.lesson.scenario).check().idea == PASSED:
+                    return True
+        except CourseError:
+            pass
+        problem = f"the solution fails on seed {seed}, so only the page's own cases are used here."
+        warn(CourseError(problem, source.path))
+        return False
+
+    return [replace(task, is_unseen=task.key not in tried or is_fair(task)) for task in tasks]
