@@ -15,7 +15,7 @@ SCRATCH = Path("/scratch")
 SOURCE = SCRATCH / "source"
 CACHE = Path("/cache")
 # A module takes twice the bytes here that it does in the zip, so this is only what the packer runs.
-IN_SNAPSHOT = ("whatfits.lab.worker", "whatfits.lab.packer.widget")
+IN_SNAPSHOT = ("whatfits.lab.worker", "whatfits.lab.shared.escaping", "whatfits.lab.packer.widget")
 TEMPLATES_IN_SNAPSHOT = ("widget", "packer")
 # What is imported only on first use, so that starting does not reveal it. Every widget is added.
 NEEDED = {
@@ -79,9 +79,9 @@ def _compile_templates() -> None:
     sys.dont_write_bytecode = True
     import jinja2
 
-    from whatfits.lab.shared import templates
+    from whatfits.lab.shared import compiling, templates
 
-    environment = templates.make_environment(jinja2.FileSystemLoader(SCRATCH / "templates"))
+    environment = compiling.compiling_environment(jinja2.FileSystemLoader(SCRATCH / "templates"))
     environment.compile_templates(SOURCE / templates.COMPILED, zip=None, ignore_errors=False)
     (SOURCE / templates.COMPILED / "__init__.py").touch()
 

@@ -4,6 +4,7 @@ That Python starts from the drawing worker's snapshot, since starting afresh is 
 with only the usual modules. bytecode.py adds a last line here that calls `exchange`.
 """
 
+import gc
 import importlib
 import sys
 
@@ -34,3 +35,4 @@ def exchange(stand_ins: list[str]) -> None:
             del sys.modules[name]
     importlib.reload(sys.modules["whatfits"])
     sys.meta_path.append(_LastFinder())
+    gc.freeze()  # The library is here for good, so no collection need walk through it.

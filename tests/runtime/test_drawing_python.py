@@ -77,6 +77,7 @@ def uses(file):
 
 def everything_used():
     files = [each for each in LAB.rglob("[!_]*.py") if "exercise" not in each.parts]
+    files.remove(LAB / "shared" / "compiling.py")
     files += (LAB.parent / "transcripts" / "formats").glob("[!_]*.py")  # Imported by name.
     used = {(".".join(f.relative_to(ROOT / "py").with_suffix("").parts), "") for f in files}
     for file in files:

@@ -8,7 +8,7 @@ const TEXTS = ["idea", "call", "where", "expected", "returned", "traceback"] as 
 const snapshot = JUDGE.snapshot && "python.memory.grading";
 const runner = new Runner(
   undefined,
-  { ...LEARNER, snapshot },
+  { ...LEARNER, snapshot, isOneOfMany: true },
   { ...JUDGE, snapshot, module: "whatfits.lab.exercise.marking" },
 );
 

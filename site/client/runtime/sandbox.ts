@@ -9,6 +9,7 @@ import { type Answer, type Delivery, scriptUrl } from "./protocol.ts";
 interface Files {
   gzipped: string[];
   inflated?: string[];
+  keepsInflated?: boolean;
 }
 
 interface Waiting {
@@ -28,6 +29,8 @@ const RELAY = `onmessage = ({ source, data, ports: [requests, failures] }) => {
   };
   worker.postMessage(null, [requests]);
 };`;
+
+const kept = new Map<string, ArrayBuffer>();
 
 /** The sandbox was ended on purpose. */
 export class Stopped extends Error {}
@@ -75,10 +78,13 @@ export class Sandbox<Request extends { type: string }> {
     }
   }
 
-  protected async deliver({ gzipped, inflated = [] }: Files, onProgress?: Progress): Promise<void> {
+  protected async deliver(files: Files, onProgress?: Progress): Promise<void> {
+    const { gzipped, inflated = [], keepsInflated } = files;
     const post = async (name: string, packed: ArrayBuffer) => {
-      const bytes = inflated.includes(name) ? await inflate(name, packed) : packed;
-      this.handOver(name, bytes, bytes === packed);
+      if (!inflated.includes(name)) return this.handOver(name, packed, true);
+      const bytes = kept.get(name) ?? (await inflate(name, packed));
+      if (keepsInflated) kept.set(name, bytes);
+      this.handOver(name, bytes, keepsInflated);
     };
     try {
       await download([...gzipped, ...inflated], post, onProgress);

@@ -1,7 +1,5 @@
 // Until its Python is live, a stage shows what Python drew at build time (course/site/ahead.py).
 // Every event still waits in the queue, so the live widget ends up in the same state.
-import { inflated } from "../runtime/protocol.ts";
-import { siteRoot } from "../settings.ts";
 import type { Reply, WidgetEvent } from "./messages.ts";
 
 interface Drawing {
@@ -26,20 +24,14 @@ export class Ahead {
   #screen: Screen | undefined;
   #window = 0;
 
-  /** If this fails, the page only has to wait for Python. */
-  async load(file: string): Promise<boolean> {
-    try {
-      const response = await fetch(new URL(file, siteRoot));
-      this.#drawn = await inflated(await response.arrayBuffer()).json();
-      this.#open("");
-      return true;
-    } catch {
-      return false;
-    }
-  }
+  constructor(private readonly json: string) {}
 
   /** The slider moves on to the nearest size that was drawn, so `event` may get another value. */
   replyTo(event: WidgetEvent): Reply | undefined {
+    if (!this.#drawn) {
+      this.#drawn = JSON.parse(this.json); // Not sooner: Python is often live before it is needed.
+      this.#open("");
+    }
     const drawing = this.#drawingFor(event);
     if (!drawing) return undefined;
     const html = drawing.lines.map((number) => this.#drawn?.lines[number]).join("\n");

@@ -1,11 +1,17 @@
 import { Idiomorph } from "idiomorph";
 
 const FIELD_STATE = ["aria-invalid", "aria-describedby", "readonly", "max"];
+// With none of these in it, a part has nothing to keep or to animate, and is simply replaced.
+const HOLDS_STATE = / (id|tabindex|style)=|<(details|input|textarea|select|button|a|svg)\b/;
 // Given a string, Idiomorph would make a whole new document to parse each one in.
 const parser = document.createElement("template");
 
 /** Makes `target` match `html`, except for what a person has put into the `held` fields. */
 export function patch(target: Element, html: string, held: Set<Element>): void {
+  if (!(HOLDS_STATE.test(html) || target.contains(document.activeElement))) {
+    target.innerHTML = html;
+    return;
+  }
   const focused = document.activeElement;
   parser.innerHTML = html;
   Idiomorph.morph(target, [...parser.content.childNodes], {

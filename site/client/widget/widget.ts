@@ -1,7 +1,8 @@
 // A widget of any kind: it sends what a person does to Python, and applies each reply.
 import { find, readJson } from "../dom.ts";
 import { saveFile } from "../files.ts";
-import { settings } from "../settings.ts";
+import { inflated } from "../runtime/protocol.ts";
+import { settings, siteRoot } from "../settings.ts";
 import { Ahead } from "./ahead.ts";
 import { Connection } from "./connection.ts";
 import { listenToControls } from "./controls.ts";
@@ -105,17 +106,21 @@ export class Widget {
   }
 
   async start(): Promise<void> {
-    // On a slow network, this small file would otherwise queue behind Python's megabytes.
-    const waited = new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
-    await Promise.race([this.#loadAhead(), waited]);
+    const file = this.root.dataset.ahead;
+    if (file && !this.#form.inert && !this.#embedding?.fragment) {
+      const arrived = fetch(new URL(file, siteRoot)).then((response) => response.arrayBuffer());
+      // If any of this fails, the page only has to wait for Python.
+      arrived.then((bytes) => this.#useAhead(bytes)).catch(() => {});
+      // On a slow network, this small file would otherwise queue behind Python's megabytes.
+      const waited = new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+      await Promise.race([arrived.catch(() => {}), waited]);
+    }
     return this.#connection.start();
   }
 
-  async #loadAhead(): Promise<void> {
-    const file = this.root.dataset.ahead;
-    if (!file || this.#form.inert || this.#embedding?.fragment) return;
-    const ahead = new Ahead();
-    if (!(await ahead.load(file)) || this.#connection.isLive) return;
+  async #useAhead(bytes: ArrayBuffer): Promise<void> {
+    const ahead = new Ahead(await inflated(bytes).text());
+    if (this.#connection.isLive) return;
     this.#ahead = ahead;
     for (const event of this.#connection.waitingEvents) this.#showAhead(event);
     this.root.toggleAttribute("data-drawn-ahead", true);

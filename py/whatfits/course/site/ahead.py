@@ -83,5 +83,7 @@ def drawn_ahead(lesson: Lesson, config: WidgetConfig, t: Strings) -> bytes:
             # As the widget has it: a prediction never replaces an edit, or a challenge.
             "takesPrediction": name != CHALLENGE,
         }
-    text = json.dumps({"lines": [*drawings.lines], "screens": screens}, separators=(",", ":"))
+    text = json.dumps(
+        {"lines": [*drawings.lines], "screens": screens}, separators=(",", ":"), ensure_ascii=False
+    )
     return gzip.compress(text.encode(), 6, mtime=0)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from whatfits.core.items import ContextItem
 from whatfits.inputs.errors import excerpt
-from whatfits.lab.exercise.plain import load_plain
+from whatfits.lab.exercise.plain import unpacked
 from whatfits.lab.exercise.running import Attempt, attempt, forbidding, load
 from whatfits.lab.exercise.values import LESSON_MODULE, MOST_DEPTH, Codec, Encoded
 
@@ -97,20 +97,17 @@ class _Answering(Codec):
                 raise _Asking
             if reply[0]:
                 raise self.decode(reply[1])
-            return self.decode(reply[1])
+            return unpacked(reply[1], self)
 
         function.__name__ = function.__qualname__ = name
         return function
 
-    def _call_in(self, sent: Encoded) -> Any:
-        return load_plain(sent, self._items) if isinstance(sent, bytes) else self.decode(sent)
-
     def _take(self, number: int, attribute: str, sent: Encoded) -> Encoded:
         if attribute:
             return self.encode(getattr(self._objects[number], attribute))
-        arguments, keywords = self._call_in(sent)
+        arguments, keywords = unpacked(sent, self)
         mutable = (isinstance(each, list | dict | set) for each in arguments)
-        before = self._call_in(sent)[0] if self._wants_changes and any(mutable) else ()
+        before = unpacked(sent, self)[0] if self._wants_changes and any(mutable) else ()
         value = self._objects[number](*arguments, **keywords)
         value = self.encode(list(value) if isinstance(value, Iterator) else value)
         changes = {
@@ -164,8 +161,8 @@ class Learner:
             self._classes_source, self.classes = request.classes, vars(module)
 
     def answer(self, message: str) -> str:
-        packed, _, code = message.partition(" ")
-        request: Request = pickle.loads(base64.b64decode(packed))
+        pickled, _, code = message.partition(" ")
+        request: Request = pickle.loads(base64.b64decode(pickled))
         self._take_in(request)
         if not request.questions:
             return json.dumps([self._load(code)])

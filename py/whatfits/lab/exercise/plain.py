@@ -1,48 +1,45 @@
-"""The quick way for a call's arguments to reach the learner's Python, if they are plain data.
+"""The quick way for a value to reach the learner's Python: pickle, around values.py's leaves.
 
 Only this direction can use pickle: the learner's side may trust the judge, but not the reverse.
 """
 
 import io
 import pickle
-from collections.abc import Callable, Sequence
 from typing import Any
 
-from whatfits.core.items import ContextItem
+from whatfits.lab.exercise.values import Codec, Encoded
 
-_PLAIN = {str, int, float, bool, type(None), list, tuple, dict}
+_PLAIN = {str, int, float, bool, bytes, type(None), list, tuple, dict}
 
 
 class _Pickler(pickle.Pickler):
-    number_of: Callable[[ContextItem], int | None]
+    codec: Codec
 
-    def persistent_id(self, value: Any) -> int | None:
-        if type(value) in _PLAIN:
-            return None
-        if type(value) is not ContextItem:
-            raise ValueError
-        return self.number_of(value)
+    def persistent_id(self, value: Any) -> Encoded:
+        return None if type(value) in _PLAIN else self.codec.encode(value)
 
 
 class _Unpickler(pickle.Unpickler):
-    items: Sequence[ContextItem]
+    codec: Codec
 
-    def persistent_load(self, number: int) -> ContextItem:
-        return self.items[number]
+    def persistent_load(self, data: Encoded) -> Any:
+        return self.codec.decode(data)
 
 
-def dump_plain(value: object, number_of: Callable[[ContextItem], int | None]) -> bytes | None:
+def packed(value: object, codec: Codec) -> Encoded:
     pickler = _Pickler(data := io.BytesIO())
-    pickler.number_of = number_of
+    pickler.codec = codec
     pickler.fast = True  # Equal values then give equal bytes, by which an answer is looked up.
     try:
         pickler.dump(value)
-    except (ValueError, RecursionError):
-        return None
+    except (ValueError, RecursionError):  # It holds itself.
+        return codec.encode(value)
     return data.getvalue()
 
 
-def load_plain(data: bytes, items: Sequence[ContextItem]) -> Any:
+def unpacked(data: Encoded, codec: Codec) -> Any:
+    if not isinstance(data, bytes):
+        return codec.decode(data)
     unpickler = _Unpickler(io.BytesIO(data))
-    unpickler.items = items
+    unpickler.codec = codec
     return unpickler.load()

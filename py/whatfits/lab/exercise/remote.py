@@ -20,7 +20,7 @@ from whatfits.inputs.fields import Text
 from whatfits.inputs.json_text import parse_json
 from whatfits.lab.exercise.checks import SEED, Checks
 from whatfits.lab.exercise.learner import Query, Request, clipped
-from whatfits.lab.exercise.plain import dump_plain
+from whatfits.lab.exercise.plain import packed
 from whatfits.lab.exercise.values import LESSON_MODULE, Codec, Encoded
 
 T = TypeVar("T")
@@ -149,9 +149,7 @@ class _Talk(Codec):
         keywords: dict[str, Any],
     ) -> Any:
         self._wire.before_pass.setdefault(self, (self._question, len(self._ours)))
-        call = tuple(given), keywords
-        sent = None if attribute else dump_plain(call, self._number_of) or self.encode(call)
-        step = number, attribute, sent
+        step = number, attribute, None if attribute else packed((tuple(given), keywords), self)
         self._question = self._question._replace(steps=(*self._question.steps, step))
         if (outcome := self.follow()) is None:
             return self._wire.guess(of, given, keywords)
@@ -188,7 +186,7 @@ class _Talk(Codec):
             except (LookupError, TypeError, ValueError):
                 raise Broken(Notes(fault=GARBLED)) from None
             try:
-                reply = False, self.encode(call())
+                reply = False, packed(call(), self)
             except Exception as error:
                 reply = True, self.encode(error)
             self._question = self._question._replace(replies=(*self._question.replies, reply))

@@ -7,13 +7,13 @@ has. So an answer cannot bring behaviour along, such as an `__eq__` that agrees 
 import sys
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from enum import Enum
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from importlib import import_module
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 from whatfits.core.items import ContextItem
 
@@ -40,6 +40,11 @@ def _is_shared(thing: Any) -> bool:
     module, name = _name(thing)
     is_lessons_class = module == LESSON_MODULE and isinstance(thing, type)
     return (module.startswith(_LIBRARY) or is_lessons_class) and "<" not in name
+
+
+@lru_cache(maxsize=256)
+def _shared_base(kind: Any) -> type | None:
+    return next(filter(_is_shared, kind.__mro__), None)
 
 
 @cache
@@ -86,7 +91,7 @@ class Codec(ABC):
             state = {k: v for k, v in vars(value).items() if not k.startswith("_")}
             bases = tuple(self._sending(base) for base in kind.__mro__)
             return "error", bases, inner(value.args), tuple(state), inner(state.values())
-        if shared := next(filter(_is_shared, kind.__mro__), None):
+        if shared := _shared_base(cast(Hashable, kind)):
             if isinstance(value, Enum | tuple):
                 given = [value.value] if isinstance(value, Enum) else value
                 return "made", *self._sending(shared), inner(given)
@@ -124,13 +129,13 @@ class Codec(ABC):
         """Raises an Exception for anything that `encode` could not have given."""
         if data is None or type(data) in (str, int):
             return data
+        if data[0] == "item":  # By far the commonest.
+            return self._items[data[1]]
 
         def inner(members: Any) -> list[Any]:
             return [each if type(each) is str else self.decode(each) for each in members]
 
         match data:
-            case "item", number:
-                return self._items[number]
             case "bool", number:
                 return bool(number)
             case tag, members if tag in _COLLECTIONS:

@@ -7,6 +7,7 @@ when the inputs differ. What lies around the parts, the outline, is rendered eve
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -19,6 +20,11 @@ class Same:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Same) and other._value is self._value
+
+
+@lru_cache(maxsize=512)
+def _stand_in(id: str) -> Markup:
+    return Markup(f'<div id="{id}" data-same></div>')
 
 
 class Parts:
@@ -39,7 +45,7 @@ class Parts:
         self._drawing[id] = inputs
         if self._shown.get(id) != inputs:
             self._changed[id] = caller()
-        return Markup(f'<div id="{id}" data-same></div>')
+        return _stand_in(id)
 
     def finish(self, outline: str) -> str | dict[str, str]:
         """The inside of each changed part by its id; or, if the outline changed, one whole HTML.

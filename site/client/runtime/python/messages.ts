@@ -11,6 +11,8 @@ export interface Runtime {
   memoryLimit?: number;
   /** Whether this browser needs help to end it: see stoppable.ts. */
   needsStops?: boolean;
+  /** Whether many are started. The page then inflates the large files, once, and keeps them. */
+  isOneOfMany?: boolean;
 }
 
 export type Request =

@@ -1,7 +1,7 @@
 // Starts Pyodide, answering its fetches from the files that the page delivers.
 import type { loadPyodide, PyodideAPI } from "pyodide";
 import { info } from "../../../../node_modules/pyodide/pyodide-lock.json";
-import { importScript, take, takeInflated } from "../inside/files.ts";
+import { importScript, take } from "../inside/files.ts";
 import { inflated } from "../protocol.ts";
 import type { Runtime } from "./messages.ts";
 import { type CreateModule, restoring } from "./snapshot.ts";
@@ -26,17 +26,26 @@ export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
     addEventListener("unhandledrejection", (event) => event.preventDefault());
   }
   // All the files are inflated and compiled side by side. Pyodide would take them one by one.
-  const wasm = take("pyodide.asm.wasm").then((bytes) => inflated(bytes, "application/wasm"));
+  const opened = async (name: string, type: string) => {
+    const bytes = await take(name);
+    const headers = { "Content-Type": type };
+    return runtime.isOneOfMany ? new Response(bytes, { headers }) : inflated(bytes, type);
+  };
+  const wasm = opened("pyodide.asm.wasm", "application/wasm");
   const compiled = runtime.needsStops
     ? wasm.then(async (file) => WebAssembly.compile(stoppable(await file.arrayBuffer())))
     : WebAssembly.compileStreaming(wasm);
-  const library = takeInflated(runtime.library);
+  const library = opened(runtime.library, "application/zip").then((file) => file.arrayBuffer());
   const parts = Promise.all([
     importScript<{ loadPyodide: typeof loadPyodide }>("pyodide.mjs"),
     importScript<{ default: CreateModule }>("pyodide.asm.mjs"),
     runtime.snapshot ? take(runtime.snapshot) : undefined,
   ]);
 
+  // Starting makes errors that nobody reads. To trace one, V8 parses all of Pyodide again.
+  const tracing = Error as { stackTraceLimit?: number };
+  const { stackTraceLimit } = tracing;
+  tracing.stackTraceLimit = 0;
   const { fetch } = globalThis;
   const { instantiateStreaming } = WebAssembly;
   globalThis.fetch = async (url) =>
@@ -66,6 +75,7 @@ export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
     if (runtime.needsStops) pyodide.setInterruptBuffer(new Int32Array(1)); // For `while True: pass`.
     return pyodide;
   } finally {
+    tracing.stackTraceLimit = stackTraceLimit;
     globalThis.fetch = fetch;
     WebAssembly.instantiateStreaming = instantiateStreaming;
   }

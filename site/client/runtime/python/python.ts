@@ -5,7 +5,7 @@ import { settings } from "../../settings.ts";
 import { Sandbox } from "../sandbox.ts";
 import type { Request, Runtime } from "./messages.ts";
 
-const PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"];
+const SCRIPTS = ["pyodide.mjs", "pyodide.asm.mjs"];
 const SNAPSHOT = "python.memory";
 
 export const DRAWING: Runtime = {
@@ -39,10 +39,13 @@ export class Lacking extends Error {}
 
 export class Python extends Sandbox<Request> {
   start(runtime: Runtime, onProgress?: Progress): Promise<void> {
+    const large = ["pyodide.asm.wasm", runtime.library];
+    const [here, there] = runtime.isOneOfMany ? [large, []] : [[], large];
     const files = {
-      gzipped: [...PYODIDE, runtime.library],
+      gzipped: [...SCRIPTS, ...there],
       // Starting is bound by the worker's one thread, so the page takes a share of the inflating.
-      inflated: runtime.snapshot ? [runtime.snapshot] : [],
+      inflated: [...here, ...(runtime.snapshot ? [runtime.snapshot] : [])],
+      keepsInflated: runtime.isOneOfMany,
     };
     return this.boot(workerSource, { type: "boot", ...runtime }, files, onProgress);
   }
