@@ -9,7 +9,11 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from html import escape
 from pathlib import Path
+
+from whatfits.course.grading.rows import read_rows
+from whatfits.course.grading.uploads import find_uploads
 
 ROOT = Path(__file__).parents[1]
 RIGHT = "def count(text):\n    return len(text.split())\n"
@@ -39,6 +43,10 @@ def hand_in(file, name, code, **more):
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(json.dumps(content | more), encoding="utf-8")
     return file
+
+
+def rows_in(paths):
+    return read_rows(find_uploads(paths))
 
 
 def grade(*arguments, cwd):
@@ -85,3 +93,28 @@ def as_zip(file, members):
         for name, data in members.items():
             archive.writestr(name, data)
     return file
+
+
+def as_workbook(file, rows):
+    """The least that is an .xlsx file. Numbers are stored as numbers."""
+
+    def cell(value):
+        if isinstance(value, str):
+            return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+        return f"<c><v>{value}</v></c>"
+
+    data = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+    office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+    def link(kind, target):
+        one = f'<Relationship Id="a" Type="{office}/{kind}" Target="{target}"/>'
+        return f"<Relationships>{one}</Relationships>"
+
+    sheets = '<sheets><sheet name="Grades" sheetId="1" r:id="a"/></sheets>'
+    members = {
+        "_rels/.rels": link("officeDocument", "xl/workbook.xml"),
+        "xl/workbook.xml": f'<workbook xmlns:r="{office}">{sheets}</workbook>',
+        "xl/_rels/workbook.xml.rels": link("worksheet", "worksheets/sheet1.xml"),
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{data}</sheetData></worksheet>",
+    }
+    return as_zip(file, members)

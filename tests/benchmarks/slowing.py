@@ -56,13 +56,13 @@ def slow_host(folder, megabits):
         server.shutdown()
 
 
-def _family(process):
+def family(process):
     """A process, and all that it has started."""
     yield process
     with suppress(OSError):
         for children in Path(f"/proc/{process}/task").glob("*/children"):
             for child in children.read_text().split():
-                yield from _family(int(child))
+                yield from family(int(child))
 
 
 @contextmanager
@@ -74,10 +74,10 @@ def slow_processor(browser):
 
     def hold_back():
         while not is_done.is_set():
-            family = list(_family(root))
+            held = list(family(root))
             for _ in range(5):
                 for order, slices in ((signal.SIGSTOP, 3), (signal.SIGCONT, 1)):
-                    for process in family:
+                    for process in held:
                         with suppress(ProcessLookupError):
                             os.kill(process, order)
                     time.sleep(slices * SLICE_SECONDS)

@@ -79,3 +79,17 @@ def test_a_moving_slider_is_announced_once_when_it_rests(page, site):
         expect(announcer).to_be_empty()
     page.clock.run_for(1000)
     expect(announcer).to_contain_text("Kept: question, instruction, log.")
+
+
+def test_typing_stays_in_view_under_the_picture_when_a_phones_keyboard_opens(new_page, site):
+    page = new_page(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
+    page.goto(site + "lessons/window/")
+    widget = Widget(page).live()
+    field = widget.field("history", "content")
+    field.tap()
+    page.set_viewport_size({"width": 390, "height": 422})
+    page.keyboard.insert_text("many more words " * 12)
+    expect(widget.settled().root.locator("[role=img]").first).to_be_in_viewport(ratio=1)
+    expect(field).to_be_in_viewport(ratio=0.99)
+    picture = widget.root.locator(".pinned").bounding_box()
+    assert field.bounding_box()["y"] >= picture["y"] + picture["height"]

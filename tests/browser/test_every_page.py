@@ -1,8 +1,9 @@
 import os
+import re
 
 import pytest
 
-from browser.axe import findings
+from browser.axe import EVERY_RULE, findings, run_axe
 from browser.driver import hold
 from whatfits.course.authoring.lessons import lesson_folders
 
@@ -16,13 +17,15 @@ STACKED_LABELS = """() => [...document.querySelectorAll("label > span, button, t
     return new Set([...text.getClientRects()].map(({ top }) => top)).size > 1;
   })
   .map((each) => each.textContent)"""
+PARTS_IN_VIEW = """() => [...new Set([...document.querySelectorAll("main [class]")]
+  .filter((each) => each.checkVisibility()).map((each) => each.classList[0]))].sort().join()"""
 
 
 def one_of_each_template(addresses):
     """Of the stages, one with a packer and a figure, and one with a replay. Of those, one embed."""
     others = lesson_folders().keys() - {"position", "capstone"}
     chosen = [each for each in addresses if others.isdisjoint(each.split("/"))]
-    return [each for each in chosen if "embed/capstone/" not in each]
+    return [each for each in chosen if not re.search("(embed|present)/capstone/", each)]
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
@@ -32,7 +35,7 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(page, site, built, langu
     addresses = [each for each in addresses if each.startswith("zh/") == (language == "zh")]
     if not IS_EVERY_PAGE:
         addresses = one_of_each_template(addresses)
-    hold(page, "**/*.bin")  # A page arrives drawn, so this need not wait for Python.
+    hold(page, "**/py*.bin")  # A page arrives drawn, so this need not wait for Python.
     found = []
     for address in addresses:
         page.goto(site + address.removesuffix("index.html"))
@@ -46,3 +49,20 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(page, site, built, langu
                 found.append([page.url, f"scrolls sideways at {width} px"])
             found += [[page.url, width, label] for label in page.evaluate(STACKED_LABELS)]
     assert found == []
+
+
+@pytest.mark.parametrize("slug", lesson_folders() if IS_EVERY_PAGE else ["trust"])
+def test_each_picture_of_a_stage_has_text_and_no_control_that_needs_a_mouse(page, site, slug):
+    hold(page, "**/py*.bin")
+    page.goto(f"{site}present/{slug}/")
+    page.wait_for_selector("[data-drawn-ahead]")
+    seen, found = set(), []
+    for _ in range(page.locator("[data-slide]").count()):
+        if (parts := page.evaluate(PARTS_IN_VIEW)) not in seen:
+            seen.add(parts)
+            found += run_axe(page, EVERY_RULE)
+            assert page.locator("[data-action]:not(button)").count() == 0
+            for picture in page.locator("[data-picture]:visible").all():
+                assert len(picture.aria_snapshot()) > 80
+        page.keyboard.press("PageDown")
+    assert len(seen) > 3 and found == []

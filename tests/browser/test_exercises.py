@@ -107,6 +107,22 @@ def test_the_whole_standard_library_and_whatfits_can_be_imported(stage):
     expect(exercise.detail("printed")).to_have_text("2 b'\\xe9' 2")
 
 
+def test_an_exercise_downloads_the_rest_of_the_library_only_for_an_unusual_import(
+    stage, site, built
+):
+    (widget, exercise), asked = stage, []
+    widget.page.on("request", lambda request: asked.append(request.url))
+    usual = (
+        "import collections, dataclasses, heapq, html, itertools, math, re, statistics, string\n"
+    )
+    for code in (usual + "kep = 1\nkepp", usual + "import nowhere", usual + CUT_OFF):
+        assert exercise.check(code) in ("error", "cutoff")
+    files = {built / url.removeprefix(site) for url in asked if url.startswith(site)}
+    assert 5e5 < sum(file.stat().st_size for file in files) < 2.5e6
+    guarded = "try: import csv\nexcept BaseException: csv = None\nassert csv\n"
+    assert exercise.check(guarded + SOLUTION) == "passed"
+
+
 def test_learner_code_reaches_no_network_and_no_storage(stage, site):
     widget, exercise = stage
     widget.window.fill("41")  # So that there is something in storage to find.
@@ -171,7 +187,7 @@ def test_the_editor_loads_late_and_is_no_keyboard_trap(page, site):
     page.on("request", lambda request: asked.append(request.url))
     page.goto(site + "lessons/window/")
     Widget(page).live()
-    assert not [url for url in asked if "editor" in url or "whole" in url]
+    assert not [url for url in asked if "editor" in url or "usual" in url]
     exercise = Exercise(page).upgraded()
     exercise.button("Check").press("Shift+Tab")
     expect(exercise.editor).to_be_focused()

@@ -85,3 +85,16 @@ def test_the_floating_way_back_never_hides_the_focus(page, site):
         page.keyboard.press("Tab")
         button, focus = (page.locator(each).bounding_box() for each in (".back", ":focus"))
         assert focus["y"] < button["y"]
+
+
+def test_the_answer_and_a_stages_picture_are_text_that_the_keyboard_reaches(page, site):
+    page.goto(site + "lessons/retrieval/")
+    widget = Widget(page)
+    assert "We send a lamp within 2 days" in widget.root.locator("[data-picture]").aria_snapshot()
+    spoken = widget.root.locator("[data-answer]").aria_snapshot()
+    assert "90 days of purchase" in spoken and "45 days (right)" in spoken
+    tab_to(page, widget.root.locator(".given summary"))
+    page.keyboard.press("Enter")
+    for key, target in (("Tab", "[data-prompt]"), ("Tab", "[data-run-model]")):
+        page.keyboard.press(key)
+        expect(widget.root.locator(f".answer-panel {target}")).to_be_focused()

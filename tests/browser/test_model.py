@@ -209,3 +209,17 @@ def test_a_site_without_it_takes_it_from_the_disk_and_judges_a_packer(page, site
         chooser.value.set_files(picked)
         answer.becomes(state)
     expect(yours).not_to_have_attribute("data-answered", "0", timeout=120_000)
+
+
+def test_a_browser_that_cannot_run_it_says_so_downloads_nothing_and_keeps_the_recordings(
+    page, server
+):
+    page.add_init_script("WebAssembly.validate = () => false")
+    widget, answer = open_page(page, server.address + "lessons/window/")
+    answer.run.click()
+    expect(answer.becomes("failed").status).to_contain_text("This browser cannot run the model")
+    widget.window.fill("12")
+    expect(widget.settled().page.locator("[data-answer]")).to_have_attribute(
+        "data-source", "recorded"
+    )
+    assert server.asked == []

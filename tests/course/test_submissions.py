@@ -4,30 +4,41 @@ import csv
 import io
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
-from classroom import RIGHT, hand_in, read_grades
+from classroom import RIGHT, as_zip, hand_in, read_grades, rows_in
 from support import SAMPLES
 from whatfits.cli import main
+from whatfits.course.assignment import read_assignment
 from whatfits.course.authoring.lessons import read_course
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.gradescope import results, row_to_report
-from whatfits.course.grading.rows import Row, read_rows
+from whatfits.course.grading.homework import Homework, tasks_in
+from whatfits.course.grading.rows import Row
 from whatfits.course.grading.spreadsheet import spreadsheet
-from whatfits.course.grading.submissions import Submission, find_files, load_submission
+from whatfits.course.grading.submissions import Submission, load_submission
+from whatfits.course.grading.uploads import find_uploads
 from whatfits.lab.exercise.judge import Result
 from whatfits.lab.progress import load_progress
 
 SAMPLE = (SAMPLES / "submission-v1.json").read_text(encoding="utf-8")
-LESSONS = read_course(SAMPLES / "course-v1")
+HOMEWORK = Homework(tasks_in(read_course(SAMPLES / "course-v1")))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_the_frozen_sample_of_version_1_opens(encoding):
     code = "def count(text):\n    return len(text.split())  # 词\n"
-    work = {"shorter": {"answer": True, "challenge": True, "exercise": True, "code": code}}
+    work = {
+        "shorter": {
+            "answer": json.loads(SAMPLE)["lessons"]["shorter"]["answer"],
+            "challenge": True,
+            "exercise": True,
+            "code": code,
+        }
+    }
     assert load_submission(SAMPLE.replace("\n", "\r\n").encode(encoding)) == Submission(
         work, "Student 1 学生", "s-001", "2026-12-01T09:30:00Z"
     )
@@ -56,7 +67,7 @@ def test_scores_that_were_typed_into_the_file_are_passed_over():
         (b"\x89PNG\r\n\x1a\n\xff", "wrong kind of file"),
         (b'{"name": "caf\xe9"}', "not UTF-8"),
         (b"%PDF-1.7", "a PDF"),
-        (b"PK\x03\x04", "unzip it"),
+        (b"PK\x03\x04", "a zip"),
     ],
     ids=range(12),
 )
@@ -64,7 +75,7 @@ def test_a_file_that_is_no_submission_gets_a_row_with_the_cause_and_no_score(
     tmp_path, content, says
 ):
     (file := tmp_path / "bad.json").write_bytes(content)
-    row = read_grades(spreadsheet(read_rows([file]), LESSONS))["bad"]
+    row = read_grades(spreadsheet(rows_in([file]), HOMEWORK))["bad"]
     assert (row["status"], row["score"]) == ("unreadable", "")
     assert says in row["notes"]
 
@@ -75,7 +86,7 @@ def test_a_folder_gives_every_file_but_the_systems_own(tmp_path):
         hand_in(tmp_path / name, name, {})
     os.mkfifo(tmp_path / "pipe")
     (tmp_path / "link").symlink_to("link")
-    rows = read_rows(find_files([tmp_path]))
+    rows = rows_in([tmp_path])
     assert {row.file.name: row.status for row in rows} == {
         "a.json": "graded",
         "b.txt": "graded",
@@ -97,7 +108,7 @@ def test_all_but_the_latest_of_a_student_and_all_copies_are_duplicates(tmp_path)
         file("namesake", "Student 4", "2026-12-01T22:00:00Z", student_id="8"),
         file("forgot id", "Student 4", "2026-12-01T21:00:00Z"),
     ]
-    found = {row.file.name: row.duplicate_of for row in read_rows(files)}
+    found = {row.file.name: row.duplicate_of for row in rows_in(files)}
     assert found == {
         "early": files[1],
         "late": None,
@@ -116,7 +127,7 @@ def test_all_but_the_latest_of_a_student_and_all_copies_are_duplicates(tmp_path)
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
 def test_no_cell_is_a_formula_whichever_separator_the_spreadsheet_assumes(text, separator):
     row = Row(Path(text), Submission({text: {}}, text, text), duplicate_of=Path(text))
-    table = spreadsheet([row], LESSONS).decode("utf-8-sig")
+    table = spreadsheet([row], HOMEWORK).decode("utf-8-sig")
     lines = list(csv.reader(io.StringIO(table, newline=""), delimiter=separator))
     assert len(lines) == 2
     assert [cell for cell in lines[1] if cell.lstrip(' "').startswith((*"=+-@＝\t\r",))] == []
@@ -124,26 +135,26 @@ def test_no_cell_is_a_formula_whichever_separator_the_spreadsheet_assumes(text, 
 
 def test_names_in_any_script_reach_excel_unchanged():
     name = '学生 Ünï O\'Neil-טל, "1" 😀'
-    data = spreadsheet([Row(Path("a\udcff.json"), Submission({}, name))], LESSONS)
+    data = spreadsheet([Row(Path("a\udcff.json"), Submission({}, name))], HOMEWORK)
     assert data.startswith(b"\xef\xbb\xbf")
     assert read_grades(data)["a "]["name"] == name
 
 
 def test_what_a_students_code_answers_never_reaches_the_spreadsheet():
     row = Row(Path("a"), Submission({}, "Student 1"), verdicts={"shorter": Result("=cmd")})
-    assert read_grades(spreadsheet([row], LESSONS))["a"]["exercise:shorter"] == "failed"
+    assert read_grades(spreadsheet([row], HOMEWORK))["a"]["exercise:shorter"] == "failed"
 
 
 def test_gradescope_gets_the_latest_submission_among_the_uploads(tmp_path):
     old = hand_in(tmp_path / "old.json", "Student 1", {}, saved_at="2026-01-01T00:00:00Z")
     new = hand_in(tmp_path / "new.json", "Student 1", {}, saved_at="2026-01-02T00:00:00Z")
     others = [SAMPLES / "link-v1.txt", SAMPLES / "progress-v1.json"]
-    assert row_to_report(read_rows([*others, old, new])).file == new
-    report = json.loads(results(row_to_report(read_rows(others[:1])), LESSONS))
+    assert row_to_report(rows_in([*others, old, new])).file == new
+    report = json.loads(results(row_to_report(rows_in(others[:1])), HOMEWORK))
     assert report["score"] == 0
     assert "wrong kind of file" in report["output"]
     with pytest.raises(CourseError, match="one student"):
-        row_to_report(read_rows([new, hand_in(tmp_path / "b.json", "Student 2", {})]))
+        row_to_report(rows_in([new, hand_in(tmp_path / "b.json", "Student 2", {})]))
 
 
 @pytest.mark.parametrize(
@@ -154,6 +165,14 @@ def test_gradescope_gets_the_latest_submission_among_the_uploads(tmp_path):
         (["a.json", "--out", "mine.csv"], "Add --force"),
         (["a.json", "--out", "empty"], "is a folder"),
         (["a.json", "--stages", "widnow"], "nearest name is “window”"),
+        (["a.json", "--assignment", "#assignment=1/window,tok"], "not a whole assignment link"),
+        (["a.json", "--assignment", "#assignment=1/widnow//"], "nearest name is “window”"),
+        (["a.json", "--assignment", "#assignment=2/window//"], "newer whatfits"),
+        (["a.json", "--marking", "none.toml"], "no such file"),
+        (["a.json", "--report", "mine.csv"], "Add --force"),
+        (["a.json", "--report", "grades.csv"], "for something else"),
+        (["a.json", "--roster", "mine.csv"], "headings of a gradebook"),
+        (["mine.csv", "--stages", "window", "--out", "new/a.csv"], "nobody was graded"),
     ],
 )
 def test_a_mistaken_command_says_why_and_writes_nothing(
@@ -167,3 +186,56 @@ def test_a_mistaken_command_says_why_and_writes_nothing(
     assert says in capsys.readouterr().err
     assert sorted(each.name for each in tmp_path.iterdir()) == ["a.json", "empty", "mine.csv"]
     assert Path("mine.csv").read_text() == "marks"
+
+
+def test_the_frozen_sample_with_an_assignment_opens_for_grading_and_as_progress():
+    text = (SAMPLES / "submission-v1-assignment.json").read_text("utf-8")
+    assert load_submission(text).lessons == load_progress(text) == json.loads(text)["lessons"]
+    assert read_assignment(load_submission(text).assignment) == (
+        ["compaction.design"],
+        "",
+        "Week 2",
+    )
+
+
+def test_the_frozen_assignment_link_opens_and_is_written_the_same():
+    link = (SAMPLES / "assignment-v1.txt").read_text()
+    assignment = read_assignment(link)
+    assert assignment == (["shorter", "again"], "2027-01-12", "Week 1: 窗口 (a/b)")
+    assert link.strip().endswith(assignment.fragment)
+
+
+def test_a_link_that_is_cut_short_anywhere_never_names_fewer_stages():
+    link = (SAMPLES / "assignment-v1.txt").read_text()
+    for end in range(len(link)):
+        with suppress(CourseError):
+            assert read_assignment(link[:end]).keys == ["shorter", "again"]
+
+
+def test_a_zip_is_read_as_downloaded_and_each_name_says_whose_file_it_is(tmp_path):
+    members = {
+        "studentone_LATE_101_9_a_202_7_b.json": SAMPLE,
+        "Student 2_55_assignsubmission_file/Student 3_66_assignsubmission_.json": SAMPLE,
+        "studentfour_104_text.html": "<p>Hello",
+        "../../up.json": SAMPLE,
+        "__MACOSX/._a.json": "",
+        "folder/": "",
+    }
+    rows = rows_in([as_zip(tmp_path / "all.ZIP", members)])
+    assert [(row.uploader, bool(row.submission)) for row in rows] == [
+        (None, True),
+        (("moodle", "55", "Student 2", False), True),
+        (("canvas", "104", "studentfour", False), False),
+        (("canvas", "101", "studentone", True), True),
+    ]
+    assert [each.name for each in tmp_path.iterdir()] == ["all.ZIP"]
+
+
+def test_a_zip_past_a_limit_or_cut_short_is_refused_whole(tmp_path, monkeypatch):
+    many = as_zip(tmp_path / "many.zip", dict.fromkeys(map(str, range(2001)), ""))
+    large = as_zip(tmp_path / "large.zip", {"a": " " * 2**20, "b": " "})
+    (cut := tmp_path / "cut.zip").write_bytes(many.read_bytes()[:999])
+    monkeypatch.setattr("whatfits.course.grading.uploads.MOST_MEGABYTES", 1)
+    for file, says in ((many, "2,001 files"), (large, "over 1 MB"), (cut, "incomplete")):
+        with pytest.raises(CourseError, match=says):
+            next(find_uploads([file]))

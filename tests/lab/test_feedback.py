@@ -114,3 +114,10 @@ def test_a_failing_task_is_given_by_its_number():
 def test_a_broken_packer_that_no_test_catches_is_shown_with_an_input():
     given, *_, sent = result_of("capstone", "def test_spec", "def off").where.splitlines()
     assert "'spec'" in given and "'goal'" in sent and "'spec'" not in sent
+
+
+def test_an_overflow_that_is_given_words_for_its_numbers_is_a_wrong_answer_and_no_crash():
+    lesson = next(each for each in built_in_course() if each.slug == "required")
+    code = lesson.exercise.solution.text.replace("Error(needed, usable)", "Error('a lot', usable)")
+    result = Candidate(Checks(lesson.exercise.checks.text), code).check()
+    assert result.returned.startswith("raises ContextOverflowError: 'a lot'")

@@ -11,8 +11,11 @@ from pathlib import Path
 from tests.other_browsers.drivers import BROWSERS, Missing
 from tests.other_browsers.main_path import STEPS, Learner
 
+from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.publish import publish
 from whatfits.course.site.serve import serving
+from whatfits.model.catalogue import TINY
+from whatfits.model.fetch import prepare
 
 
 def walk(name, site):
@@ -36,7 +39,7 @@ def walk(name, site):
 if unknown := set(sys.argv[1:]) - set(BROWSERS):
     sys.exit(f"There is no browser {unknown.pop()!r}. Choose from {', '.join(BROWSERS)}.")
 with tempfile.TemporaryDirectory() as folder:
-    publish(Path(folder) / "course")
+    publish(Path(folder) / "course", model=SiteModel.of(prepare(TINY.name)))
     with serving(Path(folder)) as address:
         results = [walk(name, address + "course/") for name in sys.argv[1:] or BROWSERS]
 sys.exit(not all(results))

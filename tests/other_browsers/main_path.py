@@ -1,7 +1,14 @@
 """What a learner does, by the page's documented attributes."""
 
+import os
+import re
+import time
+from contextlib import suppress
+from pathlib import Path
+
 from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
+from tests.benchmarks.slowing import family
 
 from whatfits.course.authoring.lessons import lesson_folders
 from whatfits.course.site.serve import serving
@@ -96,6 +103,7 @@ def real_tokenizer(learner):
 
 def replay_and_capstone(learner):
     learner.open("zh/lessons/capstone/")
+    learner.click("[data-action=whole]")
     learner.click("[data-action=task][value='4']")
     learner.see("[data-lost=CL-90412]")
     learner.check(solution("capstone"))
@@ -133,7 +141,66 @@ def save_for_offline(learner):
     assert learner.driver.execute_script("return Boolean(navigator.serviceWorker.controller)")
 
 
+def workers_share_of_a_core():
+    """Over half a second, for the browser's threads that run workers. Only Linux tells it."""
+
+    def ticks():
+        found = {}
+        for file in (
+            f for each in family(os.getpid()) for f in Path(f"/proc/{each}").glob("task/*/stat")
+        ):
+            with suppress(OSError):
+                name, _, fields = file.read_text().rpartition(")")
+                if re.search("(Dedicated|DOM |WebCore: )Worker", name):
+                    found[file] = sum(map(int, fields.split()[11:13]))
+        return found
+
+    before = ticks()
+    time.sleep(0.5)
+    used = sum(now - before.get(thread, now) for thread, now in ticks().items())
+    return used / os.sysconf("SC_CLK_TCK") / 0.5
+
+
+def stop_ends_a_long_call_into_c(learner):
+    learner.open("lessons/window/")
+    learner.check("pack = 1")
+    learner.see("[data-exercise][data-idea=missing]")
+    learner.check("sum(range(10**15))")
+    wait = WebDriverWait(learner.driver, 30, poll_frequency=0.01)
+    wait.until(lambda _: workers_share_of_a_core() > 0.4, "the call keeps a core busy")
+    learner.click("[data-stop]")
+    learner.see("[data-exercise][data-idea=stop-pressed]")
+    wait.until(lambda _: workers_share_of_a_core() < 0.05, "the call ends")
+
+
+def new_stages(learner):
+    for slug in ("request", "retrieval", "skills", "memory", "trimming"):
+        learner.open(f"lessons/{slug}/")
+        learner.click("[data-start]")
+        learner.see(f"{IDLE} [data-goals]")
+        learner.check("import csv\n" * (slug == "memory") + solution(slug))
+        assert learner.see("[data-exercise][data-idea]").get_attribute("data-idea") == "passed"
+
+
+def model(learner):
+    learner.open("present/window/")
+    learner.see("[data-answer][data-source=recorded]")
+    learner.click("[data-slot=model] [data-run-model]")
+    ended = learner.see("[data-model-state=running], [data-model-state=failed]")
+    assert ended.get_attribute("data-model-state") == "running", ended.text
+    assert learner.see("[data-source=live]:not([data-busy]) [data-written]").text
+
+
+def presenter_and_assignment(learner):
+    learner.open("present/window/")
+    learner.see("body").send_keys(Keys.ARROW_RIGHT, Keys.PAGE_DOWN)
+    learner.see(f"[data-showing=reveal] {IDLE} [data-key=rag][data-status=kept]")
+    learner.driver.get(learner.site + "assignment/#assignment=1/window,cache//")
+    learner.see("[data-due-exercise=window][data-done]:not([hidden])")
+
+
 STEPS = [
-    *(edit, share, exercise_and_stop, real_tokenizer, replay_and_capstone),
+    *(edit, share, exercise_and_stop, stop_ends_a_long_call_into_c, real_tokenizer),
+    *(replay_and_capstone, new_stages, model, presenter_and_assignment),
     *(transcript, embed, save_for_offline),
 ]

@@ -219,3 +219,10 @@ def test_an_exports_conversation_is_shown_with_its_title():
     file = {"size": len(data), "data": b64encode(data).decode()}
     opened = {"action": "import", "value": {"name": "a.zip", "size": len(data), "unzipped": [file]}}
     assert "<p data-title>&lt;b&gt;Mine</p>" in draw(opened, *choose(conversation="2"))
+
+
+def test_too_many_messages_are_refused_and_the_open_transcript_stays():
+    page, many = new_page(), json.dumps([{"role": "user", "content": "a"}] * 20_001)
+    before = page.handle()["announce"]
+    said = page.handle([{"action": "paste", "value": many}])["announce"]
+    assert "20,001 messages, and this page takes at most 20,000" in said and said.endswith(before)

@@ -52,7 +52,11 @@ class PreparedModel:
             if len(listing["files"]) < 2:
                 raise InputError("empty", where="files")
         except InputError as error:
-            problem = Strings(dict(page_messages())).explain(error)
+            t = Strings(dict(page_messages()))
+            is_worded = f"problem.{error.code}" in t.messages
+            problem = (
+                t.explain(error) if is_worded else f"“{error.where or error.code}” is damaged."
+            )
             raise ModelError(f"{folder / LISTING}: {problem}") from None
         return cls(folder, {"format": FORMAT, "version": VERSION, **listing})
 

@@ -11,6 +11,12 @@ type State = "off" | "loading" | "running" | "failed";
 const OUT_OF_MEMORY = /memory|alloc|\bOOM\b/i;
 const inMegabytes = (bytes: number) => Math.round(bytes / 1e6);
 
+/** The runtime needs it. This is the least module that does: it has a type that returns a v128. */
+function hasSimd(): boolean {
+  const module = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123);
+  return Boolean(globalThis.WebAssembly?.validate(module));
+}
+
 export class ModelControls {
   readonly #store: Store;
   /** Selects its controls. */
@@ -54,6 +60,7 @@ export class ModelControls {
   }
 
   async #onRun(): Promise<void> {
+    if (!hasSimd()) return this.#show("failed", t("model.unsupported"));
     if (this.#store.offer || this.#hasAllFiles) return this.#start();
     find(this.root, `${this.#own} [data-choose-model]`).hidden = false;
     find(this.root, `${this.#own} [data-pick-model]`).focus();

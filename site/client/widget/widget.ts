@@ -9,6 +9,7 @@ import { listenToControls } from "./controls.ts";
 import { Frame } from "./frame.ts";
 import type { Reply, Send, WidgetEvent } from "./messages.ts";
 import { patch } from "./patch.ts";
+import { keepFocusClear } from "./pinning.ts";
 import { listenToHandles } from "./reorder.ts";
 import { Saving } from "./saving.ts";
 
@@ -75,12 +76,7 @@ export class Widget {
       apply: (reply) => this.#apply(reply),
       keep: (events) => this.#saving?.keepWaiting(events) ?? false,
     });
-    // The styles keep the focus clear of the sticky box, whose height they cannot know.
-    new ResizeObserver(() => {
-      const boxes = this.#form.querySelectorAll<HTMLElement>(".stage, .pinned");
-      const height = [...boxes].map((each) => each.offsetHeight).find(Boolean);
-      if (height) root.style.setProperty("--stage-height", `${height}px`);
-    }).observe(this.#form);
+    keepFocusClear(root, this.#form);
     // Where the build drew another scenario than the one to come, it must not be seen or edited.
     const isOther =
       this.#saving && (this.#saving.differsFrom(config.scenario) || linkInAddress()[0]);

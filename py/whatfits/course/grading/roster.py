@@ -68,6 +68,7 @@ def _roster(file: Path, kind: str, table: Table, top: int) -> Roster:
     if len(table) > MOST_STUDENTS:
         raise CourseError(f"this has over {MOST_STUDENTS:,} rows. Export one section.", file)
     names, students, possible = [*map(_folded, table[top])], list[Student](), dict[str, str]()
+    lines: dict[str, int] = {}
     for line, row in enumerate(table[top + 1 :], start=top + 2):
         cells = dict(
             reversed([*zip(names, [*map(str.strip, row), *[""] * len(names)], strict=False)])
@@ -78,6 +79,8 @@ def _roster(file: Path, kind: str, table: Table, top: int) -> Roster:
         # A note or a total under the list is no student, and nor is Canvas's row of posting rules.
         elif len(filled) > 1 and any(map(cells.get, (*_NAMES, "identifier"))) and row != table[top]:
             students.append(_student(kind, cells, file, line))
+            if (number := students[-1].lms_id) and lines.setdefault(number, line) != line:
+                raise CourseError(f"the ID {number} is listed twice. Export it again.", file, line)
     if not students:
         raise CourseError(f"this {kind} lists no students.", file)
     if kind == MOODLE and not any(each in names for each in MOODLE_KEYS):

@@ -20,7 +20,8 @@ def one_line(text: object) -> str:
 
 
 def _cell(value: object) -> object:
-    return value if isinstance(value, int) else _FORMULA.sub(r"\1'", one_line(value))
+    is_plain = isinstance(value, int) or value == "-"  # Moodle writes that for an empty cell.
+    return value if is_plain else _FORMULA.sub(r"\1'", one_line(value))
 
 
 def as_csv(lines: Iterable[Iterable[object]]) -> str:

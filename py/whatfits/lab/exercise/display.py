@@ -21,9 +21,16 @@ def _group(opening: str, members: list[str], closing: str, depth: int) -> str:
     return opening + "".join(f"{indent}  {member}," for member in members) + indent + closing
 
 
+def _message(error: Exception) -> str:
+    try:
+        return str(error)
+    except Exception:  # Such as an overflow that was given words in place of its numbers.
+        return ", ".join(map(repr, error.args))
+
+
 def show(value: object, depth: int = 0) -> str:
     if isinstance(value, Raised):
-        return f"raises {type(value.error).__name__}: {excerpt(value.error, 200)}"
+        return f"raises {type(value.error).__name__}: {excerpt(_message(value.error), 200)}"
     if isinstance(value, ContextItem):
         fields = list(stated_fields(value).items())
         given = [repr(each) for _, each in fields[:2]] + [f"{k}={v!r}" for k, v in fields[2:]]

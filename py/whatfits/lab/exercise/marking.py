@@ -6,6 +6,7 @@ the judge need not work out again what to ask next, or what the verdict is.
 
 import re
 from collections import deque
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -36,7 +37,7 @@ class Marker:
         judge = Judge(self._checks, code, self._scenario)
         loaded = yield from judge.load()
         if isinstance(loaded, Result):
-            return loaded
+            return replace(loaded, properties=dict.fromkeys(self._checks.properties, False))
         # A pass depends on the code's other globals only if the checks can look at them.
         seen = re.sub(r" at 0x[0-9a-f]+>", "", loaded) if self._reads_globals else ""
         as_a_pass, as_a_failure = (seen, ""), (seen, code)

@@ -6,7 +6,7 @@ from typing import Any
 
 from whatfits.core.counters import Counter
 from whatfits.core.items import ContextOverflowError
-from whatfits.inputs.errors import excerpt
+from whatfits.inputs.errors import InputError, excerpt
 from whatfits.transcripts.conversations import read_conversation
 from whatfits.transcripts.files import TranscriptFile
 from whatfits.transcripts.fitting.draft import Draft
@@ -20,6 +20,9 @@ from whatfits.transcripts.results import MessageDecision
 from whatfits.transcripts.review import review, tokens_by_kind
 from whatfits.transcripts.warnings import warnings_for
 from whatfits.transcripts.writing import changes_to
+
+MOST_MESSAGES = 20_000
+"""With more, an edit takes over a second. The library and `whatfits pack` have no such limit."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,10 @@ def open_conversation(
     source: Upload, number: int, counter: Counter, on_progress: Callable[[float], None]
 ) -> Opened:
     """`on_progress` hears the share that is done, at each whole percent."""
-    transcript = read_conversation(source.conversations[number - 1])
+    found = source.conversations[number - 1]
+    if len(found.records) > MOST_MESSAGES:
+        raise InputError("too_many_messages", n=len(found.records), most=MOST_MESSAGES)
+    transcript = read_conversation(found)
     parts = [part for entry in transcript.entries for part in entry.parts]
     characters, done, percent = 1 + sum(len(part.text) for part in parts), 0, 0
     counts: dict[str, int] = {}

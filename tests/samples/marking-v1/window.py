@@ -1,0 +1,1 @@
+PROPERTIES = {"Takes no items": Property(cases=[{"items": [], "window": 5}])}
