@@ -58,7 +58,8 @@ def once(stamp: Path, state: str, doing: str, step: Callable[[], None]) -> None:
 
 def ensure_python(*groups: str) -> None:
     """Install these dependency groups of pyproject.toml into .venv."""
-    import tomllib  # A wheel's build needs this module too, and may run on Python 3.10.
+    # Not at the top: a wheel's build imports this file too, and may run on Python 3.10.
+    import tomllib  # type: ignore[import-not-found]
 
     def create() -> None:
         run(sys.executable, "-m", "venv", "--clear", VENV)

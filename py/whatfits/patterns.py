@@ -1,8 +1,9 @@
 """`re`, with possessive repeats. Without them some of our patterns take quadratic time."""
 
 import sys
+from typing import TYPE_CHECKING
 
-if sys.version_info >= (3, 11):
+if TYPE_CHECKING or sys.version_info >= (3, 11):
     import re
 else:
     import regex as re

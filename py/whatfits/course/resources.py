@@ -15,9 +15,10 @@ from whatfits.lab.shared.strings import Strings
 from whatfits.wording import page_messages
 
 if sys.version_info >= (3, 11):
-    import tomllib as tomllib
+    import tomllib as toml
 else:
-    import tomli as tomllib
+    import tomli as toml
+tomllib = toml
 
 PACKAGE = Path(__file__).resolve().parents[1]
 ASSETS = PACKAGE / "_assets"
