@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -66,7 +67,8 @@ def test_the_workflows_own_commands_build_the_course(course):
     assert len(commands) == 2
     for command in commands:
         launch = f"import sys; sys.path = {sys.path!r}; import whatfits.__main__"
-        subprocess.run([sys.executable, "-c", launch, *command.split()], cwd=course, check=True)
+        line = f"{shlex.join([sys.executable, '-c', launch])} {command}"
+        subprocess.run(line, shell=True, cwd=course, check=True)
     assert (course / re.search(r"path: (\w+)", workflow)[1] / "index.html").is_file()
 
 

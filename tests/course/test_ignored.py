@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from classroom import hand_in
+from classroom import hand_in, rows_in
 from support import SAMPLES, built_in_course
 from whatfits.cli import main
 from whatfits.course.authoring.lessons import read_course
 from whatfits.course.checking import translations
-from whatfits.course.grading.rows import read_rows
+from whatfits.course.grading.homework import Homework, tasks_in
 from whatfits.course.site.publish import site_files
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(40)
@@ -123,7 +123,7 @@ def test_a_singular_that_a_script_names_must_be_in_every_language(monkeypatch):
 )
 def test_code_or_an_image_is_called_the_wrong_kind_of_file(tmp_path, name, data, what):
     (tmp_path / name).write_bytes(data)
-    [row] = read_rows([tmp_path / name])
+    [row] = rows_in([tmp_path / name])
     assert row.problem.startswith(f"It is the wrong kind of file: {what}not the one")
 
 
@@ -136,14 +136,13 @@ def test_code_or_an_image_is_called_the_wrong_kind_of_file(tmp_path, name, data,
 )
 def test_what_people_type_for_no_id_makes_no_duplicate(tmp_path, typed, statuses):
     files = [hand_in(tmp_path / f"{n}.json", n, {"window": n}, student_id=typed) for n in "AB"]
-    assert [row.status for row in read_rows(files)] == statuses
+    assert [row.status for row in rows_in(files)] == statuses
 
 
 def test_a_row_names_code_that_was_not_graded_and_no_starter_is_an_attempt(tmp_path):
     window = next(each for each in built_in_course() if each.slug == "window")
     starter = (window.folder / "starter.zh.py").read_text(encoding="utf-8")
-    [row] = read_rows(
-        [hand_in(Path(tmp_path, "a.json"), "A", {"window": starter, "cache": "x = 1"})]
-    )
-    assert row.code(window) is None
-    assert "Has code for stages not graded here: cache." in row.notes([window])
+    [row] = rows_in([hand_in(Path(tmp_path, "a.json"), "A", {"window": starter, "cache": "x = 1"})])
+    tasks = tasks_in([window])
+    assert row.code(tasks[0]) is None
+    assert "Has code for stages not graded here: cache." in row.notes(Homework(tasks))

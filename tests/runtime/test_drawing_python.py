@@ -23,7 +23,7 @@ from whatfits.lab.kinds import open_widget
 from whatfits.lab.shared.config import WidgetConfig
 
 LAB = ROOT / "py" / "whatfits" / "lab"
-NEVER_IN_A_BROWSER = {"tiktoken", "whatfits.transcripts.exports"}
+NEVER_IN_A_BROWSER = {"regex", "tiktoken", "whatfits.transcripts.exports"}
 LOOK_FOR = """
 import importlib, json
 def is_missing(module, name):

@@ -68,11 +68,13 @@ class Policy:
     budget: ContextBudget
     _: KW_ONLY
     history: Annotated[HistoryPolicy, callable_like("Compactor()", "history")] | None = None
-    """None: every message is required, so a run that outgrows the window overflows."""
+    """It must keep the latest message last. With None, a run that outgrows the window overflows."""
     documents: Documents = "preload"
     top_k: Count | None = None
+    """Of preloaded documents, by relevance to the goal."""
     drop_superseded: bool = False
     scratchpad: bool = False
+    """Whether the steps' notes are kept. Without them, a checkpoint has no facts."""
     restate_goal: bool = False
     timestamp: Timestamp = "none"
     tool_order: ToolOrder = "sorted"
@@ -80,13 +82,14 @@ class Policy:
     """A masked tool stays in the prompt, and the API is told not to call it."""
     cache: CacheTerms | None = None
     isolate: bool = False
+    """Whether subtasks go to sub-agents."""
     report_tokens: Positive = 1500
     limits: Limits = Limits()
     max_steps: Positive | None = None
     resume: Resume = "checkpoint"
     make_checkpoint: Callable[[str, Sequence[ScriptedStep]], Checkpoint] = checkpoint_after
     build_context: BuildContext | None = None
-    """Your own packer, in place of ContextBuilder."""
+    """Your own packer, from (candidates, disabled, usable) to the items to send, in order."""
     counter: Counter = count_chars
     keep_fetched: bool = False
     """Whether a document stays in the window after the step that fetched it."""

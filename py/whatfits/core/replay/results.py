@@ -10,6 +10,8 @@ from whatfits.core.items import ContextItem, Decision
 
 MAIN = "main"
 StopReason = Literal["finished", "overflow", "step_limit", "refused", "awaiting_approval"]
+"""In "overflow", the required items or a `build_context`'s do not fit. The last two are a spend
+budget's: a hard one would be passed, or a call is paused and no approval is left."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +23,7 @@ class Loss:
     lost_at: int
     """The step at which it was removed. If nothing removed it, `needed_at`."""
     cause: str
-    """The cause of the Decision that removed it, or one of those in losses.py."""
+    """The cause of the Decision that removed it, or one that docs/agents.md lists."""
     key: str = ""
     """The item that held it."""
 
@@ -47,7 +49,14 @@ class Call:
     traps: tuple[str, ...] = ()
     """The misleading facts that are in the window."""
     events: tuple[str, ...] = ()
-    """Such as "summarised", "summary_failed", "cleared", "recalled", "resumed" or "expired"."""
+    """What happened at this call.
+
+    summarised, cleared, oldest: what the history policy did. summary_failed: it changed nothing.
+    recalling, recalled: an extra call asks for a cleared result, and the next one has it.
+    reported: the parent reads a sub-agent's report.
+    resumed, restarted: a new process starts, with a checkpoint or without.
+    expired: the agent's last prompt was cached, and a whole `ttl` has passed.
+    """
     broke_at: int | None = None
     """Where in `items` it differs from this agent's last call. None if it only adds to that."""
     ruling: Ruling | None = None

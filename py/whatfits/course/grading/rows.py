@@ -9,7 +9,7 @@ from whatfits.course.assignment import read_assignment
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.homework import PASSED, Homework, Task
 from whatfits.course.grading.submissions import Submission, Unreadable, read_submission
-from whatfits.course.grading.uploads import Upload, Uploader
+from whatfits.course.grading.uploads import HandedIn, Uploader
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.exercise.judge import Result
 from whatfits.lab.exercise.remote import GARBLED
@@ -110,7 +110,7 @@ def latest_first(rows: Iterable[Row]) -> list[Row]:
     return [row for _, row in sorted(readable, key=lambda pair: pair[0], reverse=True)]
 
 
-def read_rows(uploads: Iterable[Upload]) -> list[Row]:
+def read_rows(uploads: Iterable[HandedIn]) -> list[Row]:
     rows = []
     for each in uploads:
         try:

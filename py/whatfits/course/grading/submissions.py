@@ -8,7 +8,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
-from whatfits.course.grading.uploads import Upload
+from whatfits.course.grading.uploads import HandedIn
 from whatfits.course.resources import load_strings
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Each, Field, Name, Table, Text
@@ -129,7 +129,7 @@ def _other_kind(file: Path, source: bytes) -> str:
     return f"It is the wrong kind of file: {what}not the one that “Download submission” gives."
 
 
-def read_submission(upload: Upload) -> Submission:
+def read_submission(upload: HandedIn) -> Submission:
     if upload.problem:
         raise Unreadable(upload.problem)
     for start, problem in _OTHER_KINDS.items():

@@ -16,7 +16,7 @@ BANDS = 10
 MOST_TO_GO_OVER = 3
 
 
-class Bar(NamedTuple):
+class Headcount(NamedTuple):
     name: str
     text: Markup
     students: int
@@ -32,28 +32,30 @@ class TaskTally(NamedTuple):
     passed: int
     stopped: int
     """Those whose last work, of any kind, is here."""
-    predictions: list[Bar]
-    mistakes: list[Bar]
-    lacking: list[Bar]
+    predictions: list[Headcount]
+    mistakes: list[Headcount]
+    lacking: list[Headcount]
     answers: list[tuple[Row, str]]
 
 
 class Trouble(NamedTuple):
     task: Task
     kind: str
-    bar: Bar
+    bar: Headcount
 
 
-def _predictions(task: Task, rows: Sequence[Row]) -> list[Bar]:
+def _predictions(task: Task, rows: Sequence[Row]) -> list[Headcount]:
     prediction, chosen = (
         task.lesson.prediction,
         Counter(r.work(task.key).get("answer") for r in rows),
     )
     choices = () if task.is_design else prediction.choices.items()
-    return [Bar(name, text, chosen[name], name == prediction.answer) for name, text in choices]
+    return [
+        Headcount(name, text, chosen[name], name == prediction.answer) for name, text in choices
+    ]
 
 
-def _mistakes(task: Task, rows: Sequence[Row], t: Strings) -> list[Bar]:
+def _mistakes(task: Task, rows: Sequence[Row], t: Strings) -> list[Headcount]:
     """What the code gets now, and what each file says that Check gave along the way."""
     now = [row.verdicts[task.key].idea if task.key in row.verdicts else PASSED for row in rows]
     earlier = [row.work(task.key).get("mistakes") or () for row in rows]
@@ -61,7 +63,9 @@ def _mistakes(task: Task, rows: Sequence[Row], t: Strings) -> list[Bar]:
         i for last, some in zip(now, earlier, strict=True) for i in sorted({last, *some})
     )
     named = ((idea, words_for_idea(task, idea, t), n) for idea, n in ever.most_common())
-    return [Bar(i, text, n, still=now.count(i)) for i, text, n in named if text and i != PASSED]
+    return [
+        Headcount(i, text, n, still=now.count(i)) for i, text, n in named if text and i != PASSED
+    ]
 
 
 def _has_begun(row: Row, task: Task) -> bool:
@@ -102,7 +106,7 @@ class Tallies:
             predictions=_predictions(task, rows),
             mistakes=_mistakes(task, rows, t),
             lacking=[
-                Bar(n, words_for_property(task, n, t), lacking[n])
+                Headcount(n, words_for_property(task, n, t), lacking[n])
                 for n in task.properties
                 if n != WHOLE
             ],

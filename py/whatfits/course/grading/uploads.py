@@ -27,7 +27,7 @@ class Uploader(NamedTuple):
     is_late: bool = False
 
 
-class Upload(NamedTuple):
+class HandedIn(NamedTuple):
     file: Path
     data: bytes = b""
     problem: str = ""
@@ -46,27 +46,27 @@ def _is_litter(parts: Sequence[str]) -> bool:
     return any((part[0] == "." and part != "..") or part in _LITTER for part in parts)
 
 
-def _loose(file: Path) -> Upload:
+def _loose(file: Path) -> HandedIn:
     try:
         if not file.is_file():  # Opening a pipe would wait for ever.
-            return Upload(file, problem="It is not an ordinary file.")
+            return HandedIn(file, problem="It is not an ordinary file.")
         with file.open("rb") as stream:
-            return Upload(file, stream.read(MAX_BYTES + 1))
+            return HandedIn(file, stream.read(MAX_BYTES + 1))
     except OSError as error:
-        return Upload(file, problem=f"It could not be opened: {error.strerror}.")
+        return HandedIn(file, problem=f"It could not be opened: {error.strerror}.")
 
 
-def _member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, file: Path) -> Upload:
+def _member(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, file: Path) -> HandedIn:
     if entry.flag_bits & 1:
-        return Upload(file, problem="It needs a password. Unzip the download first.")
+        return HandedIn(file, problem="It needs a password. Unzip the download first.")
     try:
         with archive.open(entry) as stream:
-            return Upload(file, stream.read(MAX_BYTES + 1))
+            return HandedIn(file, stream.read(MAX_BYTES + 1))
     except Exception:  # Each way of compressing has errors of its own.
-        return Upload(file, problem="It is damaged inside the zip. Download that again.")
+        return HandedIn(file, problem="It is damaged inside the zip. Download that again.")
 
 
-def _zipped(path: Path) -> Iterator[Upload]:
+def _zipped(path: Path) -> Iterator[HandedIn]:
     """Read in memory. Nothing is unpacked, so no name in it can lead anywhere."""
     too_large = (
         f"this is over {MOST_MEGABYTES} MB, packed or unpacked. Unzip it, and name the folder."
@@ -91,7 +91,7 @@ def _zipped(path: Path) -> Iterator[Upload]:
         yield from (_member(archive, entry, path.joinpath(*parts)) for entry, parts in named)
 
 
-def find_uploads(paths: Iterable[Path], but_for: Iterable[Path] = ()) -> Iterator[Upload]:
+def find_uploads(paths: Iterable[Path], but_for: Iterable[Path] = ()) -> Iterator[HandedIn]:
     """Every file counts, whatever its name: one that is passed over is a student with no row."""
     others = {os.path.realpath(each) for each in but_for}
     for path in paths:

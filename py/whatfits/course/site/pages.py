@@ -39,6 +39,7 @@ from whatfits.transcripts.files import EXPORTED
 
 _BUILD_ONLY = ("teach.", "marking.", "answer_key.", "present.", "home.", "source.")
 """Strings that neither the page's script nor its Python asks for."""
+_NOT_FOR_A_PACKER = ("transcript.", "trimming.", "replay.", "loss.")
 SUGGESTIONS = {
     "kind": KINDS,
     "provenance": ("application", "user", "tool", "retrieval", "memory", "summary", "model"),
@@ -77,7 +78,6 @@ class Pages:
         self._course, self._language, self._t = course, language, load_strings(language)
         self._lessons = [read_lesson(*each, language, host) for each in course.folders.items()]
         self._assets = asset_manifest()
-        self._strings = {k: v for k, v in self._t.messages.items() if not k.startswith(_BUILD_ONLY)}
         self.files: dict[str, bytes] = {}
         self.slow_files: dict[str, Callable[[], bytes]] = {}
 
@@ -147,6 +147,8 @@ class Pages:
             {"code": code, "name": load_strings(code)("name"), "home": root + self._folder_of(code)}
             for code in self._course.languages
         ]
+        is_packer = "widget" in values and values["widget"]["config"]["kind"] == PACKER.name
+        unused = _BUILD_ONLY + _NOT_FOR_A_PACKER * is_packer
         values |= {
             "t": self._t,
             "root": root,
@@ -165,7 +167,7 @@ class Pages:
                 "root": root,
                 "release": RELEASE_BLANK,
                 "assets": self._assets,
-                "strings": self._strings,
+                "strings": {k: v for k, v in self._t.messages.items() if not k.startswith(unused)},
                 "models": {
                     slot: {"folder": folder, "offer": self._offers.get(slot)}
                     for slot, folder in FOLDERS.items()

@@ -30,6 +30,8 @@ class Query(NamedTuple):
     """Each an object's number, and either an attribute of it or the arguments to call it with."""
     replies: tuple[tuple[bool, Encoded], ...] = ()
     """From the judge's functions that the code has called so far: whether each raised, and what."""
+    wants_changes: bool = False
+    """Whether to say what a call did to its arguments."""
 
 
 class Request(NamedTuple):
@@ -42,8 +44,6 @@ class Request(NamedTuple):
     """The source of the lesson's own classes, where a question has one."""
     known_items: int = 0
     new_items: Sequence[ContextItem] = ()
-    wants_changes: bool = False
-    """Whether to say what a call did to its arguments."""
 
 
 class _Asking(BaseException):
@@ -59,11 +59,11 @@ def _outcome(run: Attempt, **more: object) -> dict[str, object]:
 
 
 class _Answering(Codec):
-    def __init__(self, learner: "Learner", question: Query, wants_changes: bool = False) -> None:
+    def __init__(self, learner: "Learner", question: Query) -> None:
         super().__init__(learner.classes, learner.items)
         self._names, self._numbers, self._question = learner.names, learner.numbers, question
         self._objects: list[Any] = [self._names.get(question.name)]
-        self._replies, self._wants_changes = iter(question.replies), wants_changes
+        self._replies = iter(question.replies)
         self.asked: Encoded = None
         self.changed: Encoded = None
 
@@ -107,7 +107,7 @@ class _Answering(Codec):
             return self.encode(getattr(self._objects[number], attribute))
         arguments, keywords = unpacked(sent, self)
         mutable = (isinstance(each, list | dict | set) for each in arguments)
-        before = unpacked(sent, self)[0] if self._wants_changes and any(mutable) else ()
+        before = unpacked(sent, self)[0] if self._question.wants_changes and any(mutable) else ()
         value = self._objects[number](*arguments, **keywords)
         value = self.encode(list(value) if isinstance(value, Iterator) else value)
         changes = {
@@ -171,7 +171,7 @@ class Learner:
         outcomes = []
         with forbidding(request.forbidden):
             for question in request.questions:
-                outcomes.append(_Answering(self, question, request.wants_changes).answer())
+                outcomes.append(_Answering(self, question).answer())
                 if outcomes[-1].get("fault"):
                     break
         return json.dumps(outcomes)

@@ -150,7 +150,9 @@ class _Talk(Codec):
     ) -> Any:
         self._wire.before_pass.setdefault(self, (self._question, len(self._ours)))
         step = number, attribute, None if attribute else packed((tuple(given), keywords), self)
-        self._question = self._question._replace(steps=(*self._question.steps, step))
+        self._question = self._question._replace(
+            steps=(*self._question.steps, step), wants_changes=self._wire.is_lessons_turn
+        )
         if (outcome := self.follow()) is None:
             return self._wire.guess(of, given, keywords)
         notes = outcome["notes"]
@@ -162,9 +164,7 @@ class _Talk(Codec):
                 raise Broken(Notes(fault=GARBLED))
             vars(error)["__called__"] = self._wire.last
             raise error
-        if self._wire.is_lessons_turn and isinstance(
-            changed := self.read(outcome.get("changed")), dict
-        ):
+        if isinstance(changed := self.read(outcome.get("changed")), dict):
             for n, argument in enumerate(given):
                 if n in changed and type(changed[n]) is type(argument):
                     argument.clear()
@@ -223,8 +223,7 @@ class Wire:
     def _ask(self, questions: Sequence[Query]) -> Asking[list[dict[str, Any]]]:
         classes = self.checks.source_of(self.lesson_classes)
         known, self._items_sent = self._items_sent, len(self.items)
-        new = self.items[known:]
-        request = Request(questions, self.forbidden, classes, known, new, self.is_lessons_turn)
+        request = Request(questions, self.forbidden, classes, known, self.items[known:])
         answer = yield f"{base64.b64encode(pickle.dumps(request)).decode()} {self._code}"
         try:
             outcomes = list(parse_json(answer))
