@@ -28,4 +28,4 @@ def run():
     rounds = [[seconds_to_pack(items) for items in sizes] for _ in range(21)]
     small, large = map(median, zip(*rounds, strict=True))
     detail = f"{large * 1000:.0f} ms against {small * 1000:.0f} ms"
-    report("Packing 100,000 items / 10,000", large / small, 15, detail)
+    report("Packing 100,000 items / 10,000", large / small, 13, detail)

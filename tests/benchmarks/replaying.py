@@ -5,6 +5,7 @@ from statistics import median
 
 from tests.benchmarks.editing import FRAME_MS, latencies
 from tests.benchmarks.report import percentile, report
+from tests.browser.driver import Widget
 
 from whatfits import (
     ClearResults,
@@ -31,6 +32,7 @@ def run_in_page(browser, site):
         page = context.new_page()
         page.goto(f"{site}lessons/compaction/")
         page.wait_for_selector("[data-state=live]")
+        Widget(page).whole()
         frame = page.evaluate(FRAME_MS)
         page.fill("[name=step_count]", "50")
         for history, window in (("all", 10_000), ("summary", 3000), ("clear", 3000)):
@@ -65,4 +67,4 @@ def run():
         rounds = [[seconds_to_replay(script, policy) for script in scripts] for _ in range(11)]
         short, long = map(median, zip(*rounds, strict=True))
         detail = f"{long * 1000:.0f} ms against {short * 1000:.0f} ms"
-        report(f"Replaying 500 steps / 50, {type(history).__name__}", long / short, 15, detail)
+        report(f"Replaying 500 steps / 50, {type(history).__name__}", long / short, 13, detail)

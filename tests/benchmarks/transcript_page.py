@@ -42,4 +42,10 @@ def run(browser, site, file):
     detail += f", a new WINDOW in {time.perf_counter() - billed:.1f} s"
     name = f"Longest frame on {file.stat().st_size / 2**20:.1f} MB, in display frames"
     report(name, longest / FRAME_MS, detail=detail)
+    file.write_text(json.dumps([{"role": "user", "content": "hello"}] * 480_000), encoding="utf-8")
+    start = time.perf_counter()
+    page.set_input_files("input[type=file]", file)
+    page.get_by_text("20,000").first.wait_for()
+    size = f"{file.stat().st_size / 1e6:.0f} MB"
+    report("Seconds to refuse 480,000 messages", time.perf_counter() - start, detail=size)
     page.close()

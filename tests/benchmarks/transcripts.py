@@ -156,11 +156,11 @@ def growth():
     sizes = [chat(shop(orders)) for orders in (250, 2500)]
     small, large = race(*(partial(ours, data, LOOP_WINDOW, True) for data in sizes), rounds=5)
     detail = f"{large * 1000:.0f} ms against {small * 1000:.0f} ms"
-    report("Time with stable, 10,000 messages / 1,000", large / small, 15, detail)
+    report("Time with stable, 10,000 messages / 1,000", large / small, 13, detail)
     jobs = [partial(ours, data, size(data) // 5) for data in sizes]
     small, large = race(*jobs, rounds=9)
     detail = f"{large * 1000:.0f} ms against {small * 1000:.0f} ms"
-    report("Time, 10,000 messages / 1,000", large / small, 15, detail)
+    report("Time, 10,000 messages / 1,000", large / small, 13, detail)
     peaks = []
     for job in jobs:
         tracemalloc.start()
@@ -168,7 +168,7 @@ def growth():
         peaks.append(tracemalloc.get_traced_memory()[1] / 2**20)
         tracemalloc.stop()
     detail = "{1:.1f} MB against {0:.1f} MB".format(*peaks)
-    report("Memory, 10,000 messages / 1,000", peaks[1] / peaks[0], 15, detail)
+    report("Memory, 10,000 messages / 1,000", peaks[1] / peaks[0], 13, detail)
 
 
 def _translations(language):
