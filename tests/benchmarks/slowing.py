@@ -43,7 +43,10 @@ def slow_host(folder, megabits):
                     start = max(free_at[0], time.monotonic() - 0.02)
                     due = free_at[0] = start + 8 * len(chunk) / (megabits * 1e6)
                 time.sleep(max(0, due - time.monotonic()))
-                output.write(chunk)
+                try:
+                    output.write(chunk)
+                except ConnectionError:  # The visit ended before Python had arrived.
+                    return
 
         def log_message(self, *_):
             pass
