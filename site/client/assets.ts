@@ -5,11 +5,13 @@ import { settings, siteRoot, t } from "./settings.ts";
 export type Progress = (fraction: number) => void;
 
 const STALL_MS = 30_000;
+const HEAD_START_MS = 500;
 const downloads = new Map<string, Promise<ArrayBuffer>>();
 const received = new Map<string, number>();
 // A name holds its content's hash, so a cached copy is good until something fails.
 let cache: RequestCache = "force-cache";
 const watchers = new Set<() => void>();
+let turn: Promise<unknown> | undefined;
 
 function entry(name: string): { file: string; bytes: number } {
   const found = settings.assets[name];
@@ -94,6 +96,12 @@ export function distrustDownloads(): void {
   cache = "reload";
 }
 
+/** On a slow network, a small file would otherwise queue behind Python's megabytes. */
+export function giveWayTo(request: Promise<unknown>): void {
+  const waited = new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+  turn = Promise.race([request.catch(() => {}), waited]);
+}
+
 /** Hands over each file as soon as it is whole. */
 export async function download(
   names: string[],
@@ -105,6 +113,7 @@ export async function download(
     onProgress(sum((name) => received.get(name) ?? 0) / sum((name) => entry(name).bytes));
   watchers.add(watcher);
   try {
+    await turn;
     await Promise.all(names.map(async (name) => onFile(name, await fetchOnce(name))));
   } finally {
     watchers.delete(watcher);

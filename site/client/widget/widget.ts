@@ -1,4 +1,5 @@
 // A widget of any kind: it sends what a person does to Python, and applies each reply.
+import { giveWayTo } from "../assets.ts";
 import { find, readJson } from "../dom.ts";
 import { saveFile } from "../files.ts";
 import { inflated } from "../runtime/protocol.ts";
@@ -33,8 +34,6 @@ const UNPROMPTED = [
   "searcher",
   "vectors",
 ];
-
-const HEAD_START_MS = 500;
 
 function linkInAddress(): WidgetEvent[] {
   const { hash } = location;
@@ -101,15 +100,13 @@ export class Widget {
     this.#more = events;
   }
 
-  async start(): Promise<void> {
+  start(): Promise<void> {
     const file = this.root.dataset.ahead;
     if (file && !this.#form.inert && !this.#embedding?.fragment) {
       const arrived = fetch(new URL(file, siteRoot)).then((response) => response.arrayBuffer());
       // If any of this fails, the page only has to wait for Python.
       arrived.then((bytes) => this.#useAhead(bytes)).catch(() => {});
-      // On a slow network, this small file would otherwise queue behind Python's megabytes.
-      const waited = new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
-      await Promise.race([arrived.catch(() => {}), waited]);
+      giveWayTo(arrived);
     }
     return this.#connection.start();
   }

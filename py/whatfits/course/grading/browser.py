@@ -21,6 +21,8 @@ JUDGING_FACTOR = 4
 """As in client/lesson/runner.ts."""
 GRACE_SECONDS = 10
 """How long a browser may take to stop code, or to close, before it counts as hung."""
+_FLAGS = ["--js-flags=--no-opt --no-maglev"]
+"""Pyodide's JavaScript runs about once in each new Python, so optimising it is wasted work."""
 
 
 @contextmanager
@@ -53,7 +55,8 @@ class Browser:
     async def _open(self) -> Page:
         playwright = await self._closing.enter_async_context(async_playwright())
         # Playwright's two interfaces differ only in that this one's results are awaited.
-        launch = partial(playwright.chromium.launch, **launch_options(cast(Any, playwright)))
+        options = launch_options(cast(Any, playwright), _FLAGS)
+        launch = partial(playwright.chromium.launch, **options)
         try:
             # Playwright turns this off unless asked. It is a second wall, behind the page's own.
             chromium = await launch(chromium_sandbox=True)

@@ -19,6 +19,21 @@ function limitMemory(bytes: number): void {
   };
 }
 
+/** Emscripten compiles a tiny module for each of hundreds of functions, though few of them differ. */
+function sharingTinyModules(Module: typeof WebAssembly.Module): typeof WebAssembly.Module {
+  const made = new Map<string, WebAssembly.Module>();
+  return new Proxy(Module, {
+    construct(_, [bytes]) {
+      if (!(bytes instanceof Uint8Array && bytes.length < 100))
+        return new Module(bytes as BufferSource);
+      const key = bytes.join();
+      const module = made.get(key) ?? new Module(bytes as BufferSource);
+      made.set(key, module);
+      return module;
+    },
+  });
+}
+
 export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
   if (runtime.memoryLimit) {
     limitMemory(runtime.memoryLimit);
@@ -47,7 +62,8 @@ export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
   const { stackTraceLimit } = tracing;
   tracing.stackTraceLimit = 0;
   const { fetch } = globalThis;
-  const { instantiateStreaming } = WebAssembly;
+  const { instantiateStreaming, Module } = WebAssembly;
+  WebAssembly.Module = sharingTinyModules(Module);
   globalThis.fetch = async (url) =>
     new Response(String(url).endsWith(".zip") ? await library : null);
   // Pyodide only logs a failure to read its files, and then waits for ever.
@@ -77,6 +93,6 @@ export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
   } finally {
     tracing.stackTraceLimit = stackTraceLimit;
     globalThis.fetch = fetch;
-    WebAssembly.instantiateStreaming = instantiateStreaming;
+    Object.assign(WebAssembly, { instantiateStreaming, Module });
   }
 }
