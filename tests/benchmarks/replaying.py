@@ -22,7 +22,7 @@ from whatfits.core.agents.cache import CacheTerms
 
 # Always to a new value, since the page remembers its last few runs.
 EDITS = {
-    "WINDOW": ("[data-name=window]", ["ArrowRight"]),
+    "WINDOW": ("[data-name=window]", ["ArrowLeft"]),
     "timeline": ("[name=call]", ["Home", "End"]),
 }
 
