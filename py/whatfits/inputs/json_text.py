@@ -3,12 +3,14 @@
 import json
 import math
 import re
+from itertools import accumulate
 from typing import Any
 
 from whatfits.inputs.errors import InputError, excerpt
 from whatfits.inputs.text import decode
 
 MAX_DEPTH = 100
+_DEPTH_STEPS = dict.fromkeys("[{(", 1) | dict.fromkeys("]})", -1)
 _OPENING_FENCE = r"\s*(`{3,}|~{3,})[ \t]*[\w-]*"
 NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 """Files that were joined end to end have a byte-order mark at each seam."""
@@ -20,11 +22,9 @@ def _between_quotes(text: str) -> list[str]:
 
 def check_brackets(outside_strings: str) -> None:
     # A parser recurses in C, and in a browser that overflow kills the interpreter.
-    depth = 0
-    for bracket in re.finditer(r"[][{}()]", outside_strings):
-        depth += 1 if bracket[0] in "[{(" else -1
-        if depth > MAX_DEPTH:
-            raise InputError("too_deep", most=MAX_DEPTH)
+    steps = filter(None, map(_DEPTH_STEPS.get, outside_strings))
+    if max(accumulate(steps, initial=0)) > MAX_DEPTH:
+        raise InputError("too_deep", most=MAX_DEPTH)
 
 
 def _check_depth(text: str) -> None:
