@@ -1,5 +1,6 @@
 """A longer visit: the next stage, the first Check, and memory after many edits and Stops."""
 
+import re
 import time
 
 from tests.benchmarks.editing import renderer_megabytes
@@ -10,6 +11,8 @@ from whatfits.course.authoring.lessons import lesson_folders
 IDLE = "[data-widget][data-state=live]:not([data-busy])"
 TYPING_SECONDS = 10
 SOLUTION = (lesson_folders()["window"] / "solution.py").read_text(encoding="utf-8")
+FILES = """performance.getEntriesByType("resource")
+  .map((each) => [each.name, each.transferSize, each.decodedBodySize])"""
 EDIT = """async (count) => {
   const widget = document.querySelector("[data-widget]");
   const fields = [...widget.querySelectorAll("[type=range], [data-key=obs] [name=content]")];
@@ -55,8 +58,8 @@ def run(browser, site):
         for slug in ("tokens", "window"):
             page.goto(f"{site}lessons/{slug}/")
             page.wait_for_selector(IDLE)
-        files = "performance.getEntriesByType('resource').filter((e) => e.name.endsWith('.bin'))"
-        sizes = page.evaluate(f"{files}.map((each) => each.transferSize)")
+        files = page.evaluate(FILES)
+        sizes = [sent for name, sent, _ in files if re.search(r"/py[^/]*\.bin$", name)]
         report(
             "Bytes of the runtime sent again on the next stage",
             sum(sizes),
@@ -72,6 +75,10 @@ def run(browser, site):
         report(
             "The first Check / a later one", first / usual, None, f"{first:.2f} s, {usual:.2f} s"
         )
+
+        widgets = {name for name, _, _ in files if "/editor-" not in name}
+        fetched = sum(size for name, _, size in page.evaluate(FILES) if name not in widgets)
+        report("MB more for the first exercise", fetched / 1e6, 2.5)
 
         page.evaluate(EDIT, 300)  # Past the depth of undo, and until the compilers have settled.
         stop(page, 2)

@@ -108,7 +108,10 @@ export class Runner {
   /** Ends the learner's Python, with all that ran in it, and starts the next. */
   renew(): Promise<unknown> {
     this.#learner.stop();
-    return this.warm();
+    // Started first, the judge holds the compiled code that Chromium shares with each later Python.
+    const both = this.#judge.get().then(() => this.warm());
+    both.catch(() => {});
+    return both;
   }
 
   async check(work: Work, onRunning?: () => void, seconds = CHECK_SECONDS): Promise<Result> {
