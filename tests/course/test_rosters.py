@@ -146,3 +146,10 @@ def test_moodles_gradebook_goes_by_the_folders_name_and_never_guesses_between_na
         "Participant 55,Student Two,-,31.25",
         "Participant 56,Student Two,-,31.25",
     ]
+
+
+@pytest.mark.parametrize(("maximum", "said"), [("", "no maximum"), (0, "a maximum of “0”")])
+def test_a_column_without_points_is_named(tmp_path, maximum, said):
+    table = [CANVAS[0], [*CANVAS[2][:5], maximum], *CANVAS[3:]]
+    with pytest.raises(CourseError, match=rf"“Week 1 \(77\)” has {said}\."):
+        column_for(read_roster(saved(tmp_path, table)), "Week 1", 4)

@@ -20,19 +20,19 @@ class Column(NamedTuple):
     out_of: float
 
 
-def _maximum(text: str, roster: Roster) -> float:
-    if not re.fullmatch(r"[0-9]{1,6}([.,][0-9]+)?", text) or not (
-        n := float(text.replace(",", "."))
-    ):
-        problem = f"the marks cannot be scaled to a maximum of “{excerpt(text)}”. Give it points."
+def _scaled(heading: str, maximum: str, roster: Roster) -> Column:
+    is_number = re.fullmatch(r"[0-9]{1,6}([.,][0-9]+)?", maximum)
+    if not (out_of := float(maximum.replace(",", ".")) if is_number else 0):
+        has = f"a maximum of “{excerpt(maximum)}”" if maximum else "no maximum"
+        problem = f"the column “{heading}” has {has}. Give it points in the LMS, and export again."
         raise CourseError(problem, roster.file)
-    return n
+    return Column(heading, out_of)
 
 
 def column_for(roster: Roster, title: str, out_of: float) -> Column:
     """The LMS's own, with its own maximum, if it has one of this title. Otherwise a new one."""
     if roster.kind == WORKSHEET:
-        return Column("Grade", _maximum(roster.students[0].cells.get("maximum grade", ""), roster))
+        return _scaled("Grade", roster.students[0].cells.get("maximum grade", ""), roster)
     own = re.compile(rf"{re.escape(' '.join(title.casefold().split()))}( \([0-9]+\))?")
     found = [name for name in roster.headings if roster.kind == CANVAS and own.fullmatch(name)]
     if len(found) > 1:
@@ -40,9 +40,7 @@ def column_for(roster: Roster, title: str, out_of: float) -> Column:
         raise CourseError(problem, roster.file)
     if not found:
         return Column(title, out_of)
-    return Column(
-        roster.headings[found[0]], _maximum(roster.points_possible.get(found[0], ""), roster)
-    )
+    return _scaled(roster.headings[found[0]], roster.points_possible.get(found[0], ""), roster)
 
 
 def gradebook(roster: Roster, column: Column, shares: Mapping[Student, float]) -> bytes:
