@@ -51,6 +51,16 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(page, site, built, langu
     assert found == []
 
 
+def test_every_stage_fits_a_phone(page, site):
+    hold(page, "**/py*.bin")
+    page.set_viewport_size({"width": 360, "height": 720})
+    widths = {}
+    for slug in lesson_folders():
+        page.goto(f"{site}lessons/{slug}/")
+        widths[slug] = page.evaluate("document.documentElement.scrollWidth")
+    assert widths == dict.fromkeys(lesson_folders(), 360)
+
+
 @pytest.mark.parametrize("slug", lesson_folders() if IS_EVERY_PAGE else ["trust"])
 def test_each_picture_of_a_stage_has_text_and_no_control_that_needs_a_mouse(page, site, slug):
     hold(page, "**/py*.bin")
