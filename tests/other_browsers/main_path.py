@@ -56,7 +56,11 @@ class Learner:
     def check(self, code):
         self.reach("[data-editor]")
         self.driver.execute_script(PASTE, self.select_all(".cm-content"), code)
-        self.click("[data-check]")
+        button = self.reach("[data-check]")
+        self.driver.execute_script("arguments[0].focus()", button)
+        # An emulated GPU paints long after a scroll, and would use up the Check's time limit.
+        WebDriverWait(self.driver, 90).until(lambda _: share_of_a_core("llvmpipe") < 0.05)
+        button.send_keys(Keys.ENTER)
 
 
 def solution(slug):
@@ -107,7 +111,8 @@ def replay_and_capstone(learner):
     learner.click("[data-action=task][value='4']")
     learner.see("[data-lost=CL-90412]")
     learner.check(solution("capstone"))
-    assert learner.see("[data-exercise][data-idea]").get_attribute("data-idea") == "passed"
+    idea = learner.see("[data-exercise][data-idea]").get_attribute("data-idea")
+    assert idea == "passed", idea
 
 
 def transcript(learner):
@@ -141,8 +146,8 @@ def save_for_offline(learner):
     assert learner.driver.execute_script("return Boolean(navigator.serviceWorker.controller)")
 
 
-def workers_share_of_a_core():
-    """Over half a second, for the browser's threads that run workers. Only Linux tells it."""
+def share_of_a_core(threads="(Dedicated|DOM |WebCore: )Worker"):
+    """Over half a second, for the browser's threads of those names. Only Linux tells it."""
 
     def ticks():
         found = {}
@@ -151,7 +156,7 @@ def workers_share_of_a_core():
         ):
             with suppress(OSError):
                 name, _, fields = file.read_text().rpartition(")")
-                if re.search("(Dedicated|DOM |WebCore: )Worker", name):
+                if re.search(threads, name):
                     found[file] = sum(map(int, fields.split()[11:13]))
         return found
 
@@ -167,10 +172,10 @@ def stop_ends_a_long_call_into_c(learner):
     learner.see("[data-exercise][data-idea=missing]")
     learner.check("sum(range(10**15))")
     wait = WebDriverWait(learner.driver, 30, poll_frequency=0.01)
-    wait.until(lambda _: workers_share_of_a_core() > 0.4, "the call keeps a core busy")
+    wait.until(lambda _: share_of_a_core() > 0.4, "the call keeps a core busy")
     learner.click("[data-stop]")
     learner.see("[data-exercise][data-idea=stop-pressed]")
-    wait.until(lambda _: workers_share_of_a_core() < 0.05, "the call ends")
+    wait.until(lambda _: share_of_a_core() < 0.05, "the call ends")
 
 
 def new_stages(learner):
@@ -179,7 +184,8 @@ def new_stages(learner):
         learner.click("[data-start]")
         learner.see(f"{IDLE} [data-goals]")
         learner.check("import csv\n" * (slug == "memory") + solution(slug))
-        assert learner.see("[data-exercise][data-idea]").get_attribute("data-idea") == "passed"
+        idea = learner.see("[data-exercise][data-idea]").get_attribute("data-idea")
+    assert idea == "passed", idea
 
 
 def model(learner):
