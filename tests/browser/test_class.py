@@ -35,6 +35,21 @@ def test_a_clicker_steps_through_a_stage_and_nothing_is_saved(new_page, site):
     assert findings(page) == []
 
 
+def test_a_state_that_a_slide_names_is_a_link_to_its_own_slide(page, site):
+    page.goto(site + "present/position/")
+    Widget(page).live()
+    slide = page.locator("[data-slide]:visible")
+    number = page.locator("[data-slide]").evaluate_all(
+        "slides => 1 + slides.findIndex((each) => each.querySelectorAll('[data-try]').length > 1)"
+    )
+    page.goto(site + f"present/position/#{number}")
+    expect(slide.get_by_role("link").first).to_have_attribute("aria-current", "step")
+    slide.get_by_role("link").nth(1).click()
+    expect(page.locator("[data-slide-number]")).to_contain_text(f"{number + 1} /")
+    expect(slide.get_by_role("link").nth(1)).to_have_attribute("aria-current", "step")
+    expect(slide.locator("[aria-current]")).to_have_count(1)
+
+
 def test_from_the_link_to_the_gradebook(page, site, tmp_path):
     page.goto(site + "assignment/")
     for name in ("2. The window is a budget", "3. Tokens"):

@@ -114,7 +114,7 @@ class Pages:
         address, embed = f"lessons/{lesson.slug}/", f"embed/{lesson.slug}/"
         self._add(address, "lesson", locks=lesson.kind.locks, **values)
         self._add(embed, "embed/stage", full=address, **values)
-        self._add(f"present/{lesson.slug}/", "present", slides=[*slides_of(lesson)], **values)
+        self._add(f"present/{lesson.slug}/", "present", slides=slides_of(lesson), **values)
         # With no text to bring its controls in, a widget starts with the stage's usual ones.
         values["widget"] = self._drawn(replace(lesson.widget, opens_with=None))
         for part in ("widget", "exercise"):

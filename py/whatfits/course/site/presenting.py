@@ -1,13 +1,16 @@
 """A stage as steps for a projector. Each has a few words, and a state of the widget."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import count, groupby
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.authoring.prose import Passage, as_sent
+
+_BUTTON = re.compile('<button type="button"')
 
 
 class Slide(NamedTuple):
@@ -35,23 +38,31 @@ def _closing_list(passages: Sequence[Passage | str]) -> Iterator[Slide]:
         yield Slide("list", _list([each.text for each in items]), None, texts[last][-1].text)
 
 
-def slides_of(lesson: Lesson) -> Iterator[Slide]:
+def _with_links(text: Markup, first_slide: int) -> Markup:
+    """Each button as a link to its own slide. Unlike a button, a link wraps with its sentence."""
+    numbers = count(first_slide)
+    html = _BUTTON.sub(lambda _: f'<a href="#{next(numbers)}"', str(text))
+    return Markup("<p>{}</p>").format(Markup(html.replace("</button>", "</a>")))
+
+
+def slides_of(lesson: Lesson) -> list[Slide]:
     """In the lesson's own order, so that nothing gives the prediction away."""
     heading, start, prediction = Markup(), _trying(as_sent({})), lesson.prediction
-    yield Slide("title", lesson.summary, start)
+    slides = [Slide("title", lesson.summary, start)]
     for each in lesson.passages:
         if isinstance(each, Passage):
             heading = each.text if each.place == "heading" else heading
-            for changes in each.tries:
-                text = Markup("<p>{}</p>").format(each.text)
-                yield Slide("state", text, _trying(changes), heading)
+            text = _with_links(each.text, len(slides) + 1)
+            slides += [Slide("state", text, _trying(changes), heading) for changes in each.tries]
         elif each == "predict":
-            yield Slide("vote", prediction.question, start)
-            yield Slide("reveal", prediction.explanation, _trying(as_sent(prediction.shows)))
+            outcome = _trying(as_sent(prediction.shows))
+            slides.append(Slide("vote", prediction.question, start))
+            slides.append(Slide("reveal", prediction.explanation, outcome))
         elif each == "challenge":
-            yield Slide("challenge", lesson.challenge["task"], {"action": "challenge"})
+            slides.append(Slide("challenge", lesson.challenge["task"], {"action": "challenge"}))
         elif each in ("study", "figure"):
-            yield Slide(each, Markup(), None, heading)
-    yield from _closing_list(lesson.passages)
+            slides.append(Slide(each, Markup(), None, heading))
+    slides += _closing_list(lesson.passages)
     if lesson.guide.discuss:
-        yield Slide("discuss", _list(lesson.guide.discuss), None)
+        slides.append(Slide("discuss", _list(lesson.guide.discuss), None))
+    return slides
