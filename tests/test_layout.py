@@ -28,11 +28,6 @@ def test_no_class_name_means_two_things():
     assert [name for name, count in names.items() if count > 1 and name[0] != "_"] == []
 
 
-def test_every_public_name_is_in_the_manual():
-    listed = (ROOT / "docs/library.md").read_text().partition("## Names by idea")[2]
-    assert re.findall(r"`(\w+)`", listed) == whatfits.__all__
-
-
 def test_the_source_page_has_all_of_core_by_idea_and_its_released_anchors():
     page = built_in_site()["source/index.html"].decode()
     core = PACKAGE / "core"

@@ -1,56 +1,72 @@
-"""A program written against a release keeps working. tests/surface.py says how to promise more."""
+"""What the user docs show is public, and nothing else is. test_docs.py runs their examples."""
 
+import ast
 import inspect
-import json
+import pkgutil
+import re
 
-import pytest
+import whatfits
+from support import ROOT, built_in_site
+from whatfits.cli import _parser
 
-import surface
-from support import SAMPLES
-
-PROMISED = json.loads((SAMPLES / "surface.json").read_text(encoding="utf-8"))
-
-
-def parsed(parameters):
-    return list(inspect.signature(eval(f"lambda {parameters[1:-1]}: 0")).parameters.values())
-
-
-def accepts_every_call(old, new):
-    old, new = parsed(old), parsed(new)
-    by_name = {each.name: each for each in new}
-    positional = [each.name for each in old if each.kind < each.KEYWORD_ONLY]
-    still_positional = [each.name for each in new if each.kind < each.KEYWORD_ONLY]
-    added = [each for each in new if each.name not in {earlier.name for earlier in old}]
-    return (
-        still_positional[: len(positional)] == positional
-        and all(each.name in by_name for each in old)
-        and all(each.default in (each.empty, by_name[each.name].default) for each in old)
-        and all(each.default is not each.empty for each in added)
-    )
+FOR_CONTRIBUTORS = ("architecture.md", "changelog.md", "performance.md")
+PAGES = {
+    file.name: file.read_text(encoding="utf-8")
+    for file in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))
+    if file.name not in FOR_CONTRIBUTORS
+}
+PUBLIC = {name: getattr(whatfits, name) for name in whatfits.__all__}
 
 
-@pytest.mark.parametrize(
-    ("new", "is_kept"),
-    [
-        ("(a, b=1, d=0, *, c=2, e=3)", True),
-        ("(a=0, b=1, c=2)", True),
-        ("(b, a=1, *, c=2)", False),
-        ("(a, *, b=1, c=2)", False),
-        ("(a, b=5, *, c=2)", False),
-        ("(a, b=1)", False),
-        ("(a, b=1, *, c=2, e)", False),
-    ],
-)
-def test_what_counts_as_a_break(new, is_kept):
-    assert accepts_every_call("(a, b=1, *, c=2)", new) is is_kept
+def shown(pattern, pages=PAGES):
+    found = {match for page in pages for match in re.findall(pattern, PAGES[page], re.MULTILINE)}
+    assert found
+    return sorted(found)
 
 
-def test_every_promised_name_takes_the_same_calls():
-    now, promised = surface.names(), PROMISED["names"]
-    assert promised.keys() - now.keys() == set()
-    assert [n for n, old in promised.items() if old and not accepts_every_call(old, now[n])] == []
+def test_the_manual_lists_the_names_that_the_package_exports():
+    listed = PAGES["library.md"].partition("## Names by idea")[2]
+    assert re.findall(r"`(\w+)`", listed) == whatfits.__all__
 
 
-@pytest.mark.parametrize("part", ["flags", "addresses"])
-def test_every_promised_flag_and_address_is_there(part):
-    assert set(PROMISED[part]) - set(getattr(surface, part)()) == set()
+def test_a_name_that_is_shown_with_its_module_can_be_imported():
+    for name in shown(r"`(whatfits(?:\.\w+)+)"):
+        assert pkgutil.resolve_name(name)
+
+
+def test_a_call_that_is_shown_suits_its_function():
+    for text in shown(rf"`((?:{'|'.join(PUBLIC)})\([^`]*\))`"):
+        for call in ast.walk(ast.parse(text)):
+            if isinstance(call, ast.Call) and getattr(call.func, "id", "") in PUBLIC:
+                keywords = {each.arg: each.value for each in call.keywords}
+                inspect.signature(PUBLIC[call.func.id]).bind_partial(*call.args, **keywords)
+
+
+def test_each_word_in_the_librarys_manual_is_a_name_a_field_a_parameter_or_a_value():
+    known = {*PUBLIC, "True", "False", "ValueError", "TypeError", "model"}
+    for value in PUBLIC.values():
+        known |= {*dir(value), *getattr(value, "__annotations__", ())}
+    for file in (ROOT / "py/whatfits/core").rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.arg):
+                known.add(node.arg)
+            elif isinstance(node, ast.Attribute):
+                known.add(node.attr)
+            elif isinstance(node, ast.Constant):
+                known.add(node.value)
+    assert set(shown(r"`(\w+)`", ["library.md", "agents.md"])) - known == set()
+
+
+def test_a_command_that_is_shown_has_its_flags():
+    commands = _parser()._subparsers._group_actions[0].choices
+    flags = {name: set(command._option_string_actions) for name, command in commands.items()}
+    for name, rest in shown(r"(?:^|`)whatfits (\w+) ([^`\n]*)"):
+        if name in flags or "--" in rest:  # A sentence may start with the project's name too.
+            assert set(re.findall(r"--[\w-]+", rest)) <= flags[name]
+    of_build_py = re.findall(r'"(--[\w-]+)"', (ROOT / "py/tooling/commands.py").read_text())
+    assert set(shown(r"`(--[\w-]+)")) - set(of_build_py).union(*flags.values()) == set()
+
+
+def test_an_address_that_is_shown_is_in_the_site():
+    addresses = [each.replace("SLUG", "window") for each in shown(r"`/((?:[\w-]+/)+)`")]
+    assert [each for each in addresses if f"{each}index.html" not in built_in_site()] == []
