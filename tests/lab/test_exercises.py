@@ -58,6 +58,35 @@ def test_each_way_of_failing_has_its_own_feedback(code, idea):
     assert idea in LESSONS["window"].exercise.feedback or load_strings()(f"feedback.{idea}")
 
 
+@pytest.mark.parametrize(
+    ("line", "idea", "shown"),
+    [
+        ("return items.split(“ ”)", "curly-quote", '“  →  "'),
+        ("return 'a\u2019", "curly-quote", "\u2019  →  '"),
+        ('print("你好\uff0c世界”\uff09', "curly-quote", '”  →  "'),
+        ("for key in items\uff1a pass", "full-width", "\uff1a  →  :"),
+        ("return [1\uff0c2]", "full-width", "\uff0c  →  ,"),
+        ("return items。pop()", "full-width", "。  →  ."),
+        ("return window \u2013 1", "full-width", "\u2013  →  -"),
+        ("return\u3000[]", "invisible-space", "return[U+3000][]"),
+        ("kept = []\n  \xa0 return kept", "invisible-space", "  [U+00A0] return kept"),
+        ("return \u200b[]", "invisible-character", "return [U+200B][]"),
+        ('return "“a”\uff1a\xa0" +  # \uff08b\uff09', "syntax", ""),
+        ("print('it\u2019s)", "syntax", ""),
+        ("return €", "syntax", ""),
+    ],
+)
+def test_a_lookalike_character_is_shown_with_what_to_type(line, idea, shown):
+    result = submit(pack_that(line)).check()
+    assert result.idea == idea and result.where.endswith(shown)
+    assert result.traceback.startswith("Line ")
+    assert all(f"feedback.{idea}" in load_strings(each).messages for each in ("en", "zh"))
+
+
+def test_lookalike_characters_in_strings_and_comments_do_no_harm():
+    assert submit(f'"“a”\uff1a\xa0"  # \uff08b\u200b\uff09\n{SOLUTION}').check().idea == "passed"
+
+
 # In the capstone, a constant prompt is told which invariant it breaks, and the library is allowed.
 BY_HAND = [slug for slug in LESSONS if slug != "capstone"]
 

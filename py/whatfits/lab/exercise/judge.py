@@ -20,6 +20,7 @@ from whatfits.lab.exercise.checks import (
 )
 from whatfits.lab.exercise.display import show, show_call
 from whatfits.lab.exercise.learner import clipped
+from whatfits.lab.exercise.lookalikes import find_lookalike
 from whatfits.lab.exercise.naming import Trial, is_example, mistake_in
 from whatfits.lab.exercise.remote import GARBLED, Asking, Broken, Notes, Wire, called
 from whatfits.lab.exercise.running import Raised
@@ -92,7 +93,8 @@ class Judge:
             return _broken_off(broken)
         if idea or not callable(self._wire.names.get(self._checks.function_name)):
             traceback, printed = self._loading.traceback, self._loading.printed
-            return Result(idea or "missing", traceback=traceback, printed=printed)
+            idea, where = (idea == "syntax" and find_lookalike(self._code)) or (idea, "")
+            return Result(idea or "missing", where=where, traceback=traceback, printed=printed)
         return self._wire.described
 
     def check(self) -> Asking[Result]:
