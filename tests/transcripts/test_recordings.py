@@ -120,6 +120,15 @@ def test_each_request_of_a_recording_is_found_once():
     ]
 
 
+def test_a_recorded_request_whose_input_is_a_text_is_read_as_the_bare_body_is():
+    body = {"model": "gpt-5", "instructions": SYSTEM, "input": "Name a river."}
+    bodies = {"model": "text-embedding-3-small", "input": "A river."}, body
+    entries = [{"request": {"postData": {"text": json.dumps(each)}}} for each in bodies]
+    fitted, bare = fit_transcript({"log": {"entries": entries}}, 500), fit_transcript(body, 500)
+    assert (fitted.decisions, fitted.format) == (bare.decisions, "openai-responses")
+    assert fitted.data == {"log": {"entries": entries}}
+
+
 def test_a_spans_instructions_and_tools_are_counted():
     data = span(writers.opentelemetry(shop(1)))
     data["attributes"]["gen_ai.system_instructions"] = json.dumps(

@@ -9,7 +9,6 @@ from whatfits.transcripts.formats.registry import FORMATS, is_list_of_messages, 
 from whatfits.transcripts.formats.shared.format import Clues, Format
 from whatfits.transcripts.formats.shared.images import image_tokens
 from whatfits.transcripts.formats.shared.messages import ROLES, with_outputs_found
-from whatfits.transcripts.formats.shared.usage import count_in_response
 from whatfits.transcripts.model import Entry, Transcript, TranscriptFinding
 from whatfits.transcripts.objects import as_plain
 from whatfits.transcripts.paths import Path, follow
@@ -54,7 +53,8 @@ def _as_it_lies(value: Any, outer: Path) -> Conversation | None:
     records = follow(body, path[-1:])
     records = records if isinstance(records, list) else []
     field = path[-1] if isinstance(path[-1], str) else ""
-    return Conversation((*outer, *path), records, body, field, count_in_response(value), outer)
+    holders = tuple(follow(value, path[:n]) for n in reversed(range(len(path))))
+    return Conversation((*outer, *path), records, body, field, outer, holders)
 
 
 def _may_be_recording(value: Any, found: Conversation | None) -> bool:
@@ -110,4 +110,4 @@ def read_conversation(found: Conversation) -> Transcript:
         for part, size, detail in entry.images:
             part.hidden_cost = image_tokens(size, detail, format.model(body))
     rules = format.rules(body, messages)
-    return Transcript(format.name, body, records, header, messages, faults, rules, found.recorded)
+    return Transcript(format.name, body, records, header, messages, faults, rules, found.usage)

@@ -54,6 +54,22 @@ class Image(NamedTuple):
     detail: object
 
 
+class Usage(NamedTuple):
+    """The vendor's own count of one call, in tokens."""
+
+    input: int
+    """The whole request, with what was read from the cache or written to it."""
+    output: int | None = None
+    """The whole response, with its reasoning."""
+    reasoning: int | None = None
+    cached: int = 0
+    """The part of the input that was read from the prompt cache."""
+    written: int = 0
+    """The part of the input that was written to the prompt cache."""
+    written_for_an_hour: int = 0
+    """The part of `written` that is kept for an hour, which costs more."""
+
+
 @dataclass(eq=False)
 class Entry:
     """One message; or, with no index, a field of the request such as `tools`."""
@@ -92,8 +108,8 @@ class Entry:
     """Why it is required whatever its role, if it is."""
     is_named: bool = field(default=False, init=False)
     has_uncounted: bool = field(default=False, init=False)
-    recorded: int | None = field(default=None, init=False)
-    """The vendor's count of the request that this message answered."""
+    usage: Usage | None = field(default=None, init=False)
+    """Of the call that began this turn. On an aside, of a call that is no turn here."""
     cost: int = field(default=0, init=False)
 
     @property
@@ -156,8 +172,8 @@ class Transcript:
     """One for each record."""
     faults: list[TranscriptFinding]
     rules: Rules
-    recorded: int | None = None
-    """The vendor's count of the whole request."""
+    usage: Usage | None = None
+    """Of the call that sent this whole request."""
 
     @property
     def entries(self) -> list[Entry]:

@@ -9,13 +9,21 @@ from typing import Any, NamedTuple
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.json_text import parse_json_values
 from whatfits.transcripts.formats.registry import is_list_of_messages, own_path
-from whatfits.transcripts.formats.shared.usage import count_in_response
+from whatfits.transcripts.formats.shared.usage import find_usage, whole_number
+from whatfits.transcripts.model import Usage
 from whatfits.transcripts.paths import Lens, Path
 
 CHILDREN = ("observations", "child_runs", "children", "spans")
 _REQUEST = r"(?i)messages|input|prompt|contents|history|request|conversation"
 _RESPONSE = r"(?i)output|response|completion|choices|candidates|result"
 _NUMBERED = r"(gen_ai\.prompt|llm\.input_messages)\.\d+\."
+# With a dot, these are attributes of a span.
+_MAX_TOKENS = r"(?i)(.*\.)?(max_?(completion|output|new)?_?tokens|num_predict)"
+_SETTINGS = (
+    r"(?i)(.*\.)?((generation|inference)?_?config|(model|invocation)?_?param(eter)?s"
+    r"|(model)?_?settings|options|extra)"
+)
+_NOT_FOR_CHAT = r"(?i)embed|moderation|tts|voyage"
 _WRAPPING = r"\.(?:message|message_content|tool_call)(?=\.)"
 
 
@@ -27,10 +35,33 @@ class Conversation(NamedTuple):
     body: Mapping[str, Any]
     field: str = ""
     """The name in `body` that it is under."""
-    recorded: int | None = None
-    """The vendor's count of it."""
     request: Path = ()
     """The way to its own request, in a file that holds more than that."""
+    holders: tuple[Mapping[str, Any], ...] = ()
+    """The objects around it, innermost first, such as a request and the HAR entry that has it."""
+
+    @property
+    def usage(self) -> Usage | None:
+        if "all_messages" in self.field:  # The count beside these is the sum over a run's calls.
+            return None
+        return next(filter(None, map(find_usage, self.holders)), None)
+
+    @property
+    def max_tokens(self) -> int:
+        """The most tokens that the request allows for its answer, or 0 if it does not say."""
+        return next(filter(None, map(_max_tokens, self.holders)), 0)
+
+
+def _max_tokens(fields: Mapping[str, Any], depth: int = 0) -> int:
+    for name, value in fields.items():
+        if re.fullmatch(_MAX_TOKENS, str(name)) and (most := whole_number(value)):
+            return most
+        if depth < 2 and re.fullmatch(_SETTINGS, str(name)):
+            with suppress(InputError):  # A span has its settings as JSON text.
+                inner = JSON_TEXT.open(value) if may_be_json(value) else value
+                if isinstance(inner, dict) and (most := _max_tokens(inner, depth + 1)):
+                    return most
+    return 0
 
 
 class _JsonText(Lens):
@@ -115,13 +146,18 @@ def may_be_json(value: Any) -> bool:
 
 
 def _found(path: Path, records: list[Any], holders: tuple[Any, ...], name: str) -> Conversation:
-    counts = (count_in_response(holder) for holder in reversed(holders))
-    # The count beside all of a run's messages is the sum over its calls.
-    recorded = None if "all_messages" in name else next(filter(None, counts), None)
     texts = [n + 1 for n, step in enumerate(path) if step is JSON_TEXT]
     request = path[: texts[-1]] if texts else path[:-1]
     body = {each: value for each, value in (holders or [{}])[-1].items() if each != name}
-    return Conversation(path, records, body, name, recorded, request)
+    return Conversation(path, records, body, name, request, holders[::-1])
+
+
+def _is_prompt_request(value: dict[str, Any], path: Path) -> bool:
+    """The Responses API takes a text in place of messages. So do models that hold no chat."""
+    model = str(value.get("model", ""))
+    is_chat = bool(model or "instructions" in value) and not re.search(_NOT_FOR_CHAT, model)
+    is_body = bool(path) and (path[-1] is JSON_TEXT or path[-1] in ("body", "parsed_body"))
+    return is_body and is_chat and isinstance(value.get("input"), str)
 
 
 def _search_fields(value: dict[str, Any], path: Path, holders: tuple[Any, ...]) -> list[Any]:
@@ -138,6 +174,8 @@ def _search_fields(value: dict[str, Any], path: Path, holders: tuple[Any, ...]) 
     if not found and any(re.match(_NUMBERED, name) for name in names):
         records = _NUMBERED_ATTRIBUTES.open(value)
         found = [_found((*path, _NUMBERED_ATTRIBUTES), records, holders, "")]
+    if not found and _is_prompt_request(value, path):
+        found = [_found((*path, "input"), [], holders, "input")._replace(body=value)]
     rest = [name for name in names if name not in requests and (name in CHILDREN or not found)]
     return found + under(rest)
 

@@ -14,12 +14,12 @@ TOLERATED_ERROR = 0.25
 def _both_counts(fitter: Fitter) -> tuple[int, int] | None:
     """Ours and the vendor's, of the last request for which the vendor's is recorded."""
     ours = fitter.total
-    if fitter.transcript.recorded:
-        return ours, fitter.transcript.recorded
+    if fitter.transcript.usage:
+        return ours, fitter.transcript.usage.input
     for entry in reversed(fitter.transcript.messages):
         ours -= entry.cost
-        if entry.recorded and entry.starts_a_turn:
-            return ours, entry.recorded
+        if entry.usage and entry.starts_a_turn:
+            return ours, entry.usage.input
     return None
 
 

@@ -6,7 +6,9 @@ from typing import Any
 from whatfits.transcripts.formats.shared.format import Body, Clues, Format, Mends, Sign, relinked
 from whatfits.transcripts.formats.shared.messages import read_message, spelling_of
 from whatfits.transcripts.formats.shared.parts import fields_of, items_of
-from whatfits.transcripts.model import Entry, Transcript, aside
+from whatfits.transcripts.formats.shared.unknown import as_text
+from whatfits.transcripts.formats.shared.usage import joined, read_usage
+from whatfits.transcripts.model import Entry, Transcript, Usage, aside
 from whatfits.transcripts.paths import Path
 
 _UNSENT = frozenset(("stop_reason", "stop_sequence", "stop_details", "context_management"))
@@ -16,9 +18,21 @@ def _is_side_chain(line: dict[str, Any]) -> bool:
     return bool(line.get("isSidechain") or line.get("parent_tool_use_id"))
 
 
-def _last_compaction(records: list[Any]) -> int:
-    boundaries = (n for n, line in enumerate(records) if line.get("subtype") == "compact_boundary")
-    return max((n for n in boundaries if not _is_side_chain(records[n])), default=0)
+def _is_spoken(line: dict[str, Any]) -> bool:
+    """Claude Code writes its own errors as replies of a model called "<synthetic>"."""
+    return isinstance(line.get("message"), dict) and line["message"].get("model") != "<synthetic>"
+
+
+def _usages(records: list[Any]) -> dict[int, Usage | None]:
+    """By each response's first line. Its blocks have a line each, and they all repeat the usage."""
+    responses: dict[str | int, list[int]] = {}
+    for index, line in enumerate(records):
+        if "usage" in (message := fields_of(line.get("message"))):
+            responses.setdefault(as_text(message.get("id")) or index, []).append(index)
+    return {
+        lines[0]: joined(read_usage(records[n]["message"]["usage"]) for n in lines)
+        for lines in responses.values()
+    }
 
 
 def _preserved(records: list[Any], boundary: int) -> list[int]:
@@ -66,20 +80,22 @@ class ClaudeCode(Format):
     def read(self, records: list[Any], body: Body) -> Iterator[Entry]:
         for index, record in enumerate(records):
             spelling_of(record, "type", index)
-        spoken = {n for n, line in enumerate(records) if isinstance(line.get("message"), dict)}
+        spoken = {n for n, line in enumerate(records) if _is_spoken(line)}
         # A sub-agent's own file is all side chain.
         main = {n for n in spoken if not _is_side_chain(records[n])} or spoken
-        start = _last_compaction(records)
+        start, usages = max(self.compactions(records), default=0), _usages(records)
         preserved = set(_preserved(records, start))
         last_role, last_id = "", None
         for index, line in enumerate(records):
             if index not in main or (index < start and index not in preserved):
-                yield aside(index)
+                entry = aside(index)
+                entry.usage = usages.get(index)
+                yield entry
                 continue
             message, spelling = line["message"], spelling_of(line, "type", index)
             entry = read_message(index, spelling, message, ("message",), _UNSENT)
-            if index < start:
-                entry.recorded = None  # That request held what has since been summarised.
+            # A request before the compaction held what has since been summarised.
+            entry.usage = usages.get(index) if index >= start else None
             if entry.role == "assistant":
                 entry.continues = last_id is not None and message.get("id") == last_id
                 last_id = message.get("id")
@@ -91,9 +107,14 @@ class ClaudeCode(Format):
             last_role = entry.role
             yield entry
 
+    def compactions(self, records: list[Any]) -> list[int]:
+        lines = (n for n, line in enumerate(records) if line.get("subtype") == "compact_boundary")
+        return [n for n in lines if not _is_side_chain(records[n])]
+
     def mend(self, transcript: Transcript, gone: Set[int | None]) -> Mends:
         records = transcript.records
-        mends, boundary = relinked(records, gone, "uuid", "parentUuid"), _last_compaction(records)
+        mends = relinked(records, gone, "uuid", "parentUuid")
+        boundary = max(self.compactions(records), default=0)
         if changes := _mend_preserved(records, boundary, gone):
             mends.setdefault(boundary, {}).update(changes)
         return mends

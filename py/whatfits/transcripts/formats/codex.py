@@ -8,7 +8,7 @@ from whatfits.transcripts.formats.shared.format import Body, Clues, Format, Sign
 from whatfits.transcripts.formats.shared.messages import new_entry, spelling_of
 from whatfits.transcripts.formats.shared.parts import absorb, fields_of, items_of
 from whatfits.transcripts.formats.shared.unknown import add_unknown
-from whatfits.transcripts.formats.shared.usage import input_tokens
+from whatfits.transcripts.formats.shared.usage import read_usage
 from whatfits.transcripts.model import Entry, Rules, aside
 
 # Codex says these itself, in the user's name.
@@ -50,6 +50,18 @@ def _read_line(index: int, line: dict[str, Any], start: int) -> tuple[Entry, Any
     return entry, item
 
 
+def _add_usage(entries: list[Entry], records: list[Any]) -> None:
+    """A line with a call's count follows the response, and may be written again later."""
+    turn, last_info = None, None
+    for entry, line in zip(entries, records, strict=True):
+        turn = entry if entry.starts_a_turn else turn
+        info = fields_of(fields_of(line.get("payload")).get("info"))
+        if info != last_info and (usage := read_usage(info.get("last_token_usage"))):
+            # A count that follows no new turn is of another call, such as the one for a summary.
+            (turn or entry).usage = usage
+            turn, last_info = None, info
+
+
 class Codex(Format):
     name, title, vendor = "codex", "Codex", "openai"
 
@@ -62,16 +74,13 @@ class Codex(Format):
         for index, record in enumerate(records):
             if not isinstance(record, dict):
                 spelling_of(record, "type", index)
-        compactions = (n for n, line in enumerate(records) if line.get("type") == "compacted")
-        start = max(compactions, default=0)
+        start = max(self.compactions(records), default=0)
         entries = [*as_responses(_read_line(n, line, start) for n, line in enumerate(records))]
-        turn = None
-        for entry, line in zip(entries, records, strict=True):  # A count follows its response.
-            turn = entry if entry.starts_a_turn else turn
-            usage = fields_of(fields_of(line.get("payload")).get("info")).get("last_token_usage")
-            if turn and not turn.recorded:
-                turn.recorded = input_tokens(usage)
+        _add_usage(entries, records)
         return iter(entries)
+
+    def compactions(self, records: list[Any]) -> list[int]:
+        return [n for n, line in enumerate(records) if line.get("type") == "compacted"]
 
     def rules(self, body: Body, messages: list[Entry]) -> Rules:
         return Rules(in_any_order=True)

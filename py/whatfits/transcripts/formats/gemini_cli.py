@@ -9,7 +9,7 @@ from whatfits.transcripts.formats.shared.format import Body, Clues, Format, Mend
 from whatfits.transcripts.formats.shared.messages import TEXT_KINDS, new_entry, spelling_of
 from whatfits.transcripts.formats.shared.parts import absorb, add_call, fields_of, items_of
 from whatfits.transcripts.formats.shared.unknown import add_strays, as_text
-from whatfits.transcripts.formats.shared.usage import input_tokens
+from whatfits.transcripts.formats.shared.usage import read_usage
 from whatfits.transcripts.model import Entry, Rules, Transcript, aside
 from whatfits.transcripts.paths import REMOVED
 
@@ -33,7 +33,7 @@ def _read_message(index: int, record: dict[str, Any], last: Entry | None) -> Ent
             where = ("toolCalls", n, "args")
             add_call(entry, call.get("name"), call.get("name"), call.get("args"), where)
         add_blocks(entry, call.get("result"), ("toolCalls", n, "result"), "result", add_part)
-    entry.recorded = input_tokens(record.get("tokens"))
+    entry.usage = read_usage(record.get("tokens"))
     add_strays(entry, record, _KNOWN)
     return entry
 
@@ -63,9 +63,12 @@ class GeminiCli(Format):
 
     def read(self, records: list[Any], body: Body) -> Iterator[Entry]:
         current, last = set(_current(records)), None
+        last_copies = {as_text(record.get("id")): n for n, record in enumerate(records)}
         for index, record in enumerate(records):
             if index not in current:
                 entry = aside(index)
+                if last_copies[as_text(record.get("id"))] == index:  # It was undone, but paid for.
+                    entry.usage = read_usage(record.get("tokens"))
             elif "$set" in record:
                 entry = new_entry(index, "user")
                 entry.required_as = "summary"
@@ -75,6 +78,9 @@ class GeminiCli(Format):
                 entry = _read_message(index, record, last)
             last = last if entry.role == "aside" else entry
             yield entry
+
+    def compactions(self, records: list[Any]) -> list[int]:
+        return [n for n, line in enumerate(records) if "messages" in fields_of(line.get("$set"))]
 
     def rules(self, body: Body, messages: list[Entry]) -> Rules:
         return Rules(is_partial=True)

@@ -23,7 +23,7 @@ from whatfits.transcripts.formats.shared.parts import (
     items_of,
 )
 from whatfits.transcripts.formats.shared.unknown import add_strays, add_unknown, as_text
-from whatfits.transcripts.formats.shared.usage import input_tokens
+from whatfits.transcripts.formats.shared.usage import read_usage
 from whatfits.transcripts.model import Entry, PartKind
 from whatfits.transcripts.paths import Path
 
@@ -96,7 +96,7 @@ class PydanticAi(Format):
             entry = new_entry(index, _SPEAKERS.get(spelling, spelling))
             add_blocks(entry, record.get("parts"), ("parts",), TEXT_KINDS[entry.role], _add_part)
             add_strays(entry, record, _KNOWN)
-            entry.recorded = input_tokens(record.get("usage"))
+            entry.usage = read_usage(record.get("usage"))
             entry.may_be_task = any(part.kind in ("user", "media") for part in entry.parts)
             yield settle_role(entry)
 

@@ -143,6 +143,10 @@ class Format(ABC):
     def rules(self, body: Body, messages: list[Entry]) -> Rules:
         return Rules()
 
+    def compactions(self, records: list[Any]) -> list[int]:
+        """The positions of the records at which a log replaces its history with a summary."""
+        return []
+
     def called_tools(self, entries: list[Entry]) -> set[str]:
         return {name for entry in entries for _, name in entry.calls}
 

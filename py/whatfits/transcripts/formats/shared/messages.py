@@ -14,7 +14,7 @@ from whatfits.transcripts.formats.shared.parts import (
     items_of,
 )
 from whatfits.transcripts.formats.shared.unknown import add_strays, add_unknown, as_text
-from whatfits.transcripts.formats.shared.usage import count_in_response, input_tokens
+from whatfits.transcripts.formats.shared.usage import usage_of_reply
 from whatfits.transcripts.model import Entry, Part, PartKind, Role
 from whatfits.transcripts.paths import Path
 
@@ -103,8 +103,7 @@ def _add_rest_of_reply(entry: Entry, fields: dict[str, Any], path: Path) -> None
         add_unknown(entry, fields["refusal"], "reply")
     entry.has_uncounted |= bool(fields.get("audio"))
     _add_thinking(entry, fields, path)
-    usage = fields.get("usage") or fields.get("usage_metadata")
-    entry.recorded = input_tokens(usage) or count_in_response(fields.get("extra"))
+    entry.usage = usage_of_reply(fields)
 
 
 def settle_role(entry: Entry) -> Entry:
