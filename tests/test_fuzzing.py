@@ -34,10 +34,10 @@ from whatfits.course.authoring.scaffold import new_course
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.gradebook import column_for, gradebook
 from whatfits.course.grading.homework import Homework, tasks_in
+from whatfits.course.grading.load_homework import MarkingFile
 from whatfits.course.grading.report import class_report
 from whatfits.course.grading.roster import read_roster
 from whatfits.course.grading.rows import Row
-from whatfits.course.grading.scheme import Scheme
 from whatfits.course.grading.spreadsheet import spreadsheet
 from whatfits.course.grading.submissions import load_submission
 from whatfits.course.recording.file import Recordings
@@ -279,7 +279,9 @@ def test_marking_files(tmp_path):
     tasks = tasks_in([LESSONS["window"], LESSONS["compaction"]])
 
     def read(file):
-        assert all(each.earned(None) == 0 for each in map(Scheme(file, LESSONS).applied_to, tasks))
+        assert all(
+            each.earned(None) == 0 for each in map(MarkingFile(file, LESSONS).applied_to, tasks)
+        )
 
     fuzz(file.read_bytes(), as_file(file, read), CourseError, with_odd_toml)
 

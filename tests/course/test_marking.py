@@ -15,9 +15,8 @@ from whatfits.course.authoring.manifest import read_manifest
 from whatfits.course.errors import CourseError, CourseWarning
 from whatfits.course.grading import gradescope
 from whatfits.course.grading.homework import Homework, Task, tasks_in
+from whatfits.course.grading.load_homework import load_homework, with_fair_seeds
 from whatfits.course.grading.report import class_report
-from whatfits.course.grading.scheme import with_fair_seeds
-from whatfits.course.grading.setting import set_homework
 from whatfits.course.grading.spreadsheet import spreadsheet
 from whatfits.course.resources import load_strings
 from whatfits.course.site.class_plans import plans_for
@@ -42,7 +41,7 @@ def mark(task, code, **options):
 
 
 def homework_from(marking, keys=("window",)):
-    return set_homework(read_manifest(), "en", None, Assignment(keys), marking, None)
+    return load_homework(read_manifest(), "en", None, Assignment(keys), marking, None)
 
 
 @pytest.mark.parametrize("key", TASKS)

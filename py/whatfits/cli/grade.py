@@ -16,13 +16,12 @@ from whatfits.course.errors import CourseError
 from whatfits.course.grading import gradescope
 from whatfits.course.grading.gradebook import column_for, gradebook
 from whatfits.course.grading.homework import Homework, in_figures
+from whatfits.course.grading.load_homework import MOST_SEED, load_homework, with_fair_seeds
 from whatfits.course.grading.matching import Matching, match
 from whatfits.course.grading.outputs import STANDARD_OUTPUT, Outputs, write
 from whatfits.course.grading.report import class_report
 from whatfits.course.grading.roster import read_roster
 from whatfits.course.grading.rows import Row, read_rows
-from whatfits.course.grading.scheme import MOST_SEED, with_fair_seeds
-from whatfits.course.grading.setting import set_homework
 from whatfits.course.grading.spreadsheet import one_line, spreadsheet
 from whatfits.course.grading.uploads import find_uploads
 from whatfits.course.resources import load_strings
@@ -131,7 +130,7 @@ def _grade(options: argparse.Namespace) -> int:
     rows, course = _read_class(options, outputs), read_manifest(options.course)
     language = options.language or course.languages[0]
     stages = None if options.stages is None else [*map(str.strip, options.stages.split(","))]
-    homework = set_homework(course, language, stages, assignment, options.marking, options.seed)
+    homework = load_homework(course, language, stages, assignment, options.marking, options.seed)
     if kind == "gradescope":
         rows = [gradescope.row_to_report(rows)]
     # Gradescope shows a student nothing but its results.json, so that must hold the reason.

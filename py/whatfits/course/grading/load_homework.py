@@ -1,13 +1,19 @@
-"""An instructor's marking file: a seed, points, weights and further checks. No build reads it."""
+"""From the command's options, and an instructor's marking file, to the homework that is marked."""
 
+import secrets
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from whatfits.course.assignment import Assignment
 from whatfits.course.authoring.course_file import CourseFile
+from whatfits.course.authoring.lessons import read_lesson
+from whatfits.course.authoring.manifest import Course
 from whatfits.course.errors import CourseError, warn
-from whatfits.course.grading.homework import PASSED, WHOLE, Task
+from whatfits.course.grading.homework import PASSED, WHOLE, Homework, Task, tasks_in
+from whatfits.course.resources import load_strings
+from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Each, Field, Name, Number, Table, Whole, check_names
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.in_process import Candidate
@@ -45,7 +51,7 @@ def _further_properties(task: Task, further: CourseFile) -> list[str]:
     return [*checks.further]
 
 
-class Scheme:
+class MarkingFile:
     def __init__(self, path: Path, slugs: Collection[str]) -> None:
         self._file = _read(path)
         data = self._file.versioned_toml("marking file", VERSION)
@@ -90,3 +96,41 @@ def with_fair_seeds(tasks: Sequence[Task], seed: int, tried: Collection[str]) ->
         return False
 
     return [replace(task, is_unseen=task.key not in tried or is_fair(task)) for task in tasks]
+
+
+def _check(option: str, names: Collection[str], known: Collection[str]) -> None:
+    try:
+        check_names(names, known)
+    except InputError as error:
+        raise CourseError(f"{option}: {load_strings().explain(error)}") from None
+
+
+def load_homework(
+    course: Course,
+    language: str,
+    stages: Sequence[str] | None,
+    assignment: Assignment | None,
+    marking: Path | None,
+    seed: int | None,
+) -> Homework:
+    _check("--language", [language], course.languages)
+    _check("--stages", stages or (), course.folders)
+    if assignment:
+        designs = (
+            f"{s}.design" for s, each in course.folders.items() if (each / "design").is_dir()
+        )
+        _check("--assignment", assignment.keys, [*course.folders, *designs])
+        stages = [key.partition(".")[0] for key in assignment.keys]
+    marking_file = MarkingFile(marking, course.folders) if marking else None
+    wanted = [each for each in course.folders.items() if stages is None or each[0] in stages]
+    lessons = [read_lesson(*each, language) for each in wanted]
+    tasks = tasks_in(lessons, assignment.keys if assignment else None)
+    if marking_file:
+        tasks, seed = (
+            [*map(marking_file.applied_to, tasks)],
+            marking_file.seed if seed is None else seed,
+        )
+        if not any(task.points for task in tasks):
+            raise CourseError("this leaves no exercise any points.", marking)
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    return Homework(tasks, seed, assignment.title if assignment else "", bool(assignment))
