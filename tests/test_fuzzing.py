@@ -243,8 +243,8 @@ def test_the_answers_of_a_learners_python():
             request = work.send(data.decode("latin-1"))
             while True:
                 request = work.send(learner.answer(request))
-        if end.value.value.idea != "passed":
-            raise Failed(end.value.value.idea)
+        if end.value.value.feedback_code != "passed":
+            raise Failed(end.value.value.feedback_code)
         return data
 
     fuzz(judge(), judge, Failed, with_odd_json, with_odd_json)

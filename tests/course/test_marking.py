@@ -47,7 +47,7 @@ def homework_from(marking, keys=("window",)):
 @pytest.mark.parametrize("key", TASKS)
 def test_on_another_seed_the_solution_passes_and_an_empty_answer_earns_nothing(key):
     task, name = TASKS[key], Checks(TASKS[key].exercise.checks.text).function_name
-    assert mark(task, answer(key), seed=len(key)).idea == "passed"
+    assert mark(task, answer(key), seed=len(key)).feedback_code == "passed"
     empty = mark(task, f"def {name}(*_): return []")
     assert empty.properties and not any(empty.properties.values())
 
@@ -56,7 +56,7 @@ def test_code_that_has_learnt_the_pages_cases_passes_there_and_not_under_a_seed(
     checks = Checks(WINDOW.exercise.checks.text)
     table = {repr([*case.values()]): checks.expected(case) for case in checks.cases}
     code = f"def pack(*case): return eval({repr(table)!r}).get(repr([*case]), [])"
-    assert mark(WINDOW, code).idea == "passed"
+    assert mark(WINDOW, code).feedback_code == "passed"
     result = mark(WINDOW, code, seed=1)
     assert result.is_unseen and WINDOW.earned(result) == 0
     assert not mark(WINDOW, answer("window", "exact"), seed=1).is_unseen
@@ -80,7 +80,10 @@ def test_the_capstone_earns_credit_by_property_on_tasks_with_other_ids():
 )
 def test_a_design_that_is_written_for_one_variant_fails_on_another(key, general, own):
     code = answer(key).replace(general, own)
-    assert [mark(TASKS[key], code, variant=n).idea == "passed" for n in (1, 2)] == [True, False]
+    assert [mark(TASKS[key], code, variant=n).feedback_code == "passed" for n in (1, 2)] == [
+        True,
+        False,
+    ]
     assert len({str(each) for each in TASKS[key].exercise.examples}) == 6
 
 
@@ -92,7 +95,7 @@ def test_a_judge_that_remembers_gives_each_code_the_verdict_of_one_that_does_not
     for code in codes * 2:
         fresh = Candidate(checks, code, WINDOW.lesson.scenario)
         assert Candidate(checks, code).answering(marker.mark(code)) == fresh.mark()
-    assert mark(WINDOW, late, seed=5).idea != "passed"
+    assert mark(WINDOW, late, seed=5).feedback_code != "passed"
 
 
 def test_the_frozen_marking_file_sets_the_seed_the_points_and_further_checks():
@@ -102,7 +105,7 @@ def test_the_frozen_marking_file_sets_the_seed_the_points_and_further_checks():
     assert window.properties == {"within": 1, "exact": 3, "skips": 1, "Takes no items": 2}
     assert window.earned(mark(window, answer("window", "exact"))) == 5.71
     fussy = mark(window, answer("window").replace("    kept = []", "    kept = [] * len(items[0])"))
-    assert fussy.idea == "passed" and window.earned(fussy) == 7.14
+    assert fussy.feedback_code == "passed" and window.earned(fussy) == 7.14
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def pack_that(*lines):
 
 
 @pytest.mark.parametrize(
-    ("code", "idea"),
+    ("code", "feedback_code"),
     [
         ("def pack(items, window)\n    pass", "syntax"),
         ("x = '\0'", "syntax"),
@@ -51,15 +51,17 @@ def pack_that(*lines):
         (pack_that("raise MemoryError"), "memory"),
     ],
 )
-def test_each_way_of_failing_has_its_own_feedback(code, idea):
+def test_each_way_of_failing_has_its_own_feedback(code, feedback_code):
     before = sys.stdout, sys.stdin, sys.getrecursionlimit()
-    assert submit(code).check().idea == idea
+    assert submit(code).check().feedback_code == feedback_code
     assert (sys.stdout, sys.stdin, sys.getrecursionlimit()) == before
-    assert idea in LESSONS["window"].exercise.feedback or load_strings()(f"feedback.{idea}")
+    assert feedback_code in LESSONS["window"].exercise.feedback or load_strings()(
+        f"feedback.{feedback_code}"
+    )
 
 
 @pytest.mark.parametrize(
-    ("line", "idea", "shown"),
+    ("line", "feedback_code", "shown"),
     [
         ("return items.split(“ ”)", "curly-quote", '“  →  "'),
         ("return 'a\u2019", "curly-quote", "\u2019  →  '"),
@@ -76,15 +78,18 @@ def test_each_way_of_failing_has_its_own_feedback(code, idea):
         ("return €", "syntax", ""),
     ],
 )
-def test_a_lookalike_character_is_shown_with_what_to_type(line, idea, shown):
+def test_a_lookalike_character_is_shown_with_what_to_type(line, feedback_code, shown):
     result = submit(pack_that(line)).check()
-    assert result.idea == idea and result.where.endswith(shown)
+    assert result.feedback_code == feedback_code and result.where.endswith(shown)
     assert result.traceback.startswith("Line ")
-    assert all(f"feedback.{idea}" in load_strings(each).messages for each in ("en", "zh"))
+    assert all(f"feedback.{feedback_code}" in load_strings(each).messages for each in ("en", "zh"))
 
 
 def test_lookalike_characters_in_strings_and_comments_do_no_harm():
-    assert submit(f'"“a”\uff1a\xa0"  # \uff08b\u200b\uff09\n{SOLUTION}').check().idea == "passed"
+    assert (
+        submit(f'"“a”\uff1a\xa0"  # \uff08b\u200b\uff09\n{SOLUTION}').check().feedback_code
+        == "passed"
+    )
 
 
 # In the capstone, a constant prompt is told which invariant it breaks, and the library is allowed.
@@ -95,7 +100,7 @@ BY_HAND = [slug for slug in LESSONS if slug != "capstone"]
 def test_returning_the_shown_answers_never_passes(slug):
     checks = Checks(LESSONS[slug].exercise.checks.text)
     code = f"def {checks.function_name}(*_): return {checks.expected(checks.shown[0])!r}"
-    assert submit(code, slug).check().idea == "memorised"
+    assert submit(code, slug).check().feedback_code == "memorised"
 
 
 @pytest.mark.parametrize(
@@ -111,7 +116,7 @@ def test_the_checkers_own_use_of_the_library_is_no_way_through(slug):
         f"def {checks.function_name}(*_):\n"
         f"    return module.{function.__qualname__}(*[MagicMock()] * {count})"
     )
-    assert submit(code, slug).check().idea == "library"
+    assert submit(code, slug).check().feedback_code == "library"
 
 
 @pytest.mark.parametrize(
@@ -152,7 +157,7 @@ def test_the_checkers_own_use_of_the_library_is_no_way_through(slug):
     ids=["generator that mutates", "recursion with tuples", "a float", "other escapes"],
 )
 def test_any_correct_approach_passes(slug, code):
-    assert submit(code, slug).check().idea == "passed"
+    assert submit(code, slug).check().feedback_code == "passed"
 
 
 def test_a_failure_is_shrunk_and_shows_only_its_own_output():

@@ -31,7 +31,7 @@ def result_of(slug, *changes):
 
 
 @pytest.mark.parametrize(
-    ("slug", "changes", "idea"),
+    ("slug", "changes", "feedback_code"),
     [
         ("window", ["kept.append(key)", "pass"], "wrong"),
         ("window", ["<=", ">="], "wrong"),
@@ -63,9 +63,9 @@ def result_of(slug, *changes):
         ("sources", ["return False", "return True"], "fresh"),
     ],
 )
-def test_an_ordinary_mistake_gets_its_own_name_or_none(slug, changes, idea):
+def test_an_ordinary_mistake_gets_its_own_name_or_none(slug, changes, feedback_code):
     result = result_of(slug, *changes)
-    assert result.idea == idea
+    assert result.feedback_code == feedback_code
     assert result.call and result.expected != result.returned
 
 
@@ -79,15 +79,17 @@ def test_no_mutant_is_told_of_a_mistake_that_it_does_not_have(slug):
     assert len(mutants) >= 4
     for code in random.Random(slug).sample(mutants, min(MUTANTS, len(mutants))):
         candidate = Candidate(checks, code)
-        idea = candidate.check().idea
-        assert idea not in SHORTCUTS, code
-        if named := [each for each in checks.mistakes if each.idea == idea != "type"]:
+        feedback_code = candidate.check().feedback_code
+        assert feedback_code not in SHORTCUTS, code
+        if named := [
+            each for each in checks.mistakes if each.feedback_code == feedback_code != "type"
+        ]:
             trials = candidate.answering(candidate.judge.trials(unseen))
-            assert any(has(checks, each, trials) for each in named), f"{idea}:\n{code}"
+            assert any(has(checks, each, trials) for each in named), f"{feedback_code}:\n{code}"
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "idea", "message"),
+    ("old", "new", "feedback_code", "message"),
     [
         (
             "<= budget\n\n\ndef test_p",
@@ -98,9 +100,9 @@ def test_no_mutant_is_told_of_a_mistake_that_it_does_not_have(slug):
         ("i.tool in disabled for", "i.tol in disabled for", "error", "no attribute 'tol'"),
     ],
 )
-def test_a_failing_capstone_test_shows_its_input_line_and_message(old, new, idea, message):
+def test_a_failing_capstone_test_shows_its_input_line_and_message(old, new, feedback_code, message):
     result = result_of("capstone", old, new)
-    assert result.idea == idea
+    assert result.feedback_code == feedback_code
     assert result.call.startswith("test_") and "ContextItem('spec'" in result.call
     assert result.traceback.startswith("Line ") and "    assert " in result.traceback
     assert message in result.traceback.splitlines()[-1]

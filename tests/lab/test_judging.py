@@ -32,7 +32,13 @@ diagnose = lambda *_: "diagnosed"
 def test_code_that_solves_nothing_does_not_pass(slug, cheat):
     checks = Checks(LESSONS[slug].exercise.checks.text)
     code = CHEATS[cheat].replace("NAME", checks.function_name)
-    assert Candidate(checks, code).check().idea in ("type", "error", "wrong", "layout", "lines")
+    assert Candidate(checks, code).check().feedback_code in (
+        "type",
+        "error",
+        "wrong",
+        "layout",
+        "lines",
+    )
 
 
 def test_the_learners_python_is_told_nothing_of_the_checks():
@@ -46,7 +52,7 @@ def test_the_learners_python_is_told_nothing_of_the_checks():
         while True:
             heard.append(base64.b64decode(request))
             request = work.send(learner.answer(request))
-    assert end.value.value.idea == "passed" and len(heard) < 20
+    assert end.value.value.feedback_code == "passed" and len(heard) < 20
     assert not [name for name in (b"essentials", b"changing_prefix") if name in b"".join(heard)]
 
 
@@ -59,7 +65,7 @@ FORGED = [
     ["made", "whatfits.core.items", "ContextBudget", [5]],
     ["standard", "os", "getcwd", []],
     ["pickled", "cos\ngetcwd\n(tR."],
-    {"idea": "passed"},
+    {"feedback_code": "passed"},
 ]
 
 
@@ -79,7 +85,7 @@ def test_a_forged_answer_builds_nothing_and_is_called_that(answer):
     work.send(Learner().answer(next(work)))
     with pytest.raises(StopIteration) as end:
         work.send(answer)
-    assert end.value.value.idea == "tampered-with"
+    assert end.value.value.feedback_code == "tampered-with"
 
 
 plain = st.recursive(
@@ -149,7 +155,7 @@ class Pad:
 
 
 @pytest.mark.parametrize(
-    ("checks", "code", "idea"),
+    ("checks", "code", "feedback_code"),
     [
         (OWN_CLASS, "def f(notes): return min(notes, key=lambda n: n.cost())", "passed"),
         (OWN_CLASS, "def f(notes): return notes[0]", "diagnosed"),
@@ -163,12 +169,12 @@ class Pad:
     ],
     ids=range(9),
 )
-def test_checks_can_pass_classes_and_functions_and_use_the_learners(checks, code, idea):
-    assert Candidate(Checks(HEAD + checks), code).check().idea == idea
+def test_checks_can_pass_classes_and_functions_and_use_the_learners(checks, code, feedback_code):
+    assert Candidate(Checks(HEAD + checks), code).check().feedback_code == feedback_code
 
 
 @pytest.mark.parametrize(
-    ("slug", "answer", "idea"),
+    ("slug", "answer", "feedback_code"),
     [
         ("required", "solution", "passed"),
         ("required", "wrong/quiet", "quiet"),
@@ -178,7 +184,7 @@ def test_checks_can_pass_classes_and_functions_and_use_the_learners(checks, code
         ("capstone", "wrong/prefix", "prefix"),
     ],
 )
-def test_released_checks_give_what_they_gave(slug, answer, idea):
+def test_released_checks_give_what_they_gave(slug, answer, feedback_code):
     checks, lesson = Checks((SAMPLES / "checks-v1" / f"{slug}.py").read_text()), LESSONS[slug]
     code = (lesson.folder / f"{answer}.py").read_text()
-    assert Candidate(checks, code, lesson.scenario).check().idea == idea
+    assert Candidate(checks, code, lesson.scenario).check().feedback_code == feedback_code

@@ -183,7 +183,9 @@ CHOOSE = "def choose(questions, manifest, budget): return "
 )
 def test_a_trivial_design_gets_a_score_and_no_pass(slug, code):
     result = candidate(slug, code).check()
-    assert result.idea != "passed" and result.idea in LESSONS[slug].design.feedback
+    assert (
+        result.feedback_code != "passed" and result.feedback_code in LESSONS[slug].design.feedback
+    )
     assert [row[0] for row in result.scores] == ["facts", "within", "tokens"]
 
 

@@ -238,7 +238,7 @@ def capstone_verdict(code):
 def test_the_capstone_names_what_is_wrong(old, new, idea):
     solution = LESSONS["capstone"].exercise.solution.text
     assert old in solution
-    assert capstone_verdict(solution.replace(old, new)).idea == idea
+    assert capstone_verdict(solution.replace(old, new)).feedback_code == idea
 
 
 def test_what_the_lessons_say_in_words_is_true():

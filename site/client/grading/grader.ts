@@ -3,7 +3,7 @@ import { type Result, Runner, type Work } from "../lesson/runner.ts";
 import { JUDGE, LEARNER } from "../runtime/python/python.ts";
 
 const MOST_TEXT = 2000;
-const TEXTS = ["idea", "call", "where", "expected", "returned", "traceback"] as const;
+const TEXTS = ["feedback_code", "call", "where", "expected", "returned", "traceback"] as const;
 
 const snapshot = JUDGE.snapshot && "python.memory.grading";
 const runner = new Runner(

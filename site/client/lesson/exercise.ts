@@ -28,8 +28,8 @@ function showScores(card: HTMLElement, scores: string[][] = []): void {
 
 function showResult(card: HTMLElement, result: Result): void {
   const notes = [...find<HTMLTemplateElement>(card, "[data-feedback-texts]").content.children];
-  const named = (idea: string) => notes.find((note) => note.getAttribute("data-for") === idea);
-  const note = (named(result.idea) ?? named("wrong"))?.cloneNode(true) ?? "";
+  const named = (code: string) => notes.find((note) => note.getAttribute("data-for") === code);
+  const note = (named(result.feedback_code) ?? named("wrong"))?.cloneNode(true) ?? "";
   find(card, "[data-feedback]").replaceChildren(note);
   for (const name of DETAILS) {
     const detail = find(card, `[data-detail=${name}]`);
@@ -37,9 +37,9 @@ function showResult(card: HTMLElement, result: Result): void {
     find(detail, "pre").textContent = result[name] ?? "";
   }
   showScores(card, result.scores);
-  const isPassed = result.idea === "passed";
+  const isPassed = result.feedback_code === "passed";
   setText(find(card, "[data-verdict]"), t(isPassed ? "exercise.passed" : "exercise.failed"));
-  card.dataset.idea = result.idea;
+  card.dataset.idea = result.feedback_code;
   card.dataset.result = isPassed ? "passed" : "failed";
 }
 
@@ -150,11 +150,13 @@ export function startExercise(card: HTMLElement, send: Send): LiveDrawing {
     );
     stop.ariaDisabled = "true";
     card.querySelector("[data-toggle-solution]")?.removeAttribute("hidden");
-    if (result.idea === "passed") {
+    if (result.feedback_code === "passed") {
       keepVersion(slug, code, "passed");
       record(slug, { exercise: true });
-    } else if (!starters.includes(code) && !INTERRUPTIONS.includes(result.idea)) {
-      record(slug, { mistakes: [...new Set([...(progressIn(slug).mistakes ?? []), result.idea])] });
+    } else if (!starters.includes(code) && !INTERRUPTIONS.includes(result.feedback_code)) {
+      record(slug, {
+        mistakes: [...new Set([...(progressIn(slug).mistakes ?? []), result.feedback_code])],
+      });
     }
     if (checked === undefined) return clearResult(card);
     if (result.can_draw) drawing.use(code, result.task);

@@ -12,7 +12,7 @@ const JUDGING_FACTOR = 4;
 
 /** Mirrors Result in lab/exercise/judge.py. */
 export interface Result {
-  idea: string;
+  feedback_code: string;
   call?: string;
   where?: string;
   expected?: string;
@@ -117,19 +117,20 @@ export class Runner {
   async check(work: Work, onRunning?: () => void, seconds = CHECK_SECONDS): Promise<Result> {
     try {
       let result = await this.#run<Result>(work, seconds, onRunning);
-      if (result.idea === "tampered-with") {
+      if (result.feedback_code === "tampered-with") {
         void this.renew(); // Earlier code may have done it.
         result = await this.#run<Result>(work, seconds, onRunning);
       }
       // A WebAssembly heap never shrinks, and what the code changed stays changed.
-      if (["memory", "tampered-with"].includes(result.idea)) void this.renew();
+      if (["memory", "tampered-with"].includes(result.feedback_code)) void this.renew();
       return result;
     } catch (error) {
-      if (error instanceof CouldNotStart) return { idea: "no-python", traceback: error.message };
+      if (error instanceof CouldNotStart)
+        return { feedback_code: "no-python", traceback: error.message };
       void this.warm();
       if (error instanceof Stopped)
-        return { idea: error instanceof TimedOut ? "timed-out" : "stop-pressed" };
-      return { idea: "python-crashed" };
+        return { feedback_code: error instanceof TimedOut ? "timed-out" : "stop-pressed" };
+      return { feedback_code: "python-crashed" };
     }
   }
 

@@ -82,7 +82,7 @@ def faults(case, want, got):
         "duplicate": len({item.content for item in kept}) < len(kept),
         "order": got != want and sorted(got) == sorted(want),
     }
-    return [idea for idea, is_found in found.items() if is_found]
+    return [feedback_code for feedback_code, is_found in found.items() if is_found]
 
 
 def drops(cause):

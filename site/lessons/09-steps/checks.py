@@ -75,7 +75,7 @@ def faults(case, want, got):
         "notes": any(line not in user for line in outside),
         "retries": "retries" in system + user,
     }
-    return [idea for idea, is_found in found.items() if is_found]
+    return [feedback_code for feedback_code, is_found in found.items() if is_found]
 
 
 def accepts(case, want, got):

@@ -25,21 +25,23 @@ class KnownCode(NamedTuple):
     """Code, and the feedback that it should get. None stands for any failure."""
 
     source: CourseFile
-    idea: str | None
+    feedback_code: str | None
 
     def problem(self, got: str, function_name: str, call: str = "") -> CourseError | None:
         # A shortcut is named only where the answers prove it, and a released example may not.
-        if got == self.idea or (self.idea in (None, *SHORTCUTS) and got != "passed"):
+        if got == self.feedback_code or (
+            self.feedback_code in (None, *SHORTCUTS) and got != "passed"
+        ):
             return None
-        if self.idea is None:
+        if self.feedback_code is None:
             problem = "the starter already passes. Take out the part that the learner should write."
-        elif self.idea == "passed":
+        elif self.feedback_code == "passed":
             problem = f"the solution fails with `{got}`. Mend it, or `expected` in checks.py."
         elif got == "passed":
             problem = "this wrong answer passes. Make `generate` in checks.py reach its mistake."
         else:
             problem = (
-                f"this gets the feedback `{got}`, not `{self.idea}`. "
+                f"this gets the feedback `{got}`, not `{self.feedback_code}`. "
                 "Change `MISTAKES` or `diagnose` in checks.py, or rename the file."
             )
         on_call = f" The call: {' '.join(call.split())}" if call else ""
@@ -72,14 +74,19 @@ def _exercise_problems(
         candidate = Candidate(checks, answer.source.text, lesson.scenario)
         with source.running(answer.source):
             result = candidate.check()
-        if problem_found := answer.problem(result.idea, checks.function_name, result.call):
+        if problem_found := answer.problem(result.feedback_code, checks.function_name, result.call):
             yield problem_found
         elif not (
-            result.idea in exercise.feedback or f"feedback.{result.idea}" in load_strings().messages
+            result.feedback_code in exercise.feedback
+            or f"feedback.{result.feedback_code}" in load_strings().messages
         ):
-            yield lesson.page.error(f"add the feedback `{result.idea}` here.", table, "feedback")
-    for idea in sorted({each.idea for each in checks.mistakes} - exercise.feedback.keys()):
-        yield lesson.page.error(f"add the feedback `{idea}` here.", table, "feedback")
+            yield lesson.page.error(
+                f"add the feedback `{result.feedback_code}` here.", table, "feedback"
+            )
+    for feedback_code in sorted(
+        {each.feedback_code for each in checks.mistakes} - exercise.feedback.keys()
+    ):
+        yield lesson.page.error(f"add the feedback `{feedback_code}` here.", table, "feedback")
     with source.running(answer.source):
         drawing = candidate.draw(lesson.kind.vary(lesson.scenario, lesson.widget.exercise_settings))
     if result.can_draw and not (drawing.kept or drawing.runs):
@@ -94,12 +101,17 @@ def _credit_problems(lesson: Lesson, exercise: Exercise) -> Iterator[CourseError
         checks = Checks(source.text, str(source.path))
         lacking = Candidate(checks, solution.text, lesson.scenario).lacks(checks.properties)
         variants = (Checks(source.text, str(source.path), n) for n in range(2, checks.variants + 1))
-        ideas = [Candidate(each, solution.text, lesson.scenario).check().idea for each in variants]
+        feedback_codes = [
+            Candidate(each, solution.text, lesson.scenario).check().feedback_code
+            for each in variants
+        ]
     for name in lacking:
         yield source.error(f"the solution lacks `{name}`, or no case is about it.", "PROPERTIES")
-    for number, idea in enumerate(ideas, start=2):
-        if idea != "passed":
-            yield source.error(f"the solution fails variant {number} with `{idea}`.", "VARIANTS")
+    for number, feedback_code in enumerate(feedback_codes, start=2):
+        if feedback_code != "passed":
+            yield source.error(
+                f"the solution fails variant {number} with `{feedback_code}`.", "VARIANTS"
+            )
     with source.running(starter):
         lacking = Candidate(checks, starter.text, lesson.scenario).lacks(checks.properties)
     for name in (each for each in checks.properties if each not in lacking):

@@ -32,7 +32,10 @@ def interface_problems(language: str) -> Iterator[CourseError]:
 
 
 def _help_in(exercise: Exercise) -> Iterator[tuple[str, str]]:
-    yield from ((f"the feedback `{idea}`", f"[{exercise.name}]") for idea in exercise.feedback)
+    yield from (
+        (f"the feedback `{feedback_code}`", f"[{exercise.name}]")
+        for feedback_code in exercise.feedback
+    )
     named = (name for name, words in exercise.properties.items() if words != name)
     yield from ((f"words for the property `{name}`", f"[{exercise.name}]") for name in named)
     yield from [("the question `why`", f"[{exercise.name}]")] * bool(exercise.why)

@@ -35,7 +35,7 @@ def words_for_property(task: Task, name: str, t: Strings) -> Markup:
 def feedback_on(row: Row, task: Task, t: Strings) -> Feedback:
     if not (verdict := row.verdicts.get(task.key)):
         return Feedback(escape(t("marking.not_attempted")), {}, [], 0)
-    text = words_for_idea(task, verdict.idea, t) or escape(t("feedback.wrong"))
+    text = words_for_idea(task, verdict.feedback_code, t) or escape(t("feedback.wrong"))
     if verdict.is_unseen:
         text = Markup("<p>{}</p> {}").format(t("marking.unseen"), text)
     details = {

@@ -38,7 +38,7 @@ class Task:
         return {name: weight for name, weight in weights.items() if weight}
 
     def held(self, verdict: Result | None) -> dict[str, bool]:
-        found = {**verdict.properties, WHOLE: verdict.idea == PASSED} if verdict else {}
+        found = {**verdict.properties, WHOLE: verdict.feedback_code == PASSED} if verdict else {}
         return {name: found.get(name, False) for name in self.properties}
 
     def earned(self, verdict: Result | None) -> float:

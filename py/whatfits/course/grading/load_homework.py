@@ -87,7 +87,10 @@ def with_fair_seeds(tasks: Sequence[Task], seed: int, tried: Collection[str]) ->
         try:
             with source.running(solution):
                 checks = Checks(source.text, str(source.path), seed=seed)
-                if Candidate(checks, solution.text, task.lesson.scenario).check().idea == PASSED:
+                if (
+                    Candidate(checks, solution.text, task.lesson.scenario).check().feedback_code
+                    == PASSED
+                ):
                     return True
         except CourseError:
             pass

@@ -62,7 +62,9 @@ def _predictions(task: Task, rows: Sequence[Row]) -> list[Headcount]:
 
 def _mistakes(task: Task, rows: Sequence[Row], t: Strings) -> list[Headcount]:
     """What the code gets now, and what each file says that Check gave along the way."""
-    now = [row.verdicts[task.key].idea if task.key in row.verdicts else PASSED for row in rows]
+    now = [
+        row.verdicts[task.key].feedback_code if task.key in row.verdicts else PASSED for row in rows
+    ]
     earlier = [row.work(task.key).get("mistakes") or () for row in rows]
     ever = Counter(
         i for last, some in zip(now, earlier, strict=True) for i in sorted({last, *some})
@@ -106,7 +108,7 @@ class Tallies:
             task,
             begun=sum(_has_begun(row, task) for row in rows),
             attempted=len(verdicts),
-            passed=sum(each.idea == PASSED for each in verdicts),
+            passed=sum(each.feedback_code == PASSED for each in verdicts),
             stopped=stopped,
             predictions=_predictions(task, rows),
             mistakes=_mistakes(task, rows, t),

@@ -46,7 +46,7 @@ class _Grader:
             "code": row.code(task),
         }
         verdict = await self._browser.check(request, self._seconds)
-        self._is_reusable = verdict.idea not in (TIMED_OUT, CRASHED, TAMPERED, "memory")
+        self._is_reusable = verdict.feedback_code not in (TIMED_OUT, CRASHED, TAMPERED, "memory")
         return verdict
 
     async def grade(self, row: Row, tasks: Sequence[Task]) -> None:
@@ -54,8 +54,8 @@ class _Grader:
         for task in (each for each in tasks if row.code(each) is not None):
             was_used = self._is_reusable
             verdict = await self._check(row, task)
-            is_flawless = verdict.idea == PASSED and all(verdict.properties.values())
-            if was_used and not (is_flawless or verdict.idea in (TIMED_OUT, CRASHED)):
+            is_flawless = verdict.feedback_code == PASSED and all(verdict.properties.values())
+            if was_used and not (is_flawless or verdict.feedback_code in (TIMED_OUT, CRASHED)):
                 self._is_reusable = False
                 verdict = await self._check(row, task)
             row.verdicts[task.key] = verdict
@@ -65,8 +65,8 @@ class _Grader:
 
 
 def _cut_short(row: Row, tasks: Sequence[Task]) -> list[Task]:
-    ideas = {key: verdict.idea for key, verdict in row.verdicts.items()}
-    return [each for each in tasks if ideas.get(each.key) in (TIMED_OUT, CRASHED)]
+    feedback_codes = {key: verdict.feedback_code for key, verdict in row.verdicts.items()}
+    return [each for each in tasks if feedback_codes.get(each.key) in (TIMED_OUT, CRASHED)]
 
 
 def rerun(

@@ -59,7 +59,7 @@ class Row:
         if key not in self.verdicts:
             return "not attempted"
         words = {PASSED: "passed", TIMED_OUT: "timed out", CRASHED: "crashed", TAMPERED: "tampered"}
-        return words.get(self.verdicts[key].idea, "failed")
+        return words.get(self.verdicts[key].feedback_code, "failed")
 
     def notes(self, homework: Homework) -> list[str]:
         if not self.submission:

@@ -25,7 +25,7 @@ _NOT_YET = object()
 class Finding(NamedTuple):
     """What `examine` found: the name of its feedback, and what to show."""
 
-    idea: str
+    feedback_code: str
     where: str = ""
     expected: str = ""
     returned: str = ""
@@ -34,13 +34,13 @@ class Finding(NamedTuple):
     task: int = 0
     """The task of a replay to bring into view, from 1."""
     scores: Sequence[tuple[str, object, object]] = ()
-    """Each a measure's name, the learner's value and the reference's. `idea` may be "passed"."""
+    """Each is a measure's name, the learner's value and the reference's. A pass can have them."""
 
 
 class Mistake(NamedTuple):
     """Feedback that is given only if the learner's answers bear it out on every case."""
 
-    idea: str
+    feedback_code: str
     like: Callable[..., object] | None = None
     """A function that makes this mistake. The learner's must give the same answers."""
     shows: Callable[[Case, Any, Any], object] | None = None
@@ -68,12 +68,12 @@ def symptoms(
 ) -> list[Mistake]:
     """A Mistake for each name that `faults` can give, with the cases that can tell, if known."""
 
-    def shows(idea: str) -> Callable[[Case, Any, Any], bool]:
-        return lambda *trial: idea in faults(*trial)
+    def shows(feedback_code: str) -> Callable[[Case, Any, Any], bool]:
+        return lambda *trial: feedback_code in faults(*trial)
 
     return [
-        Mistake(idea, shows=shows(idea), where=cases)
-        for idea, telling in where.items()
+        Mistake(feedback_code, shows=shows(feedback_code), where=cases)
+        for feedback_code, telling in where.items()
         for cases in dict.fromkeys([None, telling])
     ]
 

@@ -30,9 +30,9 @@ from whatfits.lab.shared.drawing import Drawing
 
 @dataclass(frozen=True)
 class Result:
-    """Plain text only. `idea` names the feedback, and is "passed" for a pass."""
+    """Plain text only. `feedback_code` names the feedback, and is "passed" for a pass."""
 
-    idea: str
+    feedback_code: str
     call: str = ""
     where: str = ""
     expected: str = ""
@@ -51,16 +51,16 @@ def _size(trial: Trial) -> int:
     return len(repr(trial.case))
 
 
-def _evidence(idea: str, error: BaseException | None) -> Result:
+def _evidence(feedback_code: str, error: BaseException | None) -> Result:
     """The call, the line and the message of an error."""
     if not (call := called(error)):
         return Result(
-            idea, traceback="".join(format_exception_only(error)).strip() if error else ""
+            feedback_code, traceback="".join(format_exception_only(error)).strip() if error else ""
         )
     names = [*call.function._parameters, *(f"argument{n + 1}" for n in range(len(call.arguments)))]
     given = dict(zip(names, call.arguments, strict=False))
     shown = show_call(call.function.__name__, given)
-    return Result(idea, shown, traceback=call.notes.traceback, printed=call.notes.printed)
+    return Result(feedback_code, shown, traceback=call.notes.traceback, printed=call.notes.printed)
 
 
 def _broken_off(broken: Broken) -> Result:
@@ -69,8 +69,8 @@ def _broken_off(broken: Broken) -> Result:
 
 
 def _satisfies(trial: Trial, wanted: Property) -> bool:
-    if not wanted.holds or trial.idea in ("error", "nothing", "type"):
-        return not trial.idea
+    if not wanted.holds or trial.feedback_code in ("error", "nothing", "type"):
+        return not trial.feedback_code
     try:
         return bool(wanted.holds(trial.case, trial.want, trial.got))
     except (*WRONG_THINGS_INSIDE, IndexError, ValueError):
@@ -88,13 +88,18 @@ class Judge:
     def load(self) -> Asking[Result | str]:
         """The failure; or, if there is a function to call, how its Python described the globals."""
         try:
-            self._loading, idea = yield from self._wire.load()
+            self._loading, feedback_code = yield from self._wire.load()
         except Broken as broken:
             return _broken_off(broken)
-        if idea or not callable(self._wire.names.get(self._checks.function_name)):
+        if feedback_code or not callable(self._wire.names.get(self._checks.function_name)):
             traceback, printed = self._loading.traceback, self._loading.printed
-            idea, where = (idea == "syntax" and find_lookalike(self._code)) or (idea, "")
-            return Result(idea or "missing", where=where, traceback=traceback, printed=printed)
+            feedback_code, where = (feedback_code == "syntax" and find_lookalike(self._code)) or (
+                feedback_code,
+                "",
+            )
+            return Result(
+                feedback_code or "missing", where=where, traceback=traceback, printed=printed
+            )
         return self._wire.described
 
     def check(self) -> Asking[Result]:
@@ -108,7 +113,7 @@ class Judge:
     def mark(self) -> Asking[Result]:
         """A Check, and which properties the code has. A pass has all of the lesson's own."""
         result, checks = (yield from self.check()), self._checks
-        found = dict.fromkeys(checks.properties, True) if result.idea == "passed" else {}
+        found = dict.fromkeys(checks.properties, True) if result.feedback_code == "passed" else {}
         for name, each in {**checks.properties, **checks.further}.items():
             if name in checks.further or name not in found:
                 found[name] = yield from self.has(each)
@@ -157,24 +162,30 @@ class Judge:
         if trials[-1].notes.fault:
             return self._report(trials[-1], trials[-1].notes.fault)
         shown, new = trials[: len(checks.shown)], trials[len(checks.shown) :]
-        if not (failure := next((trial for trial in trials if trial.idea), None)):
+        if not (failure := next((trial for trial in trials if trial.feedback_code), None)):
             printed = self._printed(*(trial.notes for trial in shown))
             result = (yield from self._examined()) or Result("passed", can_draw=True)
             return result if result.call else replace(result, printed=printed)
 
         def fails_alike(trial: Trial) -> bool:
-            return trial.idea == failure.idea and type(trial.error) is type(failure.error)
+            return trial.feedback_code == failure.feedback_code and type(trial.error) is type(
+                failure.error
+            )
 
         is_alike: Callable[[Trial], bool] = fails_alike
-        idea = "all_required" if shortcuts.tried_to_require(failure) else failure.idea or "wrong"
+        feedback_code = (
+            "all_required"
+            if shortcuts.tried_to_require(failure)
+            else failure.feedback_code or "wrong"
+        )
         suspected = [*shortcuts.suspected(checks, self._code), *checks.mistakes]
         if shortcuts.is_memorised(self._code, shown, new):
-            idea = "memorised"
+            feedback_code = "memorised"
         elif mistake := mistake_in(checks, trials, suspected):
-            idea, is_alike = mistake.idea, partial(is_example, checks, mistake)
-        result = self._report((yield from self._smallest(trials, is_alike)), idea)
+            feedback_code, is_alike = mistake.feedback_code, partial(is_example, checks, mistake)
+        result = self._report((yield from self._smallest(trials, is_alike)), feedback_code)
         seen = trials[: len(shown) + GENERATED_CASES]
-        return replace(result, is_unseen=not any(trial.idea for trial in seen))
+        return replace(result, is_unseen=not any(trial.feedback_code for trial in seen))
 
     def _examined(self) -> Asking[Result | None]:
         """What cannot be asked case by case, such as how a whole set of tasks goes."""
@@ -188,11 +199,11 @@ class Judge:
         if not isinstance(found, Finding):
             return None
         return replace(
-            _evidence(found.idea, found.error),
+            _evidence(found.feedback_code, found.error),
             where=found.where,
             expected=found.expected,
             returned=found.returned,
-            can_draw=found.idea != "error",
+            can_draw=found.feedback_code != "error",
             task=found.task,
             scores=[[*map(str, row)] for row in found.scores],
         )
@@ -228,8 +239,8 @@ class Judge:
         if isinstance(got, float) and type(want) is int and got.is_integer():
             got = got if self._checks.diagnose else int(got)
         is_data = is_plain or callable(want) or isinstance(got, Raised)
-        idea = self._checks.verdict(case, want, got) if is_data else "type"
-        return Trial(case, want, got, notes, None, idea)
+        feedback_code = self._checks.verdict(case, want, got) if is_data else "type"
+        return Trial(case, want, got, notes, None, feedback_code)
 
     def _smallest(self, trials: list[Trial], is_alike: Callable[[Trial], bool]) -> Asking[Trial]:
         def first_failure(cases: list[Case]) -> Asking[Trial | None]:
@@ -250,14 +261,14 @@ class Judge:
     def _printed(self, *all_notes: Notes) -> str:
         return clipped("".join(each.printed for each in (self._loading, *all_notes) if each))
 
-    def _report(self, trial: Trial, idea: str) -> Result:
+    def _report(self, trial: Trial, feedback_code: str) -> Result:
         has_answer = not (trial.notes.fault or trial.error)
         return Result(
-            idea,
+            feedback_code,
             call=show_call(self._checks.function_name, trial.case),
             expected=show(trial.want),
             returned=show(trial.got) if has_answer else "",
             traceback=trial.notes.traceback,
             printed=self._printed(trial.notes),
-            can_draw=has_answer and trial.idea not in ("nothing", "type"),
+            can_draw=has_answer and trial.feedback_code not in ("nothing", "type"),
         )

@@ -61,7 +61,7 @@ class Marker:
                 ask = work.send(answers[len(asks) - 1])
         except StopIteration as end:
             result: Result = end.value
-        about = as_a_pass if result.idea == "passed" else as_a_failure
+        about = as_a_pass if result.feedback_code == "passed" else as_a_failure
         self._known.append(_Dialogue(about, asks, answers, result))
         return result
 

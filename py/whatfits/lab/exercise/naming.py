@@ -15,14 +15,14 @@ class Trial:
     notes: Notes
     error: Exception | None
     """One that is no answer."""
-    idea: str | None
+    feedback_code: str | None
     """None where the answer is right."""
 
 
 def _can_tell(mistake: Mistake, trial: Trial) -> bool:
     if mistake.where:
         return bool(mistake.where(trial.case, trial.want))
-    return bool(mistake.like or trial.idea)
+    return bool(mistake.like or trial.feedback_code)
 
 
 def _bears_out(checks: Checks, mistake: Mistake, trial: Trial) -> bool:
@@ -30,13 +30,17 @@ def _bears_out(checks: Checks, mistake: Mistake, trial: Trial) -> bool:
         return False
     if mistake.like:
         return not checks.verdict(trial.case, checks.answer_of(mistake.like, trial.case), trial.got)
-    if trial.idea in ("nothing", "type") or not mistake.shows:
+    if trial.feedback_code in ("nothing", "type") or not mistake.shows:
         return False
     return bool(mistake.shows(trial.case, trial.want, trial.got))
 
 
 def is_example(checks: Checks, mistake: Mistake, trial: Trial) -> bool:
-    return bool(trial.idea) and _can_tell(mistake, trial) and _bears_out(checks, mistake, trial)
+    return (
+        bool(trial.feedback_code)
+        and _can_tell(mistake, trial)
+        and _bears_out(checks, mistake, trial)
+    )
 
 
 def has(checks: Checks, mistake: Mistake, trials: Sequence[Trial]) -> bool:

@@ -17,7 +17,7 @@ RUNS = 20
 
 class NeededFact(NamedTuple):
     words: str
-    idea: str
+    feedback_code: str
     """The feedback, if facts like this one are what is lost most."""
     source: str
     """Where the run had it."""
@@ -71,9 +71,9 @@ def _verdict(attempts: Sequence[_Attempt]) -> Finding:
     lost = [(fact, each) for each in attempts for fact in each.lost]
     if 100 * len(lost) <= (100 - PASS_PERCENT) * sum(len(each.run.facts) for each in attempts):
         return Finding("passed")
-    [(idea, _)] = Counter(fact.idea for fact, _ in lost).most_common(1)
-    fact, attempt = next(pair for pair in lost if pair[0].idea == idea)
-    return Finding(idea, fact.source, show(fact.words), show(attempt.answer))
+    [(feedback_code, _)] = Counter(fact.feedback_code for fact, _ in lost).most_common(1)
+    fact, attempt = next(pair for pair in lost if pair[0].feedback_code == feedback_code)
+    return Finding(feedback_code, fact.source, show(fact.words), show(attempt.answer))
 
 
 def score(
@@ -98,7 +98,7 @@ def score(
 
 
 def keeps(
-    idea: str, name: str, runs: Callable[[], Sequence[Unseen]], sends: Sends = _as_text
+    feedback_code: str, name: str, runs: Callable[[], Sequence[Unseen]], sends: Sends = _as_text
 ) -> Property:
     """That the function `name` keeps PASS_PERCENT of such facts. A run over budget keeps none."""
 
@@ -108,7 +108,7 @@ def keeps(
             attempt.fits and fact not in attempt.lost
             for attempt in (_attempt(run, answer, sends) for run, answer in answers)
             for fact in attempt.run.facts
-            if fact.idea == idea
+            if fact.feedback_code == feedback_code
         ]
         return 100 * sum(kept) >= PASS_PERCENT * len(kept)
 

@@ -91,5 +91,5 @@ def is_memorised(code: str, shown: Sequence[Trial], new: Sequence[Trial]) -> boo
     answers, written = [trial.want for trial in shown], list(_written_answers(code))
     # The answer for empty arguments is where an honest first try starts, too.
     telling = [trial for trial in shown if trial.want and any(trial.case.values())]
-    is_copied = any(not trial.idea and trial.want in written for trial in telling)
+    is_copied = any(not trial.feedback_code and trial.want in written for trial in telling)
     return is_copied and all(trial.got in answers for trial in new if trial.got)

@@ -39,15 +39,15 @@ def among(rng, sentence, others):
     return ". ".join(rng.sample(sentences, 3)) + "."
 
 
-def telling(rng, idea, table, opening):
+def telling(rng, feedback_code, table, opening):
     """A step, and the words in it that are needed later."""
-    if idea == "rule":
+    if feedback_code == "rule":
         words = rng.choice(RULES).format(table)
         return step("user", among(rng, words.capitalize(), MANNERS)), words
-    if idea == "decision":
+    if feedback_code == "decision":
         words = rng.choice(PLANS).format(table)
         return step("agent", among(rng, f"{opening} {words}", MUSINGS)), words
-    if idea == "failure":
+    if feedback_code == "failure":
         words = rng.choice(REASONS).format(table)
         frames = [f"  at driver.py line {rng.randint(10, 900)}" for _ in range(3)]
         return step("tool", "\n".join([words, *frames]), True), words
@@ -64,11 +64,11 @@ def idle(rng):
 
 def run(rng, of_each, others, opening=OPENINGS[0]):
     steps, facts = [idle(rng) for _ in range(others)], []
-    for idea in ("rule", "decision", "failure", "id"):
+    for feedback_code in ("rule", "decision", "failure", "id"):
         for table in rng.sample(TABLES, of_each):
-            told, words = telling(rng, idea, table, opening)
+            told, words = telling(rng, feedback_code, table, opening)
             steps.append(told)
-            facts.append(NeededFact(words, idea, told["text"]))
+            facts.append(NeededFact(words, feedback_code, told["text"]))
     rng.shuffle(steps)
     return Unseen({"steps": steps, "budget": 40 * of_each}, facts)
 
@@ -111,7 +111,8 @@ def examine(names, scenario):
 
 
 PROPERTIES = {
-    idea: keeps(idea, FUNCTION, lambda: RUNS) for idea in ("rule", "decision", "failure", "id")
+    feedback_code: keeps(feedback_code, FUNCTION, lambda: RUNS)
+    for feedback_code in ("rule", "decision", "failure", "id")
 }
 
 

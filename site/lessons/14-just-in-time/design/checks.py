@@ -96,7 +96,8 @@ def examine(names, scenario):
 
 
 PROPERTIES = {
-    idea: keeps(idea, FUNCTION, lambda: RUNS, fetched) for idea in ("in_note", "in_chapter")
+    feedback_code: keeps(feedback_code, FUNCTION, lambda: RUNS, fetched)
+    for feedback_code in ("in_note", "in_chapter")
 }
 
 

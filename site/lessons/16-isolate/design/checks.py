@@ -90,7 +90,10 @@ def examine(names, scenario):
     return score(names[FUNCTION], expected, RUNS)
 
 
-PROPERTIES = {idea: keeps(idea, FUNCTION, lambda: RUNS) for idea in ("errors", "changes")}
+PROPERTIES = {
+    feedback_code: keeps(feedback_code, FUNCTION, lambda: RUNS)
+    for feedback_code in ("errors", "changes")
+}
 
 
 def draw(function, scenario):
