@@ -1,4 +1,5 @@
 // Downloads the runtime's gzipped files, once for the whole page.
+import { find } from "./dom.ts";
 import { inflated } from "./runtime/protocol.ts";
 import { settings, siteRoot, t } from "./settings.ts";
 
@@ -19,8 +20,43 @@ function entry(name: string): { file: string; bytes: number } {
   return found;
 }
 
-export function assetUrl(name: string): string {
+function assetUrl(name: string): string {
   return new URL(`assets/${entry(name).file}`, siteRoot).href;
+}
+
+/**
+ * Whether the server has no such file. Some hosts answer 403 for that, and some send the home page.
+ */
+function isMissing({ ok, status, headers }: Response): boolean {
+  return ok
+    ? /^text\/html/.test(headers.get("Content-Type") ?? "")
+    : [403, 404, 410].includes(status);
+}
+
+/** A file's name holds its hash, so a new release takes away files that an open page may ask for. */
+function reportMissing(name: string): Error {
+  const alert = document.querySelector<HTMLElement>("[data-outdated]");
+  if (alert) {
+    alert.hidden = false;
+    find(alert, "button").onclick = () => location.reload();
+  }
+  return new Error(t("runtime.gone", { file: name }));
+}
+
+let failedImports = 0;
+
+/** Imports one of the site's scripts. Throws an error that says in words what went wrong. */
+export async function importAsset<T>(name: string): Promise<T> {
+  try {
+    // A browser remembers that an import failed, so each try has an address of its own.
+    return await import(assetUrl(name) + (failedImports ? `?${failedImports}` : ""));
+  } catch {
+    failedImports++;
+    // A failed import does not say why, so the server is asked again.
+    const response = await fetch(assetUrl(name), { method: "HEAD" }).catch(() => undefined);
+    if (response && isMissing(response)) throw reportMissing(name);
+    throw new Error(t("runtime.offline", { file: name }));
+  }
 }
 
 interface Wanted {
@@ -61,6 +97,7 @@ export async function fetchWhole(
     clearTimeout(timer);
     signal?.removeEventListener("abort", abort);
   }
+  if (size !== bytes && isMissing(response)) throw reportMissing(name);
   if (!response.ok) throw new Error(t("runtime.status", { file: name, status: response.status }));
   if (size !== bytes) throw new Error(t("runtime.cut_off", { file: name }));
   return whole.buffer;

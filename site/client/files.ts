@@ -1,5 +1,5 @@
 // Files and the clipboard: the only ways in which a person's text enters or leaves the page.
-import { assetUrl } from "./assets.ts";
+import { importAsset } from "./assets.ts";
 import { settings, t } from "./settings.ts";
 import type { unzip } from "./widget/unzip.ts";
 
@@ -26,7 +26,7 @@ export async function readUpload(file: File, picker: HTMLInputElement): Promise<
   let loaded: { unzip: typeof unzip };
   let zip: Uint8Array;
   try {
-    loaded = await import(assetUrl("unzip.js"));
+    loaded = await importAsset("unzip.js");
     zip = new Uint8Array(await file.arrayBuffer());
   } catch {
     return { name, size: 0, data: null };

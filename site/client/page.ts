@@ -1,6 +1,6 @@
 import { startAssignment, startWayBack } from "./assignment/due.ts";
 import { startAssigning } from "./assignment/making.ts";
-import { whenInView } from "./dom.ts";
+import { find, whenInView } from "./dom.ts";
 import { startEmbedDialog } from "./embed/dialog.ts";
 import { embedding, reportToParent } from "./embed/inside.ts";
 import { startKeeping } from "./keeping.ts";
@@ -46,4 +46,6 @@ each("[data-review]", startReview);
 each("[data-report]", startReport);
 each("[data-offline]", startOffline);
 each("[data-language]", startLanguageLink);
+// This comes after all that could throw, so that the notice stays on a page that does not work.
+find(document, "[data-no-script]").remove();
 if (embed) reportToParent(embed);

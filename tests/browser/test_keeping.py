@@ -143,3 +143,60 @@ def test_edits_outlast_a_failed_load_and_a_reload(page, site):
     page.reload()
     expect(widget.live().window).to_have_value("15")
     expect(widget.field("goal", "content")).to_have_value("Mine?")
+
+
+NOTE_EACH_WRITE = """() => {
+  window.stored = [];
+  for (const name of ["setItem", "removeItem"]) {
+    const write = Storage.prototype[name];
+    Storage.prototype[name] = function (...given) {
+      write.apply(this, given);
+      stored.push(Object.values(localStorage).join());
+    };
+  }
+}"""
+TYPE_AS_PYTHON_OPENS = """() => new Promise((resolve) => {
+  const post = MessagePort.prototype.postMessage;
+  MessagePort.prototype.postMessage = function (message, ...rest) {
+    post.call(this, message, ...rest);
+    if (message.type !== "call") return;
+    MessagePort.prototype.postMessage = post;
+    const field = document.querySelector("[data-key=spec] [name=content]");
+    field.value = "Typed late";
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    resolve(stored.length - 1);
+  };
+}).then((write) => { window.late = write; })"""
+
+
+def test_an_edit_made_while_python_loads_is_in_storage_at_every_moment(page, site):
+    release = hold(page, "**/pyodide-asm-wasm-*")
+    page.goto(site + "playground/")
+    widget = Widget(page)
+    widget.field("goal", "content").fill("Typed early")
+    page.reload()
+    page.evaluate(NOTE_EACH_WRITE)
+    page.evaluate(f"void ({TYPE_AS_PYTHON_OPENS})()")
+    release()
+    expect(widget.live().field("spec", "content")).to_have_value("Typed late")
+    stored, late = page.evaluate("[stored, late]")
+    assert all("Typed early" in each for each in stored)
+    assert late >= 0 and all("Typed late" in each for each in stored[late:])
+    assert not page.evaluate("Object.keys(localStorage).some((key) => key.includes('waiting'))")
+
+
+def test_removing_a_named_scenario_can_be_undone(widget):
+    shelf = widget.root.locator("[data-shelf]")
+    shelf.locator("summary").click()
+    for name, window in (("First", "11"), ("Second", "22")):
+        widget.window.fill(window)
+        shelf.get_by_label("Name for this scenario").fill(name)
+        widget.button("Save").click()
+        shelf.locator(f"[data-scenario={name}] [data-remove]").click()
+    expect(shelf.locator("li b")).to_have_text(["Removed “Second”", "Removed “First”"])
+    expect(widget.button("Undo removal").first).to_be_focused()
+    widget.button("Undo removal").last.click()
+    widget.page.reload()
+    widget.live().open_saved("First")
+    expect(widget.window).to_have_value("11")
+    expect(shelf.locator("[data-scenario=Second]")).to_have_count(0)

@@ -81,12 +81,12 @@ def garble(route):
     ("file", "fault", "says"),
     [
         (WASM, lambda route: route.abort(), "could not be downloaded"),
-        (WASM, lambda route: route.fulfill(status=404), "answered 404"),
+        (WASM, lambda route: route.fulfill(status=503), "answered 503"),
         (WASM, lambda route: route.fulfill(body=route.fetch().body()[:9999]), "incomplete"),
         (WASM, garble, "stopped with"),
         (SNAPSHOT, garble, "python.memory arrived damaged"),
     ],
-    ids=["offline", "missing", "cut off", "garbled", "garbled snapshot"],
+    ids=["offline", "refused", "cut off", "garbled", "garbled snapshot"],
 )
 def test_a_failure_says_why_and_a_retry_keeps_the_edits(page, site, file, fault, says):
     page.route(file, fault)
@@ -98,6 +98,36 @@ def test_a_failure_says_why_and_a_retry_keeps_the_edits(page, site, file, fault,
     page.unroute(file)
     widget.button("Retry").click()
     assert widget.live().inside() == "goal spec obs"
+
+
+@pytest.mark.parametrize(
+    ("file", "answer"),
+    [
+        (WASM, {"status": 404}),
+        (WASM, {"body": "<h1>Home</h1>", "content_type": "text/html"}),
+        ("**/editor-js-*", {"status": 403}),
+    ],
+    ids=["not found", "the home page instead", "a script"],
+)
+def test_a_page_whose_files_are_gone_says_to_reload(page, site, file, answer):
+    page.route(file, lambda route: route.fulfill(**answer))
+    page.goto(site + "lessons/window/")
+    page.locator("[data-exercise]").scroll_into_view_if_needed()
+    alert = page.locator("[data-outdated]")
+    expect(alert).to_be_in_viewport(ratio=1)
+    page.unroute(file)
+    with page.expect_event("load"):
+        alert.get_by_role("button", name="Reload").click()
+    expect(alert).to_be_hidden()
+
+
+def test_a_page_whose_script_cannot_start_says_so(page, site):
+    page.route("**/page-js-*", lambda route: route.fulfill(status=404))
+    page.goto(site + "lessons/")
+    expect(page.get_by_role("alert")).to_contain_text("script has not started")
+    page.unroute("**/page-js-*")
+    page.reload()
+    expect(page.locator("[data-no-script]")).to_have_count(0)
 
 
 def test_after_a_crash_a_retry_carries_on_with_the_same_rows(widget):

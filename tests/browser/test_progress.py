@@ -89,11 +89,23 @@ def test_a_file_is_imported_whole_and_its_code_is_not_run(page, site):
     bad = {"name": "p.json", "mimeType": "application/json", "buffer": SAMPLE.read_bytes()[:70]}
     expect(import_progress(page, bad)).to_contain_text("cut off")
     expect(import_progress(page, SAMPLE)).to_contain_text("2 stages")
-    assert exported(page)["lessons"] == load_progress(SAMPLE.read_bytes())
+    assert exported(page)["lessons"] == load_progress(SAMPLE.read_bytes()).lessons
     assert exercise.versions() == ["pass"]
     assert exercise.code.endswith("# 从文件")
     expect(exercise.root).to_have_attribute("data-result", "untried")
     expect(page.locator("[data-packer]")).to_have_count(0)
+
+
+def test_recall_results_are_exported_and_an_import_adds_to_them(page, site):
+    page.goto(site + "review/")
+    page.locator("[data-quiz='tokens.1'] button:not(.is-right)").first.click()
+    page.goto(site + "lessons/")
+    assert exported(page)["recall"] == {"tokens.1": "wrong"}
+    expect(import_progress(page, SAMPLES / "progress-v3.json")).to_contain_text("4 stages")
+    missed = dict.fromkeys(["tokens.1", "window.0", "cache.broken"], "wrong")
+    assert exported(page)["recall"] == missed
+    page.goto(site + "review/")
+    expect(page.locator("[data-quiz='window.0'] [data-missed]")).to_be_visible()
 
 
 def open_with_storage(page, site, sample, **more):

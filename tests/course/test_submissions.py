@@ -45,7 +45,7 @@ def test_the_frozen_sample_of_version_1_opens(encoding):
 
 
 def test_a_submission_can_be_imported_as_progress():
-    assert load_progress(SAMPLE) == json.loads(SAMPLE)["lessons"]
+    assert load_progress(SAMPLE).lessons == json.loads(SAMPLE)["lessons"]
 
 
 def test_scores_that_were_typed_into_the_file_are_passed_over():
@@ -190,7 +190,8 @@ def test_a_mistaken_command_says_why_and_writes_nothing(
 
 def test_the_frozen_sample_with_an_assignment_opens_for_grading_and_as_progress():
     text = (SAMPLES / "submission-v1-assignment.json").read_text("utf-8")
-    assert load_submission(text).lessons == load_progress(text) == json.loads(text)["lessons"]
+    assert load_submission(text).lessons == json.loads(text)["lessons"]
+    assert load_progress(text).lessons == json.loads(text)["lessons"]
     assert read_assignment(load_submission(text).assignment) == (
         ["compaction.design"],
         "",

@@ -15,12 +15,13 @@ def test_the_frozen_sample_of_version_1_opens_whole(encoding):
     expected = json.loads(SAMPLE)["lessons"]
     other = {"code": expected["window"].pop("other_code"), "state": "draft", "at": ""}
     expected["window"]["versions"] = [other]
-    assert load_progress(SAMPLE.encode(encoding)) == expected
+    assert load_progress(SAMPLE.encode(encoding)) == (expected, {})
 
 
-def test_the_frozen_sample_of_version_2_opens_whole():
-    data = (SAMPLES / "progress-v2.json").read_bytes()
-    assert load_progress(data) == json.loads(data)["lessons"]
+@pytest.mark.parametrize("version", [2, 3])
+def test_the_later_frozen_samples_open_whole(version):
+    data = (SAMPLES / f"progress-v{version}.json").read_bytes()
+    assert load_progress(data) == (json.loads(data)["lessons"], json.loads(data).get("recall", {}))
 
 
 @pytest.mark.parametrize(

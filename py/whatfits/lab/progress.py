@@ -1,7 +1,7 @@
 """A learner's progress, as one versioned file. client/progress/store.ts merges it in."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import (
@@ -22,7 +22,7 @@ from whatfits.lab.shared.strings import Strings
 from whatfits.lab.shared.uploads import read_upload
 
 FORMAT = "whatfits-progress"
-VERSION = 2
+VERSION = 3
 SUBMISSION_FORMAT = "whatfits-submission"
 SUBMISSION_VERSION = 1
 
@@ -45,11 +45,28 @@ FIELDS: Mapping[str, Field] = {
     "why": Text(),
     "mistakes": Many(Name(), 100),
     "variant": Whole(1, 1000),
-    "other_code": Text(),  # Version 1 had this in place of `versions`.
+    "other_code": Text(),  # Only version 1 has this.
+}
+_FILE: Mapping[str, Field] = {
+    "lessons": Each(Table(FIELDS)),
+    "recall": Each(Choice(("right", "wrong"))),
 }
 
 
-def load_progress(source: bytes | str) -> Progress:
+class ProgressFile(NamedTuple):
+    lessons: Progress
+    recall: dict[str, str]
+    """How each recall question went the last time. Files before version 3 have none."""
+
+
+def _upgrade(lesson: dict[str, Any]) -> None:
+    """Version 1 kept one earlier piece of code, where later versions keep a list."""
+    if "other_code" in lesson:
+        other = {"code": lesson.pop("other_code"), "state": "draft", "at": ""}
+        lesson["versions"] = [*lesson.get("versions", ()), other]
+
+
+def load_progress(source: bytes | str) -> ProgressFile:
     """A submission opens too, since it may be the only copy that a student has left."""
     data = parse_file(source)
     if format_of(data) == SUBMISSION_FORMAT:
@@ -58,17 +75,17 @@ def load_progress(source: bytes | str) -> Progress:
         }
     else:
         data = open_versioned(data, FORMAT, VERSION)
-    lessons: Progress = read_object(data, {"lessons": Each(Table(FIELDS))}, ["lessons"])["lessons"]
-    for lesson in lessons.values():
-        if "other_code" in lesson:
-            other = {"code": lesson.pop("other_code"), "state": "draft", "at": ""}
-            lesson["versions"] = [*lesson.get("versions", ()), other]
-    return lessons
+    values = read_object(data, _FILE, ["lessons"])
+    for lesson in values["lessons"].values():
+        _upgrade(lesson)
+    return ProgressFile(values["lessons"], values.get("recall", {}))
 
 
 def import_progress(file: Mapping[str, Any], t: Strings) -> dict[str, Any]:
     try:
-        lessons = load_progress(read_upload(file))
+        lessons, recall = load_progress(read_upload(file))
     except InputError as error:
-        return {"lessons": {}, "message": t("refused.import", problem=t.explain(error))}
-    return {"lessons": lessons, "message": t("progress.imported", n=len(lessons))}
+        message = t("refused.import", problem=t.explain(error))
+        return {"lessons": {}, "recall": {}, "message": message}
+    stages = {name.partition(".")[0] for name in (*lessons, *recall)}
+    return {"lessons": lessons, "recall": recall, "message": t("progress.imported", n=len(stages))}

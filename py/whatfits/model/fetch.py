@@ -38,7 +38,8 @@ def download(model: Pinned, publisher: str = PUBLISHER, files: Sequence[str] = _
     repository = f"{publisher}/{model.name}"
     try:
         found = snapshot_download(repository, revision=model.revision, allow_patterns=[*files])
-    except OSError as error:
+    except Exception as error:
+        # The hub passes on the errors of its HTTP clients, which share no narrower class.
         reason = str(error).strip().partition("\n")[0]
         advice = "Try again, or name a folder that holds it."
         raise ModelError(f"{repository} could not be downloaded. {advice} {reason}") from None

@@ -1,5 +1,4 @@
 // An embed's side: its options, when it starts, and what it tells the page around it.
-import { find } from "../dom.ts";
 import { progressIn, watch } from "../progress/store.ts";
 import { settings } from "../settings.ts";
 import type { Embedding } from "../widget/widget.ts";
@@ -35,7 +34,6 @@ function onAttribute(element: HTMLElement, name: string, listener: (value: strin
 
 /** Call this last, so that work restored from storage is not reported as a new result. */
 export function reportToParent(stage: string): void {
-  find(document, "[data-no-script]").remove();
   const latest = new Map<string, Notice>();
   const post = (notice: Notice) => {
     const message: Message = { source: SOURCE, version: VERSION, stage, ...notice };

@@ -1,5 +1,5 @@
 // A plain text area that works at once, and gives way to CodeMirror when that has loaded.
-import { assetUrl } from "../assets.ts";
+import { importAsset } from "../assets.ts";
 import { find, whenInView } from "../dom.ts";
 import type { CodeView, replaceTextArea } from "./codemirror.ts";
 
@@ -17,9 +17,8 @@ export class Editor {
     };
     const upgrade = async () => {
       // If it does not load, the text area goes on doing the job.
-      const loaded: { replaceTextArea: typeof replaceTextArea } | undefined = await import(
-        assetUrl("editor.js")
-      ).catch(() => undefined);
+      const script = importAsset<{ replaceTextArea: typeof replaceTextArea }>("editor.js");
+      const loaded = await script.catch(() => undefined);
       if (loaded) this.#view = loaded.replaceTextArea(area, onEdit);
     };
     whenInView(root, upgrade, "900px");

@@ -1,10 +1,7 @@
 // Recall questions, in a stage and on /review/. Each visit asks afresh, and remembers a miss.
 import { closest, find, setText } from "../dom.ts";
-import { progressIn } from "../progress/store.ts";
+import { allRecall, progressIn, recordRecall } from "../progress/store.ts";
 import { t } from "../settings.ts";
-import * as storage from "../storage.ts";
-
-const nameOf = (quiz: HTMLElement) => `recall.1:${quiz.dataset.quiz}`;
 
 export function startQuiz(quiz: HTMLElement): void {
   quiz.addEventListener("click", (event) => {
@@ -12,7 +9,7 @@ export function startQuiz(quiz: HTMLElement): void {
     if (!(chosen instanceof HTMLButtonElement) || quiz.dataset.result !== "untried") return;
     chosen.ariaPressed = "true";
     quiz.dataset.result = chosen.value === quiz.dataset.rightChoice ? "right" : "wrong";
-    storage.save(nameOf(quiz), quiz.dataset.result);
+    recordRecall(quiz.dataset.quiz ?? "", quiz.dataset.result);
   });
 }
 
@@ -20,8 +17,9 @@ export function startQuiz(quiz: HTMLElement): void {
 export function startReview(review: HTMLElement): void {
   const cards = [...review.querySelectorAll<HTMLElement>("[data-from]")];
   if (!cards.length) return;
-  const last = (card: HTMLElement) => storage.load(nameOf(find(card, "[data-quiz]")));
-  const rank = (card: HTMLElement) => ["wrong", null, "right"].indexOf(last(card));
+  const results = allRecall();
+  const last = (card: HTMLElement) => results[find(card, "[data-quiz]").dataset.quiz ?? ""];
+  const rank = (card: HTMLElement) => ["wrong", undefined, "right"].indexOf(last(card));
   const isBegun = (card: HTMLElement) =>
     Boolean(last(card) ?? Object.keys(progressIn(card.dataset.from ?? "")).length);
   find(review, "[data-recall]").append(...cards.sort((a, b) => rank(a) - rank(b)));

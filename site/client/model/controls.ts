@@ -1,5 +1,5 @@
 // "Run the model here", and the line between a widget and its model. Python says what to ask.
-import { assetUrl } from "../assets.ts";
+import { importAsset } from "../assets.ts";
 import { closest, find, setText } from "../dom.ts";
 import { type Slot, t } from "../settings.ts";
 import type { Widget } from "../widget/widget.ts";
@@ -24,7 +24,6 @@ export class ModelControls {
   #attempt: AbortController | undefined;
   #running: Running | undefined;
   #shown: { state: State; text: string; fraction: number } | undefined;
-  #failures = 0;
   #hasFiles = false;
   #hasAllFiles = false;
   #drawn: Element | null = null;
@@ -83,12 +82,7 @@ export class ModelControls {
     };
     this.#show("loading", t("model.progress"));
     try {
-      // A browser remembers that an import failed, so each try has an address of its own.
-      const address = assetUrl("model.js") + (this.#failures ? `?${this.#failures}` : "");
-      const loaded: { run: typeof run } = await import(address).catch(() => {
-        this.#failures++;
-        throw new Error(t("runtime.offline", { file: "model.js" }));
-      });
+      const loaded = await importAsset<{ run: typeof run }>("model.js");
       const running = await loaded.run(this.#store, chosen, attempt.signal, onProgress);
       attempt.signal.throwIfAborted();
       this.#begin(running, attempt);

@@ -6,7 +6,23 @@ import { DRAWING, Python } from "../runtime/python/python.ts";
 import { lmsNotice, startScorm } from "../scorm/page.ts";
 import { settings, t } from "../settings.ts";
 import { saveStatus } from "../storage.ts";
-import { allProgress, merge, type Progress, progressIn, watch } from "./store.ts";
+import {
+  allProgress,
+  allRecall,
+  merge,
+  mergeRecall,
+  type Progress,
+  progressIn,
+  type Recall,
+  watch,
+} from "./store.ts";
+
+/** What import_progress in lab/progress.py gives. */
+interface Imported {
+  lessons: Progress;
+  recall: Recall;
+  message: string;
+}
 
 function showTicks(): void {
   for (const lesson of document.querySelectorAll<HTMLElement>("[data-progress-in]")) {
@@ -31,12 +47,13 @@ async function importProgress(file: unknown): Promise<string> {
   try {
     await python.start(DRAWING);
     const request = { progress: file, strings: settings.strings };
-    const { lessons, message } = await python.call<{ lessons: Progress; message: string }>(request);
+    const { lessons, recall, message } = await python.call<Imported>(request);
     const keepsAnswer = Object.entries(lessons).some(([slug, { answer }]) => {
       const ours = progressIn(slug).answer;
       return ours && answer && ours !== answer;
     });
     for (const [slug, theirs] of Object.entries(lessons)) merge(slug, theirs);
+    mergeRecall(recall);
     return keepsAnswer ? `${message} ${t("progress.kept_answer")}` : message;
   } catch (error) {
     return t("runtime.failed", { reason: (error as Error).message });
@@ -52,7 +69,7 @@ export function startProgress(): void {
   if (!panel) return;
   startSubmission(panel);
   find(panel, "[data-export]").addEventListener("click", () => {
-    const file = { ...settings.progressFile, lessons: allProgress() };
+    const file = { ...settings.progressFile, lessons: allProgress(), recall: allRecall() };
     saveFile("whatfits-progress.json", `${JSON.stringify(file, null, 2)}\n`);
   });
   const picker = find<HTMLInputElement>(panel, "input[type=file]");

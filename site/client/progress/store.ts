@@ -129,6 +129,33 @@ export function merge(slug: string, theirs: LessonProgress): void {
   record(slug, { ...fields, ...(versions.length ? { versions } : {}), code });
 }
 
+/** For each recall question that has been answered, how that went the last time. */
+export type Recall = Record<string, string>;
+
+const RECALL = "recall.1:";
+const unsavedRecall: Recall = {};
+
+export function allRecall(): Recall {
+  const saved = storage
+    .names(RECALL)
+    .map((name) => [name.slice(RECALL.length), storage.load(name)]);
+  const known = saved.filter(([, result]) => result === "right" || result === "wrong");
+  return { ...Object.fromEntries(known), ...unsavedRecall };
+}
+
+export function recordRecall(question: string, result: string): void {
+  if (storage.save(RECALL + question, result) === "saved") delete unsavedRecall[question];
+  else unsavedRecall[question] = result;
+}
+
+/** Adds results from a file. A question that was answered in this browser keeps its result. */
+export function mergeRecall(theirs: Recall): void {
+  const ours = allRecall();
+  for (const [question, result] of Object.entries(theirs)) {
+    if (!(question in ours)) recordRecall(question, result);
+  }
+}
+
 /** Calls `listener` now, and after every change in this tab or another. */
 export function watch(listener: () => void): void {
   listeners.push(listener);

@@ -15,7 +15,7 @@ interface Page {
   /** The events that bring a new Python to where the page is, given what it would resume from. */
   opening(resuming: WidgetEvent[]): WidgetEvent[];
   apply(reply: Reply): void;
-  /** Hears of the edits that wait while there is no Python. Says whether they are saved. */
+  /** Hears of the edits that Python has not answered while it loads. Says whether they are saved. */
   keep(events: WidgetEvent[]): boolean;
 }
 
@@ -27,6 +27,9 @@ export class Connection {
   #python: Python | undefined;
   #isBusy = true;
   #isLive = false;
+  /** Until Python has loaded and answered all that waited for it, edits are also kept in storage. */
+  #isCatchingUp = true;
+  #inFlight: WidgetEvent[] = [];
   #serial = 0;
   /** Sent since the last drawing. Python may ask for one of them to be kept. */
   #undrawn: WidgetEvent[] = [];
@@ -75,7 +78,6 @@ export class Connection {
       return this.#fail(error);
     }
     this.#isLive = true;
-    this.#queue.unshift(...this.page.opening(this.#resuming).map((event) => ({ event })));
     await this.#flush({ config: this.page.config, strings: settings.strings });
   }
 
@@ -84,8 +86,8 @@ export class Connection {
     const last = this.#queue.at(-1);
     if (field && last?.field === field && last.event.gesture === event.gesture) this.#queue.pop();
     this.#queue.push({ event: { ...event, serial: ++this.#serial }, field });
-    if (!this.#isLive) this.#keepEdits();
-    else if (!this.#isBusy) void this.#flush();
+    if (this.#isCatchingUp) this.#keepEdits();
+    if (!this.#isBusy) void this.#flush();
   }
 
   get #resuming(): WidgetEvent[] {
@@ -93,7 +95,8 @@ export class Connection {
   }
 
   #keepEdits(): boolean {
-    const edits = this.waitingEvents.filter(({ action }) => EDITS.includes(action));
+    const unanswered = [...this.#inFlight, ...this.waitingEvents];
+    const edits = unanswered.filter(({ action }) => EDITS.includes(action));
     return this.page.keep(edits.length ? [...this.#resuming, ...edits] : []);
   }
 
@@ -102,7 +105,8 @@ export class Connection {
     if (!python) return;
     this.#setBusy(true);
     const sent = this.#queue.splice(0);
-    const events = sent.map(({ event }) => event);
+    this.#inFlight = sent.map(({ event }) => event);
+    const events = [...(opening ? this.page.opening(this.#resuming) : []), ...this.#inFlight];
     let reply: Reply;
     try {
       reply = await python.call<Reply, Work>(
@@ -115,8 +119,10 @@ export class Connection {
       return this.#fail(error);
     }
     this.#remember(events, reply);
-    if (opening) this.page.keep([]);
+    this.#inFlight = [];
     this.page.apply(reply);
+    if (this.#isCatchingUp || reply.load) this.#keepEdits();
+    this.#isCatchingUp = Boolean(reply.load) || (this.#isCatchingUp && this.hasWaiting);
     if (reply.load) await this.#loadTokenizers(python, reply.load);
     else this.#status.show("live", t("runtime.live"));
     if (reply.announce && !opening) this.#status.announce(reply.announce);
@@ -148,6 +154,8 @@ export class Connection {
     this.#python = undefined;
     this.#setBusy(true); // Events wait in the queue for a retry.
     this.#isLive = false;
+    this.#isCatchingUp = true;
+    this.#inFlight = [];
     const kept = t(this.#keepEdits() ? "runtime.kept" : "runtime.kept_here");
     this.#status.show("failed", `${t("runtime.failed", { reason: reason.message })} ${kept}`);
   }

@@ -11,8 +11,9 @@ export class Saving {
   readonly #keys: Record<"scenario" | "given" | "waiting", string>;
   /** As this tab last read or wrote it. */
   #text: string | null;
-  /** From an earlier visit. */
+  /** Edits from an earlier visit. They stay in storage until Python has answered them. */
   #waiting: WidgetEvent[];
+  #hasOpened = false;
   /** The saved scenario could not be set aside, so it must not be written over. */
   #refusal: Saved = "saved";
 
@@ -38,15 +39,17 @@ export class Saving {
     if (this.#text !== null) this.#shelf.put(this.#text);
   }
 
-  /** The events that bring back the last visit's work. They are given once. */
+  /** The events that bring back the last visit's work. */
   opening(): WidgetEvent[] {
     const value = { text: this.#text, given: load(this.#keys.given) };
-    const waiting = this.#waiting.splice(0);
-    save(this.#keys.waiting, undefined); // Or an edit that brings Python down would do so for ever.
-    return [...(this.#text === null ? [] : [{ action: "restore", value }]), ...waiting];
+    // If a Python has already crashed on these, the next gets only the values that were typed.
+    if (this.#hasOpened)
+      this.#waiting = this.#waiting.filter(({ gesture }) => gesture !== undefined);
+    this.#hasOpened = true;
+    return [...(this.#text === null ? [] : [{ action: "restore", value }]), ...this.#waiting];
   }
 
-  /** Says whether they would outlast a reload. */
+  /** Stores edits that Python has not answered, and says whether they would outlast a reload. */
   keepWaiting(events: WidgetEvent[]): boolean {
     const all = [...this.#waiting, ...events];
     return save(this.#keys.waiting, all.length ? JSON.stringify(all) : undefined) === "saved";
@@ -54,6 +57,7 @@ export class Saving {
 
   /** Says whether the scenario itself was saved. */
   apply({ state, save: isChanged, aside = [], named }: Reply): boolean {
+    this.#waiting = [];
     if (named) this.#shelf.put(named.text, named.name);
     for (const text of aside) this.#refusal = this.#shelf.put(text);
     if (!isChanged || state?.text === undefined) return false;

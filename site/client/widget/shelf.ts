@@ -21,6 +21,8 @@ export class Shelf {
   readonly #key: string;
   readonly #name: HTMLInputElement | null;
   #entries: Entry[] = [];
+  /** Each keeps its row, with a button that brings it back, until the page is left. */
+  readonly #removed = new Set<Entry>();
 
   constructor(
     private readonly root: HTMLElement,
@@ -44,13 +46,13 @@ export class Shelf {
   }
 
   /** A name that is in use passes to the new scenario, and the old one is set aside. */
-  put(text: string, name = ""): Saved {
+  put(text: string, name = "", at = new Date().toISOString()): Saved {
     if (!name && this.#entries.some((each) => each.name && each.text === text)) return "saved";
     const others = this.#entries
       .map((each) => (each.name === name ? { ...each, name: "" } : each))
       .filter((each) => each.name || each.text !== text);
     let room = MOST_SET_ASIDE;
-    const all = [{ name, text, at: new Date().toISOString() }, ...others];
+    const all = [{ name, text, at }, ...others];
     const result = this.#write(all.filter((each) => each.name || room-- > 0));
     if (name) this.#say(result === "saved" ? t("shelf.saved", { name }) : t(`save.${result}`));
     return result;
@@ -73,27 +75,41 @@ export class Shelf {
     return save(this.#key, JSON.stringify(entries));
   }
 
-  #draw(): void {
-    const item = (entry: Entry) => {
-      const made = document.importNode(
-        find<HTMLTemplateElement>(this.root, "template").content,
-        true,
-      );
-      find(made, "li").dataset.scenario = entry.name;
-      find(made, "b").textContent = entry.name || t("shelf.earlier");
-      find(made, "time").textContent = timeInWords(entry.at);
-      find(made, "[data-open]").addEventListener("click", () =>
-        this.send({ action: "open", value: entry.text }),
-      );
-      find(made, "[data-remove]").addEventListener("click", () => {
-        this.#write(this.#entries.filter((each) => each !== entry));
-        find(this.root, "summary").focus();
-      });
-      return made;
+  #row(entry: Entry, place: number): DocumentFragment {
+    const row = document.importNode(find<HTMLTemplateElement>(this.root, "template").content, true);
+    const isRemoved = this.#removed.has(entry);
+    const name = entry.name || t("shelf.earlier");
+    if (!isRemoved) find(row, "li").dataset.scenario = entry.name;
+    find(row, "b").textContent = isRemoved ? t("shelf.removed", { name }) : name;
+    find(row, "time").textContent = timeInWords(entry.at);
+    const button = (selector: string, isOffered: boolean, act: () => void) => {
+      if (isOffered) find(row, selector).addEventListener("click", act);
+      else find(row, selector).remove();
     };
-    const entries = this.#entries.toSorted((a, b) => Number(!a.name) - Number(!b.name));
-    find(this.root, "ol").replaceChildren(...entries.map(item));
-    find(this.root, "[data-count]").textContent = entries.length ? ` (${entries.length})` : "";
-    this.root.hidden = !entries.length && !this.#name;
+    // The list is drawn anew, so the focus moves to the button that takes the pressed one's place.
+    const refocus = () => this.root.querySelectorAll("li")[place]?.querySelector("button")?.focus();
+    button("[data-open]", !isRemoved, () => this.send({ action: "open", value: entry.text }));
+    button("[data-remove]", !isRemoved, () => {
+      this.#removed.add(entry);
+      this.#write(this.#entries.filter((each) => each !== entry));
+      refocus();
+    });
+    button("[data-undo-removal]", isRemoved, () => {
+      this.#removed.delete(entry);
+      this.put(entry.text, entry.name, entry.at);
+      this.#draw();
+      refocus();
+    });
+    return row;
+  }
+
+  #draw(): void {
+    const rows = [...this.#entries, ...this.#removed]
+      .sort((a, b) => Number(!a.name) - Number(!b.name) || b.at.localeCompare(a.at))
+      .map((entry, place) => this.#row(entry, place));
+    const count = this.#entries.length;
+    find(this.root, "ol").replaceChildren(...rows);
+    find(this.root, "[data-count]").textContent = count ? ` (${count})` : "";
+    this.root.hidden = !rows.length && !this.#name;
   }
 }
