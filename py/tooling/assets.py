@@ -96,7 +96,7 @@ def _gzipped(name: str, data: bytes) -> bytes:
     if not kept.exists():
         for older in CACHE.glob(f"{name}-*.gz"):
             older.unlink()
-        kept.with_suffix(".part").write_bytes(deflate.gzip_compress(data, 10))
+        kept.with_suffix(".part").write_bytes(deflate.gzip_compress(data, 12))
         kept.with_suffix(".part").replace(kept)
     return kept.read_bytes()
 
