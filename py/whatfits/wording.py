@@ -228,6 +228,23 @@ PROBLEMS: Mapping[str, Words] = {
     ),
     "empty_file": Words("it is empty"),
     "not_json": Words("the JSON is broken or cut off at line {line}, column {column}"),
+    "cut_line": Words("line {line} of the JSON Lines is cut off or broken, at column {column}"),
+    "cut_character": Words("line {line} is cut off in the middle of a character"),
+    "image_file": Words("it is an image. A transcript is the text of a conversation, as JSON"),
+    "other_file": Words("it is a {kind} file. A transcript is the text of a conversation, as JSON"),
+    "empty_list": Words("the list of messages is empty"),
+    "error_body": Words("it is an error that an API sent back, not a request. It says “{said}”"),
+    "error_line": Words(
+        "line {line} is an error that an API sent back, not a message. It says “{said}”"
+    ),
+    "python_too_big": Words(
+        "printed Python is limited to {megabytes} MB and to {tokens} values and signs. "
+        "Save it as JSON, with json.dump"
+    ),
+    "unknown_format": Words(
+        "it is in no format that can be read, since none of its records has “{field}”. "
+        "These are read: {formats}"
+    ),
     "repeated_name": Words("“{name}” is given twice in one object"),
     "lost_start": Words("the JSON has lost its start: it closes a bracket that it never opens"),
     "odd_number": Words("the number {number} could not be written back as it is"),

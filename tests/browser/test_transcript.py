@@ -139,7 +139,7 @@ def test_a_zipped_export_larger_than_the_limit_opens_and_its_loop_is_billed(tran
 
     uncut, every_call, stable = bills()
     assert every_call > 2 * max(uncut, stable)
-    transcript.setting("cached_price").fill("5")
+    transcript.setting("read_price").fill("1")
     assert bills()[0] > 3 * uncut
     expect(transcript.root.locator("[data-broke-at]")).to_have_attribute(
         "data-change", "every_call"

@@ -9,6 +9,7 @@ import pytest
 from support import ROOT
 from transcripts.writers import chat, chat_body, shop
 from whatfits import TranscriptError, fit_transcript, load_transcript
+from whatfits.transcripts.conversations import find_conversations
 
 DATA = chat_body([*shop(), ("user", "还有呢？ 😀 ``` \u2028")])
 TEXT = json.dumps(DATA, indent=2, ensure_ascii=False)
@@ -52,7 +53,7 @@ def test_a_lone_surrogate_is_written_back_as_an_escape():
     ("source", "message"),
     [
         ('[\n {"role": "user",\n  "content":', "line 3, column 13"),
-        ('```json\n{"role": "user"}\n{"role": ]\n```', "line 3, column 10"),
+        ('```json\n{"role": "user"}\n{"role": ]\n```', "line 3 .* column 10"),
         ("[{'role': 'user',\n 'content': 'cut o", "Python is broken or cut off at line 2"),
         (b" " * (20 * 2**20 + 1), "over the limit of 20 MB"),
         ('["' + "字" * 7 * 2**20 + '"]', "over the limit of 20 MB"),
@@ -64,13 +65,47 @@ def test_a_lone_surrogate_is_written_back_as_an_escape():
         ('[{"role": "user"}, {"content": "Hi"}]', "message 1 is not an object with “role”"),
         ('[{"role": "user"}, "Hi"]', "message 1 is not an object"),
         ('[{"role": "user", "role": "tool"}]', "“role” is given twice"),
+        ("[]", "list of messages is empty"),
+        ('{"model": "m", "messages": []}', "list of messages is empty"),
+        (b"\x89PNG\r\n\x1a\n\0", "it is an image"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF", "it is an image"),
+        ("data:image/webp;base64,UklG", "it is an image"),
+        (b"%PDF-1.7\n\xe2", "it is a PDF file"),
+        ('{"type": "error", "error": {"message": "Overloaded"}}', "an error .* “Overloaded”"),
+        ('[{"error": {"code": 429, "message": "Quota"}}]', "an error .* “Quota”"),
+        ('{"message": "Too many tokens"}', "an error .* “Too many tokens”"),
+        ("Error code: 400 - {'error': {'message': 'Too long'}}", "an error .* “Too long”"),
+        ('{"role": "user"}\n\n{"error": "Down"}', "line 3 is an error .* “Down”"),
+        ('[{"source": "user", "action": "message"}]', "These are read: .*Claude Code"),
+        ("[{'a': [" + "0," * 130_000 + "]}]", "printed Python is limited"),
+        ("[{'a': # it's\n[" + "0," * 130_000 + "]}]", "printed Python is limited"),
+        ("[{'a': '" + "a" * 5 * 2**20 + "'}]", "printed Python is limited"),
+        ("[{'a':\nf'" + "{a}" * 9 + "'}]", "line 2 has code"),
     ],
-    ids=range(13),
+    ids=range(29),
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(source, message):
     with pytest.raises(TranscriptError, match=message) as caught:
         fit_transcript(load_transcript(source).data, 100)
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+
+
+@pytest.mark.parametrize("number", [1, 3, 5])
+def test_a_line_that_is_cut_anywhere_is_the_one_that_is_named(number):
+    line = '{"role": "user", "content": [{"type": "text", "text": "还有 [{\\"a\\": 1}]"}]}'.encode()
+    for length in range(1, len(line)):
+        lines = [line] * 5
+        lines[number - 1] = line[:length]
+        with pytest.raises(TranscriptError, match=f"^line {number} .*is cut off"):
+            load_transcript(b"\r\n".join(lines))
+
+
+def test_lines_of_python_are_not_taken_for_broken_json():
+    assert len(load_transcript('{"role": "user", "content": None}\n' * 3).data) == 3
+
+
+def test_an_empty_history_can_still_be_fitted():
+    assert fit_transcript([], 50).data == []
 
 
 def test_parsed_data_has_the_same_depth_limit():
@@ -116,6 +151,32 @@ def test_the_command_reads_standard_input_and_takes_a_counter_and_pins():
     assert code == 0 and data[6] in map(json.loads, output.splitlines())
     assert said[6] == "6: required (pinned)" and "(words)" in said[-2]
     assert "already invalid: message 2 is a tool result without its call" in said[-1]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"max_tokens": 300},
+        {"max_tokens": None, "max_completion_tokens": 300},
+        {"max_output_tokens": 300},
+        {"generationConfig": {"maxOutputTokens": 300}},
+        {"config": {"max_output_tokens": 300}},
+        {"inferenceConfig": {"maxTokens": 300}},
+        {"gen_ai.request.max_tokens": "300"},
+        {"llm.invocation_parameters": '{"max_tokens": 300}'},
+    ],
+)
+def test_a_requests_limit_on_its_answer_is_found_in_every_spelling(fields):
+    (found,) = find_conversations({"messages": DATA["messages"], **fields})
+    assert found.max_tokens == 300
+
+
+def test_the_command_reserves_the_requests_own_max_tokens_unless_told_otherwise():
+    body = json.dumps(DATA | {"max_tokens": 300}).encode()
+    assert "of 700 usable" in pack("-", "--window", 1000, input=body)[2][0]
+    assert "of 1,000 usable" in pack("-", "--window", 1000, "--reserve", 0, input=body)[2][0]
+    code, _, (line,) = pack("-", "--window", 300, input=body)
+    assert code != 0 and "own max_tokens of 300 leaves nothing" in line
 
 
 def test_the_command_cuts_stably_when_asked():

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import pytest
 
+from transcripts import writers
 from transcripts.test_recordings import har
 from transcripts.writers import chat, chatgpt_export, shop
 from whatfits import CACHE_PRESETS, first_difference, fit_transcript
@@ -64,7 +65,6 @@ def test_findings_link_only_to_stages_that_the_course_has():
 @pytest.mark.parametrize(
     "data",
     [
-        [],
         {"input": "Hi"},
         [{"role": "assistant", "content": None}],
         [{"role": "narrator", "content": [{"type": "image_url"}, 7]}, {"role": "Tool"}],
@@ -157,21 +157,139 @@ def test_the_three_bills_are_those_of_calling_the_library_before_each_turn():
         if each["role"] == "assistant"
     ]
 
-    def size(sent):
-        return fit_transcript(sent, 10**9).used_tokens
-
     def bill(window, stable=False):
         sent = [fit_transcript(messages[:n], window, stable=stable).data for n in ends]
         same = [size(b[: first_difference(a, b)]) - 3 for a, b in pairwise([[], *sent])]
         uses = map(terms.bill, map(size, sent), map(terms.cacheable, same))
         return pytest.approx(sum(use.cost for use in uses) * 10 / 10**6, abs=1e-6)
 
-    prices = choose(window="3000", input_price="10", written_price="12.5", cached_price="1")
+    prices = choose(window="3000", input_price="10")
     assert dollars(finished(new_page(), [paste(messages), *prices])) == {
         "uncut": bill(10**9),
         "every_call": bill(3000),
         "stable": bill(3000, stable=True),
     }
+
+
+def recording(*calls, url="https://api.example/v1/chat", status=200):
+    """A HAR file of (request, usage) pairs."""
+    entries = [
+        {
+            "request": {"url": url, "postData": {"text": json.dumps(request)}},
+            "response": {"status": status, "content": {"text": json.dumps({"usage": usage})}},
+        }
+        for request, usage in calls
+    ]
+    return {"log": {"entries": entries}}
+
+
+def requests_of(messages, **fields):
+    ends = [n for n, each in enumerate(messages) if each["role"] == "assistant"]
+    return [{"messages": messages[:n], **fields} for n in ends]
+
+
+def billed(data, **choices):
+    """The three sums, in tokens at the ordinary price, and the page."""
+    html = finished(new_page(), [paste(data), *choose(input_price="1", **choices)])
+    return {way: round(amount * 10**6) for way, amount in dollars(html).items()}, html
+
+
+def size(data):
+    return fit_transcript(data, 10**9).used_tokens
+
+
+def test_a_recording_is_billed_by_the_vendors_counts_and_only_for_what_a_model_answered():
+    first, second, third = requests_of(chat(shop(2)))[:3]
+    hour = {"cache_creation": {"ephemeral_1h_input_tokens": 400}}
+    data = recording(
+        (first, {"input_tokens": 100, "cache_creation_input_tokens": 2000}),
+        (second, {"prompt_tokens": 3000, "prompt_tokens_details": {"cached_tokens": 2000}}),
+        (third, {"input_tokens": 10, "cache_creation_input_tokens": 400, **hour}),
+    )
+    for unbilled in ({"status": 429}, {"url": "https://api.example/v1/messages/count_tokens"}):
+        data["log"]["entries"] += recording((third, None), **unbilled)["log"]["entries"]
+    sums, html = billed(data, window="100000")
+    assert sums == dict.fromkeys(billing.WAYS, (100 + 2500) + (1000 + 200) + (10 + 800))
+    assert "all 3 calls" in html and "own counts for every call" in html and "≈" not in html
+
+
+@pytest.mark.parametrize("cause", ["counts", "clock", "no breakpoint"])
+def test_requests_that_never_hit_the_cache_are_not_billed_as_cached_however_they_are_cut(cause):
+    model = "claude-opus-4-8" if cause == "no breakpoint" else "m"
+    requests = requests_of(chat(shop(14)), model=model)
+    for n, request in enumerate(requests if cause == "clock" else ()):
+        request["messages"][0] = {"role": "system", "content": f"It is 10:{n:02}."}
+    usages = [{"prompt_tokens": size(each)} if cause == "counts" else None for each in requests]
+    data = recording(*zip(requests, usages, strict=True))
+    sums, html = billed(data, window="2500", write_price="1")
+    assert re.findall(r"(\d+)% read from the cache", html) == ["0"] * 3
+    assert sums["uncut"] == sum(map(size, requests)) > sums["every_call"] > sums["stable"]
+
+
+def test_recorded_requests_without_counts_are_estimated_as_their_conversation_is():
+    messages = chat([*shop(12), ("reply", "Done.")])
+    alone, html = billed(messages, window="2500")
+    assert "the bill is an estimate" in html and html.count("≈") == 3
+    requests = requests_of(messages)
+    sums, html = billed(requests, window="2500")
+    assert sums == alone and "estimated from the requests" in html
+    title = {"messages": [{"role": "user", "content": "Name this chat."}]}
+    requests.insert(20, title)
+    sums, _ = billed(recording(*((each, None) for each in requests)), window="2500")
+    assert sums == {way: each + size(title) for way, each in alone.items()}
+
+
+def test_of_a_trace_only_the_models_spans_are_billed():
+    text = json.dumps(chat(shop(1)))
+    spans = [
+        {"type": kind, "input": text, "usageDetails": {"input": tokens}}
+        for kind, tokens in (("CHAIN", 1500), ("GENERATION", 700), ("GENERATION", 800))
+    ]
+    assert billed({"input": text, "observations": spans})[0]["uncut"] == 1500
+
+
+def test_a_data_set_is_billed_for_its_open_conversation():
+    first, second = ({"messages": chat([*shop(n), ("reply", "Done.")])} for n in (2, 3))
+    assert billed([first, second])[0] == billed(first)[0]
+
+
+def compacted(log):
+    """A log in which the same turns come before and after a compaction."""
+    if log == "codex":
+        head, *rest = writers.codex(shop(5))
+        return [head, *rest, {"type": "compacted", "payload": {"message": "So far."}}, *rest]
+    before, after = writers.claude_code(shop(5)), writers.claude_code(shop(5))
+    for line in after:
+        if "id" in line.get("message", {}):
+            line["message"]["id"] += "-after"
+    return [*before, {"type": "system", "subtype": "compact_boundary"}, *after]
+
+
+@pytest.mark.parametrize("log", ["claude-code", "codex"])
+def test_a_compacted_log_is_billed_for_the_calls_before_the_compaction_too(log):
+    turns = sum(each["role"] == "assistant" for each in chat(shop(5)))
+    sums, html = billed(compacted(log), window="700")
+    assert f"all {2 * turns + 1} calls" in html and sums["uncut"] > sums["every_call"]
+
+
+def test_a_log_is_billed_once_for_each_response_that_it_counts():
+    lines = compacted("claude-code")
+    side = {"type": "assistant", "isSidechain": True, "message": {"id": "s", "content": "Hi"}}
+    replies = [line["message"] for line in (*lines, side) if line["type"] == "assistant"]
+    for reply in replies:
+        reply["usage"] = {"input_tokens": 100, "cache_read_input_tokens": 20_000}
+    sums, html = billed([*lines, side])
+    count = len({reply["id"] for reply in replies})
+    assert sums["uncut"] == count * 2100 and f"all {count} calls" in html
+
+
+def test_the_requests_own_max_tokens_is_reserved_until_the_person_says_otherwise():
+    page, body = new_page(), {"messages": chat(shop(4)), "max_tokens": 4096}
+    html = page.handle([paste(body)])["html"]
+    assert 'name="reserve"' in html and "4,096 tokens are reserved" in html
+    assert "2,000 tokens are reserved" in page.handle([paste(body | {"max_tokens": 2000})])["html"]
+    html = page.handle([*choose(reserve="0", window="900"), paste(body)])["html"]
+    assert "of 900 tokens" in html and "are reserved" not in html
 
 
 def test_two_calls_are_compared_at_the_message_where_the_cache_breaks():
@@ -207,9 +325,9 @@ def test_a_window_that_an_earlier_call_overflows_has_no_bill():
 
 
 def test_of_a_recording_the_longest_request_opens_and_only_it_is_downloaded():
-    recording = har(chat(shop(1)))
-    recording["log"]["entries"] += har(chat(shop(6)))["log"]["entries"]
-    events = [paste(recording), *choose(window="700", stable=True), {"action": "download"}]
+    data = har(chat(shop(1)))
+    data["log"]["entries"] += har(chat(shop(6)))["log"]["entries"]
+    events = [paste(data), *choose(window="700", stable=True), {"action": "download"}]
     downloaded = json.loads(new_page().handle(events)["download"]["text"])
     assert downloaded == {"messages": fit_transcript(chat(shop(6)), 700, stable=True).data}
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from whatfits.core.items import ContextBudget, ContextOverflowError
 from whatfits.course.errors import CourseError
 from whatfits.lab.shared.counting import COUNTER_NAMES, counter_named
+from whatfits.transcripts.conversations import find_conversations
 from whatfits.transcripts.errors import TranscriptError
 from whatfits.transcripts.files import TranscriptFile, load_transcript
 from whatfits.transcripts.fit import fit_transcript
@@ -26,7 +27,8 @@ def define(parser: argparse.ArgumentParser) -> None:
     option = parser.add_argument
     option("file", metavar="FILE", help="a request, a log or an export; - for standard input")
     option("--window", type=_whole, required=True, metavar="N", help="its size in tokens")
-    option("--reserve", type=_whole, default=0, metavar="N", help="tokens left for the answer")
+    about = "tokens left for the answer. Default: the request's own max_tokens, or else 0"
+    option("--reserve", type=_whole, metavar="N", help=about)
     about = "default: script, an estimate. The last two are exact, and need tiktoken"
     option("--counter", choices=COUNTER_NAMES, default="script", help=about)
     about = "keep message N (from 0) unchanged; can be repeated"
@@ -45,20 +47,36 @@ def _load(file: str) -> TranscriptFile:
         raise CourseError(f"{file}: {error.strerror}") from None
 
 
+def _own_reserve(file: TranscriptFile, window: int) -> int:
+    """Of many requests, the largest, so that every one of them has room for its answer."""
+    most = max(each.max_tokens for each in find_conversations(file.data))
+    if most >= window:
+        raise CourseError(
+            f"the request's own max_tokens of {most:,} leaves nothing of a window of {window:,}. "
+            "Give a larger --window, or a smaller --reserve"
+        )
+    return most
+
+
 def _pack(options: argparse.Namespace) -> int:
     try:
-        budget = ContextBudget(options.window, options.reserve)
+        budget = ContextBudget(options.window, options.reserve or 0)
     except ValueError as error:
         raise CourseError(str(error).replace("max_input_tokens", "--window")) from None
+    note = ""
     try:
         file = _load(options.file)
+        if options.reserve is None and (own := _own_reserve(file, options.window)):
+            budget = ContextBudget(options.window, own)
+            note = f"The request's own max_tokens, {own:,}, is reserved. --reserve changes that."
         counter = counter_named(options.counter)
         fitted = fit_transcript(
             file.data, budget, counter=counter, pins=options.pin, stable=options.stable
         )
     except (TranscriptError, ContextOverflowError) as error:
         name = "standard input" if options.file == "-" else options.file
-        raise CourseError(f"{name}: {error}") from None
+        problem = f"{str(error).rstrip('.')}. {note}" if note else error
+        raise CourseError(f"{name}: {problem}") from None
     # As bytes, since JSON is UTF-8 whatever the terminal's encoding is.
     sys.stdout.buffer.write(file.dump(fitted.data).encode())
     sys.stdout.buffer.flush()
@@ -66,4 +84,6 @@ def _pack(options: argparse.Namespace) -> int:
         for each in fitted.decisions:
             print(f"{each.key}: {each.status} ({each.reason})", file=sys.stderr)
     print(*summarise(fitted, options.counter), sep="\n", file=sys.stderr)
+    if note:
+        print(note, file=sys.stderr)
     return 0

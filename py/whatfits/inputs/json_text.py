@@ -12,6 +12,8 @@ from whatfits.inputs.text import decode
 MAX_DEPTH = 100
 _DEPTH_STEPS = dict.fromkeys("[{(", 1) | dict.fromkeys("]})", -1)
 _OPENING_FENCE = r"\s*(`{3,}|~{3,})[ \t]*[\w-]*"
+_LINE = r"(?m)^[ \t]*\S.*"
+_WHOLE_LINE = r'(?m)^\ufeff?\[?\{ *".*\}\]?[ \t\r]*$'
 NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 """Files that were joined end to end have a byte-order mark at each seam."""
 
@@ -115,3 +117,22 @@ def parse_json_values(text: str) -> list[Any]:
     except json.JSONDecodeError as error:
         raise _broken(error) from None
     return values
+
+
+def check_lines(text: str) -> None:
+    """If `text` is JSON Lines, refuse its first broken line.
+
+    A parser that takes the whole text runs on past a cut, and so blames a later line.
+    """
+    lines = sum(1 for _ in re.finditer(_LINE, text))
+    whole = sum(1 for _ in re.finditer(_WHOLE_LINE, text))
+    if lines < 2 or 2 * whole < lines or re.match(r"\s*\[\s*\n", text):
+        return
+    for line in re.finditer(_LINE, text):
+        try:
+            parse_json_values(line[0])
+        except InputError as error:
+            if error.code != "not_json":
+                raise
+            number = text.count("\n", 0, line.start()) + 1
+            raise InputError("cut_line", line=number, column=error.values["column"]) from None

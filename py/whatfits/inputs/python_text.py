@@ -12,7 +12,14 @@ from whatfits.patterns import re
 _JSON_WORDS = {"true": True, "false": False, "null": None}
 _LIKE_A_CLASS = ("dict", "create", "stream", "converse", "generate_content")
 """The arguments of a client's method are a request."""
-_STRING = r"""(?s)(\"{3}|'{3}|["'])(?:[^\\"']++|\\.?|(?!\1)["'])*+(?:\1|\Z)"""
+# A string, a comment, a word or number, a line break, or any other sign.
+_TOKEN = (
+    r"""(?s)(\"{3}|'{3}|["'])(?:[^\\"']++|\\.?|(?!\1)["'])*+(?:\1|\Z)"""
+    r"|#[^\r\n]*+|\w++|\r\n?|\n|\S"
+)
+# Python's parser takes up to 1,000 bytes for a token, and several copies of a text.
+MAX_PYTHON_TOKENS = 250_000
+MAX_PYTHON_MEGABYTES = 5
 
 
 def _refusal(node: ast.expr | ast.stmt | ast.keyword) -> InputError:
@@ -80,9 +87,25 @@ def _value(node: ast.expr) -> Any:
     raise _refusal(node)
 
 
+def check_python_limits(text: str) -> None:
+    """Before parsing, which is what takes the memory."""
+    too_big = InputError("python_too_big", megabytes=MAX_PYTHON_MEGABYTES, tokens=MAX_PYTHON_TOKENS)
+    if len(text.encode(errors="replace")) > MAX_PYTHON_MEGABYTES * 2**20:
+        raise too_big
+    signs, last = [], ""
+    for count, token in enumerate(re.finditer(_TOKEN, text), 1):
+        if count > MAX_PYTHON_TOKENS:
+            raise too_big
+        if token[1] and last.lower() in ("f", "fr", "rf", "t", "tr", "rt"):  # It has code inside.
+            raise InputError("not_a_literal", line=text.count("\n", 0, token.start()) + 1)
+        last = token[0]
+        signs.append(last[0])
+    check_brackets("".join(signs))
+
+
 def parse_python(text: str) -> list[Any]:
     """The value of each statement: a literal, or one that is given a name. Raises SyntaxError."""
-    check_brackets(re.sub(_STRING, "", text))
+    check_python_limits(text)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Of a backslash that escapes nothing.

@@ -25,5 +25,9 @@ def decode(source: bytes | str) -> str:
         return source.removeprefix("\ufeff")
     try:
         return source.decode(json.detect_encoding(source))
-    except UnicodeDecodeError:
+    except UnicodeDecodeError as error:
+        # A line that was cut off may end in half of a character.
+        is_cut = error.encoding == "utf-8" and error.object[error.end : error.end + 1] in b"\r\n"
+        if is_cut and error.object.lstrip().startswith((b"{", b"[")):
+            raise InputError("cut_character", line=source.count(b"\n", 0, error.end) + 1) from None
         raise InputError("encoding") from None

@@ -18,6 +18,13 @@ _USUAL_LISTS = ("messages", "input", "history", "conversations", "conversation",
 LISTS = (*_USUAL_LISTS, *(name for each in FORMATS.values() for name in each.lists))
 _WRAPPERS = ("body", "params", "request", "kwargs", "values")  # Batch files, logs and LangGraph.
 _OF_A_TRACE = frozenset(("traceId", "trace_id", *CHILDREN))
+_OF_AN_ERROR = frozenset(
+    (
+        *("error", "message", "Message", "detail", "type", "__type", "object", "param", "code"),
+        *("status", "status_code", "statusCode", "request_id", "requestId", "user_id", "title"),
+    )
+)
+_FORMAT_NAMES = ", ".join(sorted({each.title for each in FORMATS.values()}))
 
 
 def _list_in(value: Any) -> Path | None:
@@ -42,6 +49,27 @@ def _list_in(value: Any) -> Path | None:
 def is_message(value: Any) -> bool:
     names = ("role", "type", "from")
     return isinstance(value, dict) and _list_in(value) is None and any(n in value for n in names)
+
+
+def error_message(value: Any) -> str:
+    """What an API's error says, if `value` is the body of one."""
+    if isinstance(value, list) and len(value) == 1:  # Google streams even an error as a list.
+        value = value[0]
+    if not isinstance(value, dict) or not value.keys() <= _OF_AN_ERROR:
+        return ""
+    said = next(filter(None, map(value.get, ("error", "message", "Message", "detail"))), None)
+    if isinstance(said, dict) and "error" in value:
+        said = said.get("message") or said.get("type") or said.get("code") or "error"
+    is_logged_message = "error" not in value and value.get("type") in ("user", "assistant")
+    return excerpt(said, 200) if isinstance(said, str | int) and not is_logged_message else ""
+
+
+def has_no_messages(data: Any) -> bool:
+    """Whether its list of messages is there, and empty."""
+    if isinstance(data, list) and data:
+        return all(map(has_no_messages, data))
+    path = _list_in(data)
+    return path is not None and follow(data, path) == [] and not any(search(data))
 
 
 def _as_it_lies(value: Any, outer: Path) -> Conversation | None:
@@ -70,6 +98,8 @@ def find_conversations(data: Any) -> list[Conversation]:
     type_name, data = type(data).__name__, as_plain(data)
     if not isinstance(data, dict | list):
         raise TranscriptError("not_parsed", type=type_name)
+    if said := error_message(data):
+        raise TranscriptError("error_body", said=said)
     if isinstance(data, list) and data and _list_in(data[0]) is not None:
         first, found = data[0], [_as_it_lies(each, (n,)) for n, each in enumerate(data)]
     else:
@@ -98,7 +128,13 @@ def _role_faults(
 def read_conversation(found: Conversation) -> Transcript:
     records, body = found.records, found.body
     format = recognise(Clues(records, body, found.field))
-    messages = list(with_outputs_found(format.read(records, body)))
+    try:
+        messages = list(with_outputs_found(format.read(records, body)))
+    except TranscriptError as error:
+        field = error.values.get("field")
+        if field and all(isinstance(each, dict) and field not in each for each in records):
+            raise TranscriptError("unknown_format", field=field, formats=_FORMAT_NAMES) from None
+        raise
     header = list(format.read_header(body, records))
     faults = list(_role_faults(format, records, messages))
     faults += (

@@ -1,14 +1,19 @@
-"""A conversation as its calls: what each is sent, and how much of that a prompt cache still has."""
+"""A transcript as its calls: what each is sent, and how much of that a prompt cache still has."""
 
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from whatfits.core.agents.cache import first_difference
 from whatfits.core.items import ContextOverflowError
+from whatfits.transcripts.conversations import read_conversation
+from whatfits.transcripts.errors import TranscriptError
 from whatfits.transcripts.fitting.draft import Draft
 from whatfits.transcripts.fitting.fitter import REPLY_TOKENS, Fitter
 from whatfits.transcripts.fitting.stable import stable_calls
-from whatfits.transcripts.model import Entry
+from whatfits.transcripts.formats.registry import FORMATS
+from whatfits.transcripts.model import Entry, Transcript, Usage, as_json
+from whatfits.transcripts.recordings import Conversation, recorded_requests
 
 
 class SentMessage(NamedTuple):
@@ -23,6 +28,30 @@ class CallSize(NamedTuple):
     tokens: int
     unchanged: int
     """Those at its start that the call before it had too."""
+
+
+class Call(NamedTuple):
+    """One call to the model, as it was sent."""
+
+    fitter: Fitter
+    position: int
+    """The call was sent the messages before this one."""
+    tokens: int
+    unchanged: int
+    follows: int | None
+    """Which earlier call it shares its start with, counting from 0."""
+    usage: Usage | None
+    may_cache: bool = True
+
+
+class Run(NamedTuple):
+    """Every call that a file shows."""
+
+    calls: list[Call]
+    others: list[Usage]
+    """The calls whose requests are no part of the conversation, such as a sub-agent's."""
+    is_recording: bool
+    """Whether the file has each request. If not, they are worked out from the turns."""
 
 
 def call_positions(fitter: Fitter) -> list[int]:
@@ -60,7 +89,9 @@ def request_at(
 
 
 def size_after(previous: list[SentMessage], request: list[SentMessage]) -> CallSize:
-    same = request[: first_difference(previous, request)]
+    # Costs are left out, since each request of a recording is counted by itself.
+    old, new = ([(each.key, each.texts) for each in side] for side in (previous, request))
+    same = request[: first_difference(old, new)]
     return CallSize(REPLY_TOKENS + sum(m.cost for m in request), sum(m.cost for m in same))
 
 
@@ -94,3 +125,92 @@ def stable_call_sizes(fitter: Fitter, usable: int, pins: Collection[int]) -> Ite
             yield CallSize(REPLY_TOKENS + call.size, size)
             previous += as_sent(draft, call.sent[len(previous) - len(header) :])
         size = call.size
+
+
+def _sent(fitter: Fitter, position: int) -> list[SentMessage]:
+    transcript = fitter.transcript
+    return as_sent(Draft(fitter.count), [*transcript.header, *transcript.messages[:position]])
+
+
+def _may_cache(transcript: Transcript) -> bool:
+    """Anthropic and Bedrock cache nothing unless the request has a breakpoint."""
+    format = FORMATS[transcript.format]
+    is_claude = format.is_sent and "claude" in format.model(transcript.body)
+    if not (is_claude or format.name == "bedrock-converse"):
+        return True
+    text = as_json([transcript.body, transcript.records])
+    return '"cache_control":{' in text or '"cachePoint":{' in text
+
+
+def _run_of_recording(requests: list[Conversation], opened: Fitter) -> Run:
+    """Several conversations may be interleaved, so a request is compared with all earlier ones."""
+    run, count = Run([], [], is_recording=True), cache(opened.count)
+    # A tree of the requests so far. A message leads to the last call that had it, and to the
+    # number of the start that ends with it.
+    starts: dict[object, tuple[int, int]] = {}
+    for found in requests:
+        try:
+            fitter = Fitter(read_conversation(found), count)
+        except TranscriptError:
+            run.others.extend(filter(None, [found.usage]))
+            continue
+        transcript, end = fitter.transcript, len(found.records)
+        start: object = FORMATS[transcript.format].model(transcript.body)
+        follows, unchanged = None, 0
+        for message in _sent(fitter, end):
+            step = start, message.key, message.texts
+            start = len(starts)
+            if step in starts:
+                follows, start = starts[step]
+                unchanged += message.cost
+            starts[step] = len(run.calls), start
+        may_cache = bool(transcript.usage) or _may_cache(transcript)
+        call = Call(fitter, end, fitter.total, unchanged, follows, transcript.usage, may_cache)
+        run.calls.append(call)
+    return run
+
+
+def _run_of_conversation(found: Conversation, opened: Fitter) -> Run:
+    """A compaction replaces the history, so each stretch between two is read by itself."""
+    run = Run([], [], is_recording=False)
+    compactions = FORMATS[opened.transcript.format].compactions(found.records)
+    for start, end in zip([0, *compactions], [*compactions, None], strict=True):
+        fitter = opened
+        if end is not None:
+            try:
+                stretch = read_conversation(found._replace(records=found.records[:end]))
+            except TranscriptError:  # It has only bookkeeping, and so no calls.
+                continue
+            fitter = Fitter(stretch, opened.count)
+        messages = fitter.transcript.messages
+        run.others.extend(e.usage for e in messages[start:] if e.usage and e.role == "aside")
+        for position, size in zip(call_positions(fitter), uncut_calls(fitter), strict=True):
+            if start <= position < len(messages):
+                usage = messages[position].usage
+            elif position == len(messages) and end is None and not _is_counted(run):
+                usage = None  # The call that would come next. A log with counts has not made it.
+            else:
+                continue
+            follows = len(run.calls) - 1 if run.calls else None
+            if run.calls and (last := run.calls[-1]).fitter is not fitter:
+                size = size_after(_sent(last.fitter, last.position), _sent(fitter, position))
+            run.calls.append(Call(fitter, position, *size, follows, usage))
+    return run
+
+
+def _is_counted(run: Run) -> bool:
+    return any(call.usage for call in run.calls)
+
+
+def run_of(conversations: list[Conversation], found: Conversation, opened: Fitter) -> Run:
+    """All the requests of a recording, or else the calls of `found`, which `opened` has read."""
+    run = _run_of_recording(recorded_requests(conversations), opened)
+    if not run.calls:
+        run = _run_of_conversation(found, opened)
+    if not run.calls:  # The model has not spoken since a compaction at the start of the file.
+        run.calls.append(Call(opened, len(found.records), opened.total, 0, None, None))
+    counted = [call.usage for call in run.calls if call.usage]
+    # If the vendor never used its cache, we do not suppose that it did for the uncounted calls.
+    if len(counted) > 1 and not any(each.cached or each.written for each in counted):
+        return run._replace(calls=[call._replace(may_cache=False) for call in run.calls])
+    return run

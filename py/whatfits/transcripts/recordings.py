@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.json_text import parse_json_values
 from whatfits.transcripts.formats.registry import is_list_of_messages, own_path
+from whatfits.transcripts.formats.shared.parts import fields_of
 from whatfits.transcripts.formats.shared.usage import find_usage, whole_number
 from whatfits.transcripts.model import Usage
 from whatfits.transcripts.paths import Lens, Path
@@ -24,6 +25,13 @@ _SETTINGS = (
     r"|(model)?_?settings|options|extra)"
 )
 _NOT_FOR_CHAT = r"(?i)embed|moderation|tts|voyage"
+_ONLY_COUNTS = r"(?i)count[-_]?tokens|/input_tokens"
+_KIND_OF_SPAN = (
+    *("type", "run_type", "langfuse.observation.type"),
+    *("ai.operationId", "openinference.span.kind", "gen_ai.operation.name"),
+)
+_MODELS_SPAN = r"(?i)generation|llm|chat|text_completion|generate_content|.*\.do(generate|stream)"
+_STARTED = ("startedDateTime", "startTime", "start_time", "startTimeUnixNano")
 _WRAPPING = r"\.(?:message|message_content|tool_call)(?=\.)"
 
 
@@ -50,6 +58,52 @@ class Conversation(NamedTuple):
     def max_tokens(self) -> int:
         """The most tokens that the request allows for its answer, or 0 if it does not say."""
         return next(filter(None, map(_max_tokens, self.holders)), 0)
+
+
+def _is_a_call(holder: Mapping[str, Any]) -> bool | None:
+    """Whether a HAR entry or a span is a call that a model answered. None if it does not say."""
+    response = fields_of(holder.get("response"))
+    status = response.get("status", response.get("status_code"))
+    if (isinstance(status, int) and not 200 <= status < 300) or holder.get("error"):
+        return False
+    if "postData" in (request := fields_of(holder.get("request"))):
+        return not re.search(_ONLY_COUNTS, str(request.get("url")))
+    for name in _KIND_OF_SPAN:
+        kind = holder.get(name)
+        if isinstance(kind, str) and (name != "type" or kind.isupper()):
+            return bool(re.fullmatch(_MODELS_SPAN, kind))
+    return None
+
+
+def _goes_on_from(earlier: Conversation, later: Conversation) -> bool:
+    is_longer = 0 < len(earlier.records) < len(later.records)
+    return is_longer and earlier.records[-1] in later.records[len(earlier.records) - 1 :]
+
+
+def _start_time(found: Conversation) -> str:
+    times = (holder[name] for holder in found.holders for name in _STARTED if name in holder)
+    return str(next(times, ""))
+
+
+def recorded_requests(conversations: list[Conversation]) -> list[Conversation]:
+    """The requests that a recording shows a model answering, in the order in which they were sent.
+
+    There are none in a data set or an export. There are none either for a single request without
+    the vendor's count, since its own turns then tell more.
+    """
+    sure, possible = [], []
+    for found in conversations:
+        said = [each for each in map(_is_a_call, found.holders) if each is not None]
+        last_role = fields_of(found.records[-1]).get("role") if found.records else ""
+        if said and all(said):
+            sure.append(found)
+        elif not said and last_role not in ("assistant", "model"):
+            possible.append(found)
+    is_log = any(each.usage for each in possible) or any(map(_goes_on_from, possible, possible[1:]))
+    requests = sure or (possible if is_log else [])
+    if len(conversations) == 1 and not conversations[0].usage:
+        return []
+    return sorted(requests, key=_start_time)
 
 
 def _max_tokens(fields: Mapping[str, Any], depth: int = 0) -> int:

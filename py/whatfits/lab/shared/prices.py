@@ -1,15 +1,19 @@
-"""What tokens cost in money, at one vendor's list price."""
+"""What tokens cost in money, at one vendor's list price.
+
+Only an ordinary input token has a price in dollars. The cache's prices are multiples of it.
+"""
 
 from typing import NamedTuple
 
+from whatfits.core.agents.cache import CacheTerms
+from whatfits.core.agents.cache_presets import CACHE_PRESETS
+
 
 class PriceList(NamedTuple):
-    """In US dollars for a million input tokens."""
-
     model: str
     plain: float
-    written: float
-    cached: float
+    """US dollars for a million input tokens."""
+    terms: CacheTerms
     checked: str
     source: str
 
@@ -17,16 +21,17 @@ class PriceList(NamedTuple):
 PRICES = PriceList(
     "Claude Opus 4.8",
     plain=5,
-    written=6.25,
-    cached=0.5,
+    terms=CACHE_PRESETS["anthropic-5m"],
     checked="2026-12-29",
     source="https://platform.claude.com/docs/en/about-claude/pricing",
 )
 
 
 def money(dollars: float) -> str:
-    decimals = 2 if dollars >= 1 or not dollars else 3 if dollars >= 0.01 else 5
-    return f"${dollars:,.{decimals}f}".removesuffix("0" * (decimals == 3))
+    """Small amounts get more decimals, so that they can be compared."""
+    if dollars >= 1 or not dollars:
+        return f"${dollars:,.2f}"
+    return f"${dollars:.3f}".removesuffix("0") if dollars >= 0.01 else f"${dollars:.5f}"
 
 
 def dollars(tokens: float, calls: int = 1) -> str:

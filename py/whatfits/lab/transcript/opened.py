@@ -12,7 +12,7 @@ from whatfits.transcripts.files import TranscriptFile
 from whatfits.transcripts.fitting.draft import Draft
 from whatfits.transcripts.fitting.fitter import Fitter, used_tokens
 from whatfits.transcripts.fitting.gists import gist_of
-from whatfits.transcripts.loop import call_positions, uncut_calls
+from whatfits.transcripts.loop import call_positions, run_of
 from whatfits.transcripts.model import TranscriptFinding
 from whatfits.transcripts.paths import follow, replaced
 from whatfits.transcripts.recordings import Conversation
@@ -48,7 +48,8 @@ class Opened:
         """Which of the file's conversations it is, from 1."""
         self.found, self.fitter = source.conversations[number - 1], fitter
         self.kinds = tokens_by_kind(fitter)
-        self.positions, self.calls = call_positions(fitter), uncut_calls(fitter)
+        self.run = run_of(source.conversations, self.found, fitter)
+        self.positions, self.calls = call_positions(fitter), self.run.calls
         self.findings = review(fitter)
 
     def fit(self, usable: int, pins: frozenset[int] = frozenset(), stable: bool = False) -> Fit:

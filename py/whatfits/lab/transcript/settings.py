@@ -23,8 +23,9 @@ class Fitting:
     order: str = setting(Choice(ORDERS), ORDERS[0])
     stable: bool = setting(Flag(), False)
     input_price: float = setting(_PRICE, PRICES.plain)
-    written_price: float = setting(_PRICE, PRICES.written)
-    cached_price: float = setting(_PRICE, PRICES.cached)
+    write_price: float = setting(Number(0, 100), PRICES.terms.write_price)
+    read_price: float = setting(Number(0, 100), PRICES.terms.read_price)
+    """Both are multiples of the input's price."""
     call: int = 0
     """Which call is compared with the one before it. 0 leaves the choice to the page."""
     conversation: int = 1

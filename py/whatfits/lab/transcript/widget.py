@@ -27,10 +27,11 @@ from whatfits.lab.transcript.plain_text import as_scenario, paragraphs
 from whatfits.lab.transcript.settings import ORDERS, Fitting, editor_for
 from whatfits.transcripts.conversations import find_conversations
 from whatfits.transcripts.files import TranscriptFile, join_export, load_transcript
+from whatfits.transcripts.recordings import Conversation
 
 _READING = "transcript.reading"
 _REFUSED = "transcript.refused"
-_LASTING = ("stable", "input_price", "written_price", "cached_price")
+_LASTING = ("stable", "input_price", "write_price", "read_price")
 _LONGEST_EDITED = 200_000
 _PARSED = 0.2  # The share of the progress bar that stands for parsing.
 
@@ -103,7 +104,8 @@ class TranscriptWidget(Widget[Fitting]):
         least = painter.opened.fit(1).used
         half = max(painter.opened.fitter.total // 2, least + least // 10)
         window = min(round_up(half), MAX_WINDOW)
-        start = Fitting(window, counter=self._counted_by, conversation=number)
+        reserve = min(painter.opened.found.max_tokens, MAX_WINDOW - window)
+        start = Fitting(window + reserve, reserve, counter=self._counted_by, conversation=number)
         start = replace(start, **{name: getattr(self.scenario, name) for name in _LASTING})
         counts = len(source.conversations), len(painter.opened.calls)
         self._editor = painter.editor = editor_for(start, *counts)
@@ -155,14 +157,18 @@ class TranscriptWidget(Widget[Fitting]):
             return
         self._pasted = text.strip()
         if _is_edit_of(before, self._pasted):
-            self._carry_over(choices, opened.fitter.transcript.records)
+            self._carry_over(choices, opened.found)
 
-    def _carry_over(self, state: State[Fitting], old: list[Any]) -> None:
+    def _carry_over(self, state: State[Fitting], before: Conversation) -> None:
         choices = state.scenario
         number = min(choices.conversation, len(self._painter.opened.source.conversations))
         with suppress(InputError):
             self._follow(number)
-        new = self._painter.opened.fitter.transcript.records
+        after = self._painter.opened.found
+        old, new = before.records, after.records
+        if choices.reserve == before.max_tokens != after.max_tokens:  # It was not the person's own.
+            window = min(choices.usable + after.max_tokens, MAX_WINDOW)
+            choices = replace(choices, window=window, reserve=window - choices.usable)
         pins = choices.pins
         if len(new) != len(old):  # Messages have come or gone, so a pin follows its message.
             pins = frozenset(new.index(old[n]) for n in pins if old[n] in new)

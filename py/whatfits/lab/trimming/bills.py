@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from whatfits.lab.transcript.billing import WAYS, Billing, Calls
+from whatfits.lab.transcript.billing import WAYS, Billing, Calls, estimate
 from whatfits.lab.transcript.loop_view import Bill, bill_of
 from whatfits.lab.transcript.settings import Fitting
 from whatfits.lab.trimming.cuts import cut_by_hand
@@ -25,4 +25,4 @@ def bill_by_hand(scenario: TrimScenario) -> Bill:
     for earlier in map(opened.fitter.before, opened.positions):
         requests.append(as_sent(cut_by_hand(earlier, scenario.trim, usable, pins), earlier.entries))
     sizes = [*map(size_after, requests, requests[1:])]
-    return bill_of(scenario.trim, Calls(sizes), Fitting(usable))
+    return bill_of(scenario.trim, Calls([*map(estimate, sizes)]), Fitting(usable))

@@ -96,7 +96,7 @@ class TrimOutcome:
     @property
     def bill(self) -> Bill | None:
         bill = self.bills.get(self.trim)
-        return bill if bill and bill.calls.sizes else None
+        return bill if bill and bill.calls.usages else None
 
     @property
     def money(self) -> dict[str, str]:
@@ -105,7 +105,7 @@ class TrimOutcome:
     @property
     def tokens(self) -> dict[str, int]:
         """Of all the calls together."""
-        return {way: sum(n for n, _ in bill.calls.sizes) for way, bill in self.bills.items()}
+        return {way: sum(u.input for u in bill.calls.usages) for way, bill in self.bills.items()}
 
     @property
     def outline(self) -> list[tuple[str, int]]:
