@@ -24,7 +24,7 @@ NEEDED = {
     "pprint",
     "traceback",
     "whatfits.lab.packer.contest",
-    "whatfits.lab.packer.ideas",
+    "whatfits.lab.packer.pictures",
     *(f"encodings.{name}" for name in ("ascii", "latin_1", "utf_8_sig", "unicode_escape")),
     *(f"encodings.utf_{bits}{end}" for bits in (16, 32) for end in ("", "_le", "_be")),
 }
@@ -36,7 +36,7 @@ USUAL = (
     "whatfits.lab.exercise.marking",
     "whatfits.lab.exercise.replays",
     "whatfits.lab.exercise.scoring",
-    "whatfits.lab.trimming.kind",
+    "whatfits.lab.transcript.kind",
     *("bisect", "datetime", "difflib", "heapq", "html", "pprint", "statistics", "string"),
     *("_ast_unparse", "_suggestions", "encodings.ascii", "encodings.latin_1", "textwrap"),
 )

@@ -36,8 +36,8 @@ async function makeSnapshot(compiler) {
   writeFileSync(join(scratch, "python.memory"), takeSnapshot());
   // A page downloads no more than its widget needs. Each zip lacks the kinds that it lists.
   const zips = {
-    "python.zip": "'replay', 'transcript', 'trimming'",
-    "python.zip.replay": "'transcript', 'trimming'",
+    "python.zip": "'replay', 'transcript'",
+    "python.zip.replay": "'transcript'",
     "python.zip.transcript": "",
   };
   for (const [name, kinds] of Object.entries(zips)) {

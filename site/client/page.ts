@@ -34,6 +34,7 @@ each("[data-widget]", (root) => {
   each("[data-presenter]", (page) => startPresenter(page, widget));
   each<HTMLDialogElement>("[data-embedding]", (dialog) => startEmbedDialog(dialog, widget));
 });
+each("[data-figure]", (root) => void new Widget(root).start());
 each(".alone [data-exercise]", (card) => startExercise(card, () => {}));
 each("[data-assignment]", startAssignment);
 each("[data-assigning]", startAssigning);

@@ -9,7 +9,7 @@ from support import MARKUP
 from transcripts.test_recordings import zipped
 from transcripts.writers import FILLER, anthropic, chat, chatgpt_export, claude_code, shop
 from whatfits import ContextBudget, fit_transcript
-from whatfits.lab.transcript.view import PAGE_ROWS
+from whatfits.lab.transcript.state import PAGE_ROWS
 
 BREAK_THE_NEXT_CALL = """() => {
     const { postMessage } = MessagePort.prototype;

@@ -209,12 +209,14 @@ def test_the_frozen_samples_of_version_2_open_whole():
     assert load_run(dump_run(run)) == run
 
 
-def test_a_file_is_version_2_only_if_it_needs_to_be():
-    for number in (1, 2):
-        scenario = load_scenario((SAMPLES / f"scenario-v{number}.json").read_bytes())
-        run = load_run((SAMPLES / f"run-v{number}.json").read_bytes())
-        assert json.loads(dump_scenario(scenario))["version"] == number
-        assert json.loads(dump_run(run))["version"] == number
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_file_of_any_version_is_written_as_the_newest(number):
+    for name, load, dump in (
+        ("scenario", load_scenario, dump_scenario),
+        ("run", load_run, dump_run),
+    ):
+        opened = load((SAMPLES / f"{name}-v{number}.json").read_bytes())
+        assert json.loads(dump(opened))["version"] == 2 and load(dump(opened)) == opened
 
 
 def test_a_stage_saved_before_it_had_a_question_keeps_its_edits_and_gets_the_question():

@@ -29,19 +29,19 @@ def editor():
 )
 def test_a_bad_number_waits_as_a_draft(editor, typed, code):
     editor.set(WINDOW, typed)
-    assert editor.state.scenario == START
-    assert editor.state.refusals[WINDOW].value == typed
-    assert editor.state.refusals[WINDOW].error.code == code
+    assert editor.current.scenario == START
+    assert editor.current.refusals[WINDOW].value == typed
+    assert editor.current.refusals[WINDOW].error.code == code
 
 
 def test_a_draft_is_applied_once_its_way_is_clear(editor):
     editor.set(WINDOW, "8")
     editor.set(Place("reserve"), "2")
     editor.set(Place("key", 0), "b")
-    assert editor.state.refusals[Place("key", 0)].error.code == "duplicate_key"
+    assert editor.current.refusals[Place("key", 0)].error.code == "duplicate_key"
     editor.delete(1)
-    assert (editor.state.scenario.window, keys(editor.state.scenario.items)) == (8, ["b", "c"])
-    assert not editor.state.refusals
+    assert (editor.current.scenario.window, keys(editor.current.scenario.items)) == (8, ["b", "c"])
+    assert not editor.current.refusals
 
 
 def test_a_gesture_is_one_step_to_undo(editor):
@@ -50,7 +50,7 @@ def test_a_gesture_is_one_step_to_undo(editor):
     seen = []
     for step in (editor.undo, editor.undo, editor.undo, editor.redo):
         step()
-        seen.append(editor.state.scenario.window)
+        seen.append(editor.current.scenario.window)
     assert seen == [42, 40, 40, 42]
 
 
@@ -58,23 +58,23 @@ def test_a_row_keeps_its_number_when_it_is_moved_or_renamed(editor):
     editor.move(0, 99)
     editor.set(Place("key", 0), "renamed")
     editor.set(Place("priority", 0), "7")
-    assert editor.state.scenario.items[-1] == replace(START.items[0], key="renamed", priority=7)
+    assert editor.current.scenario.items[-1] == replace(START.items[0], key="renamed", priority=7)
 
 
 def test_added_items_get_keys_of_their_own(editor):
     editor.add()
     editor.add()
-    assert keys(editor.state.scenario.items)[-2:] == ["item", "item2"]
+    assert keys(editor.current.scenario.items)[-2:] == ["item", "item2"]
 
 
 def test_typing_into_a_row_that_the_saved_scenario_lacks_is_not_lost(editor):
     editor.restore(Scenario(20, (item("other"),)))
     editor.set(Place("content", 1), "typed while loading")
-    assert keys(editor.state.scenario.items) == ["other", "b"]
-    assert editor.state.scenario.items[1].content == "typed while loading"
+    assert keys(editor.current.scenario.items) == ["other", "b"]
+    assert editor.current.scenario.items[1].content == "typed while loading"
 
 
 def test_text_past_the_size_limit_waits_as_a_draft(editor):
     editor.set(Place("content", 0), "x" * MAX_BYTES)
-    assert editor.state.scenario == START
-    assert editor.state.refusals[Place("content", 0)].error.code == "too_big"
+    assert editor.current.scenario == START
+    assert editor.current.refusals[Place("content", 0)].error.code == "too_big"

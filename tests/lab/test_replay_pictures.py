@@ -122,16 +122,11 @@ def test_a_summary_by_hand_loses_what_it_leaves_out():
     assert played("compaction", **BY_HAND, own_summary=f"{text} Append-only.").lost == []
 
 
-@pytest.mark.parametrize(
-    ("changes", "version"),
-    [({}, 1), (BY_HAND, 2), ({"own_summary": "a"}, 2), ({"keep_fetched": True}, 2)],
-)
-def test_a_file_has_the_new_version_only_where_it_needs_it(changes, version):
-    scenario = KIND.vary(LESSONS["isolate"].scenario, changes)
-    assert json.loads(KIND.dump(scenario))["version"] == version
-    assert KIND.load(KIND.dump(scenario)) == scenario
-    as_reference = replace(LESSONS["isolate"].scenario, reference=tuple(changes.items()))
-    assert json.loads(KIND.dump(as_reference))["version"] == version
+@pytest.mark.parametrize("changes", [BY_HAND, {"own_summary": "a"}, {"keep_fetched": True}])
+def test_a_file_holds_the_settings_of_version_2(changes):
+    start = LESSONS["isolate"].scenario
+    for scenario in (KIND.vary(start, changes), replace(start, reference=tuple(changes.items()))):
+        assert KIND.load(KIND.dump(scenario)) == scenario
 
 
 def test_kept_chapters_fill_the_window_again():

@@ -45,7 +45,7 @@ def setting(name, value):
 def test_the_first_format_still_opens():
     scenario = KIND.load(SAMPLE)
     assert KIND.load(KIND.dump(scenario)) == scenario
-    assert json.loads(KIND.dump(scenario)) == json.loads(SAMPLE)
+    assert json.loads(KIND.dump(scenario)) == json.loads(SAMPLE) | {"version": 2}
     outcome = RunOutcome.of(scenario)
     assert (outcome.calls, outcome.stop, outcome.run.steps_skipped) == (5, "finished", 3)
     assert [(loss.fact, loss.cause) for loss in outcome.run.lost] == [("id=7", "interrupted")]

@@ -128,7 +128,7 @@ def test_a_link_from_a_later_release_says_so():
 
 def test_the_frozen_sample_with_every_rule_opens_whole():
     text = (SAMPLES / "scenario-v1-rules.json").read_text()
-    assert json.loads(dump_scenario(load_scenario(text))) == json.loads(text)
+    assert json.loads(dump_scenario(load_scenario(text))) == json.loads(text) | {"version": 2}
 
 
 def test_a_required_item_that_a_rule_forbids_is_refused():

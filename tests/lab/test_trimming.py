@@ -11,10 +11,10 @@ from whatfits.course.authoring.lessons import lesson_folders, read_lesson
 from whatfits.course.resources import load_strings, site_templates
 from whatfits.inputs.errors import InputError
 from whatfits.lab.kinds import open_widget
-from whatfits.lab.trimming.kind import KIND
-from whatfits.lab.trimming.outcome import TrimOutcome
-from whatfits.lab.trimming.scenario import CUTS
-from whatfits.lab.trimming.strips import strip_of
+from whatfits.lab.transcript.kind import KIND
+from whatfits.lab.transcript.outcome import TrimOutcome
+from whatfits.lab.transcript.settings import CUTS
+from whatfits.lab.transcript.strips import strip_of
 
 SAMPLE = (SAMPLES / "request-v1.json").read_text(encoding="utf-8")
 LESSON = read_lesson("trimming", lesson_folders()["trimming"])
@@ -106,7 +106,7 @@ def test_the_fit_is_that_of_fit_transcript(trim):
         scenario.history.request,
         scenario.usable,
         counter=count_chars,
-        pins=scenario.pins,
+        pins=outcome.pins,
         stable=trim == "stable",
     )
     assert (outcome.request, outcome.used) == (fitted.data, fitted.used_tokens)

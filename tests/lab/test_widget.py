@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from support import MARKUP, ROOT, examples, link_to, stage_one
 from whatfits.course.resources import load_strings, site_templates
+from whatfits.lab.kinds import open_widget
 from whatfits.lab.packer.scenario import vary
 from whatfits.lab.packer.scenario_file import dump_scenario
-from whatfits.lab.packer.widget import PackerWidget
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.wording import PROBLEMS, REASONS
 
@@ -47,7 +47,7 @@ edits = st.one_of(
 
 def new_widget():
     config = WidgetConfig("w", dump_scenario(stage_one()), labels=["age", "tool"])
-    widget = PackerWidget(config, load_strings(), site_templates())
+    widget = open_widget(config, load_strings(), site_templates())
     return widget, widget.handle()["html"]
 
 

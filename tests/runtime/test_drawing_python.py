@@ -128,7 +128,7 @@ def visits():
     yield page, [*events, *({"action": "paste", "value": each} for each in pasted)]
     events = [{"action": "challenge"}, {"action": "whole", "value": "on"}]
     events += uploads((SAMPLES / "request-v1.json").read_text(encoding="utf-8"))
-    yield lessons["trimming"].widget, events
+    yield lessons["transcript"].widget, events
 
 
 def test_every_kind_of_widget_answers_as_it_does_on_the_host(folder):

@@ -51,7 +51,7 @@ def test_a_conversation_that_cannot_be_read_leaves_the_last_one_open():
 
 def test_long_work_reports_its_progress():
     page, heard = new_page(), []
-    page.on_progress = lambda name, share: heard.append(share)
+    page.state.on_progress = lambda name, share: heard.append(share)
     page.handle([{"action": "paste", "value": json.dumps(chat(shop(300)))}])
     assert heard == sorted(heard) and heard[0] == 0 and 0.95 < heard[-1] <= 1
     assert 50 < len(heard) <= 101

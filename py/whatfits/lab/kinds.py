@@ -16,13 +16,12 @@ if TYPE_CHECKING:  # The exercise worker has no Jinja.
 
     from whatfits.lab.shared.widget import Widget
 
-KINDS: Mapping[str, str | None] = {
+KINDS: Mapping[str, str] = {
     "packer": "whatfits-scenario",
     "replay": "whatfits-run",
-    "transcript": None,
-    "trimming": "whatfits-request",
+    "transcript": "whatfits-request",
 }
-"""Each with the format of the scenario.json that puts it into a lesson, if one can."""
+"""Each with the format of the scenario.json that puts it into a lesson."""
 
 
 def kind_named(name: str) -> WidgetKind[Any]:
@@ -32,10 +31,10 @@ def kind_named(name: str) -> WidgetKind[Any]:
 
 def kind_for(format: object) -> WidgetKind[Any]:
     """A file of no known format is left to the packer's reader, which says what it lacks."""
-    return kind_named(next((k for k, own in KINDS.items() if own and own == format), "packer"))
+    return kind_named(next((k for k, own in KINDS.items() if own == format), "packer"))
 
 
-def open_widget(config: WidgetConfig, t: Strings, templates: "jinja2.Environment") -> "Widget[Any]":
-    module = import_module(f"whatfits.lab.{config.kind}.widget")
-    widget: Widget[Any] = module.WIDGET(config, t, templates)
-    return widget
+def open_widget(config: WidgetConfig, t: Strings, templates: "jinja2.Environment") -> "Widget":
+    from whatfits.lab.shared.widget import Widget
+
+    return Widget(import_module(f"whatfits.lab.{config.kind}.widget").WIDGET, config, t, templates)

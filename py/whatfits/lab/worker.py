@@ -19,7 +19,8 @@ from whatfits.lab.shared.widget import Widget
 __all__ = ["add_tokenizer", "handle"]
 
 environment = make_environment(jinja2.ModuleLoader(import_module(COMPILED).__path__))
-_widgets: dict[str, Widget[Any]] = {}
+_widgets: dict[str, Widget] = {}
+"""All the widgets of the page, by their ids. They share nothing but this Python."""
 
 # What start-up made is here for good, so collections during an edit need not walk through it.
 gc.freeze()
@@ -34,7 +35,11 @@ def _answer(request: dict[str, Any], send_partial: Callable[[str], None]) -> obj
         config = WidgetConfig(**request["config"])
         _widgets[config.id] = open_widget(config, Strings(request["strings"]), environment)
     widget = _widgets[request["id"]]
-    widget.on_progress = lambda work, done: send_partial(json.dumps({"work": work, "done": done}))
+
+    def report_progress(work: str, done: float) -> None:
+        send_partial(json.dumps({"work": work, "done": done}))
+
+    widget.state.on_progress = report_progress
     return widget.handle(request["events"])
 
 

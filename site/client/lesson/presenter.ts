@@ -70,7 +70,7 @@ export function startPresenter(page: HTMLElement, widget: Widget): void {
     root.scrollTop = 0;
     const named = document.getElementById(id);
     const isTop = !named?.closest("form") && page.dataset.showing !== "challenge";
-    (isTop ? root.querySelector(".idea") : named)?.scrollIntoView({ block: "nearest" });
+    (isTop ? root.querySelector(".own-picture") : named)?.scrollIntoView({ block: "nearest" });
   };
   bringIntoView();
   widget.onReply(({ reveal }) => reveal && bringIntoView(reveal));

@@ -15,9 +15,6 @@ interface Screen {
   takesPrediction: boolean;
 }
 
-/** They change nothing that is drawn. */
-const HARMLESS = ["checked", "model", "searcher"];
-
 export class Ahead {
   #drawn: { lines: string[]; screens: Record<string, Screen> } | undefined;
   /** Nothing, once the person has gone where the build did not. */
@@ -49,7 +46,7 @@ export class Ahead {
     const screen = this.#screen;
     if (action === "try") return this.#open(String(value));
     if (action === "challenge") return this.#open(action);
-    if (!screen || HARMLESS.includes(action)) return undefined;
+    if (!screen) return undefined;
     if (action === "predicted") {
       const isUntouched = screen.takesPrediction && this.#window === screen.window;
       return isUntouched ? this.#open(String(value)) : undefined;

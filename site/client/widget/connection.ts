@@ -1,4 +1,4 @@
-// A widget's line to its Python. Events wait in a queue, and one request is in flight at a time.
+// A widget's line to Python. Events wait in a queue, and one request is in flight at a time.
 import { find } from "../dom.ts";
 import { drawingFor, Python } from "../runtime/python/python.ts";
 import { settings, t } from "../settings.ts";
@@ -12,6 +12,8 @@ interface Queued {
 
 interface Page {
   config: { id: string; kind: string };
+  /** The actions that are worth saving while they wait for Python. */
+  edits: string[];
   /** The events that bring a new Python to where the page is, given what it would resume from. */
   opening(resuming: WidgetEvent[]): WidgetEvent[];
   apply(reply: Reply): void;
@@ -19,17 +21,18 @@ interface Page {
   keep(events: WidgetEvent[]): boolean;
 }
 
-const EDITS = ["set", "slide", "enable", "add", "delete", "move", "try", "predicted", "challenge"];
-
 export class Connection {
+  static readonly #started = new Set<Connection>();
+  /** All the widgets of a page share one Python, which the first of them starts. */
+  static #shared: { python: Python; ready: Promise<void> } | undefined;
+
   readonly #status: Status;
   readonly #queue: Queued[] = [];
   #python: Python | undefined;
   #isBusy = true;
-  #isLive = false;
   /** Until Python has loaded and answered all that waited for it, edits are also kept in storage. */
   #isCatchingUp = true;
-  #inFlight: WidgetEvent[] = [];
+  #inFlight: Queued[] = [];
   #serial = 0;
   /** Sent since the last drawing. Python may ask for one of them to be kept. */
   #undrawn: WidgetEvent[] = [];
@@ -41,11 +44,13 @@ export class Connection {
     private readonly page: Page,
   ) {
     this.#status = new Status(root);
-    find(root, "[data-retry]").addEventListener("click", () => this.start());
+    find(root, "[data-retry]").addEventListener("click", () => {
+      for (const each of Connection.#started) void each.start();
+    });
   }
 
   get isLive(): boolean {
-    return this.#isLive;
+    return this.#python !== undefined;
   }
 
   get waitingEvents(): WidgetEvent[] {
@@ -66,19 +71,35 @@ export class Connection {
   }
 
   async start(): Promise<void> {
-    const python = new Python();
-    this.#python = python;
-    python.onIdleEnd = (reason) => this.#fail(reason);
+    Connection.#started.add(this);
     this.#status.showLoading(0);
+    Connection.#shared ??= Connection.#startPython(this.page.config.kind);
+    const { python, ready } = Connection.#shared;
     try {
-      await python.start(drawingFor(this.page.config.kind), (fraction) => {
-        if (this.#python === python) this.#status.showLoading(fraction);
-      });
+      await ready;
     } catch (error) {
-      return this.#fail(error);
+      return Connection.#failAll(python, error);
     }
-    this.#isLive = true;
+    this.#python = python;
     await this.#flush({ config: this.page.config, strings: settings.strings });
+  }
+
+  static #startPython(kind: string) {
+    const python = new Python();
+    python.onIdleEnd = (reason) => Connection.#failAll(python, reason);
+    const ready = python.start(drawingFor(kind), (fraction) => {
+      if (Connection.#shared?.python !== python) return;
+      for (const each of Connection.#started) each.#status.showLoading(fraction);
+    });
+    return { python, ready };
+  }
+
+  static #failAll(python: Python, error: unknown): void {
+    if (Connection.#shared?.python !== python) return; // Its end has been reported already.
+    Connection.#shared = undefined;
+    const reason = error instanceof Error ? error : new Error(String(error));
+    python.stop(reason);
+    for (const each of Connection.#started) each.#fail(reason);
   }
 
   /** Of a field that is changed again and again in one gesture, only the latest value matters. */
@@ -95,8 +116,8 @@ export class Connection {
   }
 
   #keepEdits(): boolean {
-    const unanswered = [...this.#inFlight, ...this.waitingEvents];
-    const edits = unanswered.filter(({ action }) => EDITS.includes(action));
+    const unanswered = [...this.#inFlight, ...this.#queue].map(({ event }) => event);
+    const edits = unanswered.filter(({ action }) => this.page.edits.includes(action));
     return this.page.keep(edits.length ? [...this.#resuming, ...edits] : []);
   }
 
@@ -104,9 +125,8 @@ export class Connection {
     const python = this.#python;
     if (!python) return;
     this.#setBusy(true);
-    const sent = this.#queue.splice(0);
-    this.#inFlight = sent.map(({ event }) => event);
-    const events = [...(opening ? this.page.opening(this.#resuming) : []), ...this.#inFlight];
+    const events = [...(opening ? this.page.opening(this.#resuming) : []), ...this.waitingEvents];
+    this.#inFlight = this.#queue.splice(0);
     let reply: Reply;
     try {
       reply = await python.call<Reply, Work>(
@@ -114,9 +134,7 @@ export class Connection {
         ({ work, done }) => this.#status.showWork(work, done),
       );
     } catch (error) {
-      // An edit is sent again after a retry. Anything else is not, in case it was the cause.
-      this.#queue.unshift(...sent.filter(({ event }) => event.gesture !== undefined));
-      return this.#fail(error);
+      return Connection.#failAll(python, error);
     }
     this.#remember(events, reply);
     this.#inFlight = [];
@@ -144,18 +162,18 @@ export class Connection {
         this.#status.say(t("runtime.tokenizer", { percent: percentInTens(fraction) })),
       );
     } catch (error) {
+      if (python.hasEnded) return Connection.#failAll(python, error);
       this.#queue.unshift({ event: { action: "unavailable", value: (error as Error).message } });
     }
   }
 
-  #fail(error: unknown): void {
-    const reason = error instanceof Error ? error : new Error(String(error));
-    this.#python?.stop(reason);
+  #fail(reason: Error): void {
+    // An edit is sent again after a retry. Anything else is not, in case it was the cause.
+    this.#queue.unshift(...this.#inFlight.filter(({ event }) => event.gesture !== undefined));
+    this.#inFlight = [];
     this.#python = undefined;
     this.#setBusy(true); // Events wait in the queue for a retry.
-    this.#isLive = false;
     this.#isCatchingUp = true;
-    this.#inFlight = [];
     const kept = t(this.#keepEdits() ? "runtime.kept" : "runtime.kept_here");
     this.#status.show("failed", `${t("runtime.failed", { reason: reason.message })} ${kept}`);
   }

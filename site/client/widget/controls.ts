@@ -1,5 +1,5 @@
 // Turns what a person does in a widget into events for Python.
-import { closest, find } from "../dom.ts";
+import { closest } from "../dom.ts";
 import { onFilePicked } from "../files.ts";
 import type { Send } from "./messages.ts";
 
@@ -39,15 +39,15 @@ function listenToFields(form: HTMLFormElement, send: Send): void {
 }
 
 function listenToButtons(root: HTMLElement, send: Send): void {
-  const picker = find<HTMLInputElement>(root, "input[type=file]");
+  const picker = root.querySelector<HTMLInputElement>("input[type=file]");
   root.addEventListener("click", (event) => {
-    if (closest(event, "[data-pick-file]")) picker.click();
+    if (closest(event, "[data-pick-file]")) picker?.click();
     const button = closest(event, "[data-action]");
     if (!(button instanceof HTMLButtonElement)) return;
     const { name, value, dataset } = button;
     send({ action: dataset.action ?? "", name, value, row: rowOf(button) });
   });
-  onFilePicked(picker, (value) => send({ action: "import", value }));
+  if (picker) onFilePicked(picker, (value) => send({ action: "import", value }));
 }
 
 function listenToKeys(form: HTMLFormElement, send: Send): void {

@@ -1,4 +1,4 @@
-// Mirrors Event and Reply in lab/shared/widget.py.
+// Mirrors Event and Reply in lab/shared/messages.py.
 import type { Ask, Texts } from "../runtime/model/messages.ts";
 
 export interface WidgetEvent {
@@ -33,6 +33,12 @@ export interface Reply {
   reveal?: string;
   visit?: string;
   tick?: number;
+}
+
+/** How Python has declared a widget's events (lab/shared/events.py). */
+export interface Actions {
+  edits: string[];
+  unprompted: string[];
 }
 
 /** Sent ahead of a reply that takes long. `work` names its message. */

@@ -8,7 +8,7 @@ import { Ahead } from "./ahead.ts";
 import { Connection } from "./connection.ts";
 import { listenToControls } from "./controls.ts";
 import { Frame } from "./frame.ts";
-import type { Reply, Send, WidgetEvent } from "./messages.ts";
+import type { Actions, Reply, Send, WidgetEvent } from "./messages.ts";
 import { patch } from "./patch.ts";
 import { keepFocusClear } from "./pinning.ts";
 import { listenToHandles } from "./reorder.ts";
@@ -22,30 +22,14 @@ export interface Embedding {
   suffix: string;
 }
 
-// These come from the exercise, the model or a timer, perhaps in the middle of a person's typing.
-const UNPROMPTED = [
-  "checked",
-  "drawn",
-  "drawn_many",
-  "undrawable",
-  "tick",
-  "model",
-  "answered",
-  "searcher",
-  "vectors",
-];
-
-function linkInAddress(): WidgetEvent[] {
-  const { hash } = location;
-  return hash.startsWith(settings.linkPrefix) ? [{ action: "link", value: hash }] : [];
-}
-
 export class Widget {
   readonly #form: HTMLFormElement;
   readonly #frame: Frame;
   readonly #connection: Connection;
   readonly #embedding: Embedding | undefined;
-  /** The transcript page stores nothing. */
+  /** The actions that the exercise, the model or a timer sends, perhaps while a person types. */
+  readonly #unprompted: string[];
+  /** A widget with no shelf, such as the transcript page's or a figure, stores nothing. */
   readonly #saving: Saving | undefined;
   readonly #listeners: ((reply: Reply) => void)[] = [];
   #more: () => WidgetEvent[] = () => [];
@@ -62,6 +46,8 @@ export class Widget {
       ...readJson<{ id: string; kind: string; scenario: string }>(root, "[data-config]"),
       locked: embedding?.locked,
     };
+    const { edits, unprompted } = readJson<Actions>(root, "[data-events]");
+    this.#unprompted = unprompted;
     this.#form = find(root, "[data-drawing]");
     this.#frame = new Frame(root);
     this.#embedding = embedding;
@@ -71,6 +57,7 @@ export class Widget {
       : undefined;
     this.#connection = new Connection(root, {
       config,
+      edits,
       opening: (resuming) => [...this.#opening(resuming), ...this.#more()],
       apply: (reply) => this.#apply(reply),
       keep: (events) => this.#saving?.keepWaiting(events) ?? false,
@@ -78,7 +65,7 @@ export class Widget {
     keepFocusClear(root, this.#form);
     // Where the build drew another scenario than the one to come, it must not be seen or edited.
     const isOther =
-      this.#saving && (this.#saving.differsFrom(config.scenario) || linkInAddress()[0]);
+      this.#saving && (this.#saving.differsFrom(config.scenario) || this.#linkInAddress()[0]);
     root.toggleAttribute("data-opening", Boolean(isOther));
     this.#form.inert = Boolean(isOther || embedding?.locked.length);
     listenToControls(root, this.#form, this.send);
@@ -87,7 +74,7 @@ export class Widget {
     listenToHandles(this.#form, this.send);
     addEventListener("hashchange", () => {
       if (embedding) return location.reload();
-      for (const event of linkInAddress()) this.send(event);
+      for (const event of this.#linkInAddress()) this.send(event);
     });
   }
 
@@ -120,6 +107,7 @@ export class Widget {
   }
 
   #showAhead(event: WidgetEvent, field?: Element): void {
+    if (this.#unprompted.includes(event.action)) return; // Without Python it changes nothing.
     const reply = this.#ahead?.replyTo(event);
     if (reply?.html === undefined) return;
     // These drawings know of no typing but what they show, and the slider may have been moved on.
@@ -129,7 +117,7 @@ export class Widget {
   }
 
   readonly send: Send = (event, field) => {
-    if (!UNPROMPTED.includes(event.action)) {
+    if (!this.#unprompted.includes(event.action)) {
       // A list must be redrawn even while it has the focus: Python may refuse the choice.
       this.#lastTypedIn = field instanceof HTMLSelectElement ? undefined : field;
     }
@@ -138,12 +126,19 @@ export class Widget {
     this.#connection.submit(event, field);
   };
 
+  /** A link is meant for the page's main widget, and never for a figure. */
+  #linkInAddress(): WidgetEvent[] {
+    const { hash } = location;
+    const isForThis = this.root.matches("[data-widget]") && hash.startsWith(settings.linkPrefix);
+    return isForThis ? [{ action: "link", value: hash }] : [];
+  }
+
   #opening(resuming: WidgetEvent[]): WidgetEvent[] {
     const fragment = this.#embedding?.fragment;
     const start = fragment ? [{ action: "embedded", value: fragment }] : [];
     if (resuming.length) return [...start, ...resuming];
     const saved = this.#saving?.opening() ?? [];
-    return [...start, ...saved, ...(this.#embedding ? [] : linkInAddress())];
+    return [...start, ...saved, ...(this.#embedding ? [] : this.#linkInAddress())];
   }
 
   #redraw(html: string | Record<string, string>, held: Set<Element>): void {
@@ -168,7 +163,7 @@ export class Widget {
     if (reply.html !== undefined) this.#redraw(reply.html, held);
     for (const listener of this.#listeners) listener(reply);
     // Left in the address, a link would undo this edit on the next reload.
-    if (this.#saving?.apply(reply) && !this.#embedding && linkInAddress().length) {
+    if (this.#saving?.apply(reply) && !this.#embedding && this.#linkInAddress().length) {
       history.replaceState(null, "", location.href.split("#")[0]);
     }
     if (reply.focus && !this.#connection.hasWaiting) document.getElementById(reply.focus)?.focus();

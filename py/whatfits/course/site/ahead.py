@@ -17,8 +17,9 @@ from whatfits.course.resources import asset_manifest, site_templates
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.counting import ENCODINGS
+from whatfits.lab.shared.messages import Event
 from whatfits.lab.shared.strings import Strings
-from whatfits.lab.shared.widget import Event, Widget
+from whatfits.lab.shared.widget import Widget
 
 CHALLENGE = "challenge"
 
@@ -50,7 +51,7 @@ class _Drawings:
         self.lines: dict[str, int] = {}
         """Most of a drawing is as in the last one, so each is a list of numbers of these."""
 
-    def after(self, widget: Widget[Any], events: Iterable[Event]) -> dict[str, object]:
+    def after(self, widget: Widget, events: Iterable[Event]) -> dict[str, object]:
         first = reply = widget.handle(events)
         while reply["again"]:
             reply = widget.handle()
@@ -72,7 +73,7 @@ def drawn_ahead(lesson: Lesson, config: WidgetConfig, t: Strings) -> bytes:
             continue
         widget = open_widget(config, t, site_templates())
         drawing, window = drawings.after(widget, events), widget.scenario.window
-        sizes = stops(widget.slider_end, window, lesson.kind.stops_ahead[bool(name)])
+        sizes = stops(widget.state.slider_end, window, lesson.kind.stops_ahead[bool(name)])
         slides: list[Event] = [
             {"action": "slide", "name": "window", "value": size, "gesture": 0} for size in sizes
         ]

@@ -126,13 +126,14 @@ class Pages:
             site_model=self._offers.get("model", {}),
             site_searcher=self._offers.get("searcher", {}),
         )
-        html = open_widget(config, self._t, site_templates()).handle()["html"]
+        widget = open_widget(config, self._t, site_templates())
         ahead = file_ahead(ahead_for, config, self._t) if ahead_for else ""
         if ahead_for:
             self.slow_files[ahead] = cache(partial(drawn_ahead, ahead_for, config, self._t))
         return {
             "config": asdict(config),
-            "html": Markup(html),
+            "html": Markup(widget.handle()["html"]),
+            "events": widget.events.for_the_page,
             "suggestions": SUGGESTIONS,
             "ahead": ahead,
         }

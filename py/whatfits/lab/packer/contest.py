@@ -46,13 +46,13 @@ class Contest(NamedTuple):
     """What the learner's function raised, where it did."""
 
     @property
-    def scenarios(self) -> list[str]:
-        """For a lesson's `draw` to run the learner's function on."""
-        return [dump_scenario(Scenario(q.room, q.items, counter="words")) for q in self.questions]
-
-    @property
     def origin(self) -> Origin:
         return Origin.of(attempt.found for each in self.entrants for attempt in each.attempts)
+
+
+def contest_scenarios() -> list[str]:
+    """One for each question, for a lesson's `draw` to run the learner's function on."""
+    return [dump_scenario(Scenario(q.room, q.items, counter="words")) for q in questions()]
 
 
 @cache

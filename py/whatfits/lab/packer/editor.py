@@ -7,7 +7,7 @@ from itertools import count
 from whatfits.core.items import ContextItem
 from whatfits.lab.packer.kind import KIND
 from whatfits.lab.packer.scenario import ITEM_FIELDS, Scenario
-from whatfits.lab.shared.editor import Editor, Place, State
+from whatfits.lab.shared.editor import Editor, Place, Snapshot
 
 
 class ItemEditor(Editor[Scenario]):
@@ -16,70 +16,74 @@ class ItemEditor(Editor[Scenario]):
         super().__init__(KIND.settings, KIND.dump, start)
 
     def set(self, place: Place, value: object, gesture: int | None = None) -> None:
-        state = self.state
-        if place.row is not None and place.row not in state.rows:
+        snapshot = self.current
+        if place.row is not None and place.row not in snapshot.rows:
             if place.row >= len(self.start.items):
                 return
             # The page was drawn from the starting scenario, and this row was edited before a
             # saved one without it had loaded. Bring it back, so that the typing is not lost.
-            state = _with_item(state, place.row, self.start.items[place.row])
-        self._set_in(state, place, value, gesture)
+            snapshot = _with_item(snapshot, place.row, self.start.items[place.row])
+        self._set_in(snapshot, place, value, gesture)
 
     def add(self) -> int:
         row = next(self._new_rows)
-        self._commit(_with_item(self.state, row, ContextItem("item", "", "evidence", 50)))
+        self._commit(_with_item(self.current, row, ContextItem("item", "", "evidence", 50)))
         return row
 
     def delete(self, row: int) -> None:
-        self._rearrange([each for each in self.state.rows if each != row])
+        self._rearrange([each for each in self.current.rows if each != row])
 
     def move(self, row: int, position: int) -> None:
-        rows = [each for each in self.state.rows if each != row]
+        rows = [each for each in self.current.rows if each != row]
         rows.insert(max(0, position), row)
         self._rearrange(rows)
 
     def reorder(self, scenario: Scenario) -> None:
         """Take a scenario that has the same items in another order."""
-        state = self.state
-        rows = {item.key: row for item, row in zip(state.scenario.items, state.rows, strict=True)}
+        snapshot = self.current
+        rows = {
+            item.key: row for item, row in zip(snapshot.scenario.items, snapshot.rows, strict=True)
+        }
         self._commit(
-            replace(state, scenario=scenario, rows=(*(rows[i.key] for i in scenario.items),))
+            replace(snapshot, scenario=scenario, rows=(*(rows[i.key] for i in scenario.items),))
         )
 
     def restore(self, scenario: Scenario, rows: Sequence[int] | None = None) -> None:
         super().restore(scenario)
         if rows is not None:
-            self.state = State(scenario, tuple(rows))
+            self.current = Snapshot(scenario, tuple(rows))
             self._new_rows = count(max([len(self.start.items), *rows]) + 1)
 
-    def _opened(self, scenario: Scenario) -> State[Scenario]:
+    def _opened(self, scenario: Scenario) -> Snapshot[Scenario]:
         # An item of the starting scenario keeps its number, which the drawn page already holds.
         known = {item.key: row for row, item in enumerate(self.start.items)}
         rows = [known[i.key] if i.key in known else next(self._new_rows) for i in scenario.items]
-        return State(scenario, tuple(rows))
+        return Snapshot(scenario, tuple(rows))
 
-    def _changed(self, state: State[Scenario], place: Place, value: object) -> Scenario:
+    def _changed(self, snapshot: Snapshot[Scenario], place: Place, value: object) -> Scenario:
         if place.row is None:
-            return super()._changed(state, place, value)
-        items = list(state.scenario.items)
-        index = state.rows.index(place.row)
+            return super()._changed(snapshot, place, value)
+        items = list(snapshot.scenario.items)
+        index = snapshot.rows.index(place.row)
         items[index] = replace(items[index], **{place.name: ITEM_FIELDS[place.name].read(value)})
-        return replace(state.scenario, items=tuple(items))
+        return replace(snapshot.scenario, items=tuple(items))
 
     def _rearrange(self, rows: list[int]) -> None:
-        state = self.state
-        items = dict(zip(state.rows, state.scenario.items, strict=True))
-        scenario = replace(state.scenario, items=tuple(items[row] for row in rows))
+        snapshot = self.current
+        items = dict(zip(snapshot.rows, snapshot.scenario.items, strict=True))
+        scenario = replace(snapshot.scenario, items=tuple(items[row] for row in rows))
         refusals = {
-            at: each for at, each in state.refusals.items() if at.row is None or at.row in rows
+            at: each for at, each in snapshot.refusals.items() if at.row is None or at.row in rows
         }
-        self._commit(State(scenario, tuple(rows), refusals, state.is_challenged))
+        self._commit(Snapshot(scenario, tuple(rows), refusals, snapshot.is_challenged))
 
 
-def _with_item(state: State[Scenario], row: int, item: ContextItem) -> State[Scenario]:
-    taken = {each.key for each in state.scenario.items}
+def _with_item(snapshot: Snapshot[Scenario], row: int, item: ContextItem) -> Snapshot[Scenario]:
+    taken = {each.key for each in snapshot.scenario.items}
     key, numbers = item.key, count(2)
     while key in taken:
         key = f"{item.key}{next(numbers)}"
-    items = (*state.scenario.items, replace(item, key=key))
-    return replace(state, scenario=replace(state.scenario, items=items), rows=(*state.rows, row))
+    items = (*snapshot.scenario.items, replace(item, key=key))
+    return replace(
+        snapshot, scenario=replace(snapshot.scenario, items=items), rows=(*snapshot.rows, row)
+    )

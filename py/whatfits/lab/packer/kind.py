@@ -9,11 +9,11 @@ from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.placing import MOST_PLACES, Places
 from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario, vary
 from whatfits.lab.packer.scenario_file import dump_scenario, load_scenario
+from whatfits.lab.shared.config import LOCKS
 from whatfits.lab.shared.kind import Typed, WidgetKind, typed_settings
 from whatfits.lab.shared.settings import MAX_WINDOW
 
 LABELS = ("kind", "provenance", "age", "ttl", "supersedes", "sensitivity", "tool", "steps")
-LOCKS = ("window", "settings", "priority", "required", "items")
 _PLACE = {"place": Whole(1, MOST_PLACES, may_be_blank=True)}
 
 

@@ -12,17 +12,11 @@ from whatfits.inputs.fields import read_object
 from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.text import check_text_size
 from whatfits.inputs.versions import open_versioned
-from whatfits.lab.answers.question import QUESTION_FIELDS
-from whatfits.lab.packer.scenario import GROUPS, ITEM_FIELDS, SETTINGS, Scenario, check_item_count
+from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario, check_item_count
 
 FORMAT = "whatfits-scenario"
 VERSION = 2
-_SINCE_VERSION_2 = {
-    *QUESTION_FIELDS,
-    *GROUPS["search"],
-    *("bare", "as_chat", "without_sources", "max_age", "least_confidence"),
-    *("tools_loaded", "list_tools", "skills"),
-}
+"""Version 1 only lacks some settings, so it is read in the same way."""
 
 _DEFAULTS = {
     kind: {field.name: field.default for field in fields(kind)} for kind in (ContextItem, Scenario)
@@ -70,10 +64,7 @@ def _item_lines(items: tuple[ContextItem, ...]) -> str:
 
 def dump_scenario(scenario: Scenario) -> str:
     """One item to a line. Refuses a scenario too big to be loaded again."""
-    stated = stated_fields(scenario)
-    # The oldest version that can hold it, so that a site of an earlier release opens it too.
-    version = 1 if _SINCE_VERSION_2.isdisjoint(stated) else 2
-    head = {"format": FORMAT, "version": version, **stated}
+    head = {"format": FORMAT, "version": VERSION, **stated_fields(scenario)}
     del head["items"]
     members = [f'"{name}": {_encode(value)}' for name, value in head.items()]
     members.append(f'"items": [{_item_lines(scenario.items)}\n  ]')

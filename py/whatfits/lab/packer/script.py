@@ -37,7 +37,9 @@ def _item(item: ContextItem) -> str:
 
 def as_script(scenario: Scenario) -> str:
     is_bare = scenario.bare or scenario.as_chat
-    imports = Imports(*_ALWAYS, *["render_context"] * (not is_bare))
+    imports = Imports(*_ALWAYS)
+    if not is_bare:
+        imports.public.add("render_context")
     if scenario.counter in ESTIMATES:
         counter = imports.add(ESTIMATES[scenario.counter])
     else:

@@ -1,42 +1,72 @@
 """What the packer's templates see: the scenario and its outcome, ready to be written out."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
-from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from whatfits.core.items import ContextItem, Decision
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.packer.comparison import Comparison
-from whatfits.lab.packer.curve import Curve
 from whatfits.lab.packer.outcome import Outcome
-from whatfits.lab.packer.scenario import GROUPS, ITEM_FIELDS, RULE_ITEM_FIELDS
+from whatfits.lab.packer.scenario import GROUPS, ITEM_FIELDS, RULE_ITEM_FIELDS, Scenario
 from whatfits.lab.packer.scenario_file import stated_fields
-from whatfits.lab.packer.script import as_script
-from whatfits.lab.packer.sweep import Sweep
-from whatfits.lab.shared.editor import Place, Refusal
+from whatfits.lab.packer.state import ROWS_PER_PAGE, PackerState
+from whatfits.lab.search.vectors import request_for
+from whatfits.lab.shared.form import Form, element_id
+from whatfits.lab.shared.messages import Reply
 from whatfits.lab.shared.picture import Picture, lay_out
-from whatfits.lab.shared.scenario_view import ScenarioView
-from whatfits.lab.shared.view import Control, element_id
+from whatfits.lab.shared.view import View
 
 if TYPE_CHECKING:
-    from whatfits.lab.packer.contest import Contest
-    from whatfits.lab.packer.ideas import Ideas
+    from whatfits.lab.packer.pictures import ItemPictures
 
-ROWS_PER_PAGE = 20
 LONGEST_EDITABLE = 100_000
 MOST_NAMED = 12
-_all_but_content = attrgetter(*(name for name in ITEM_FIELDS if name != "content"))
+
+
+class RowFields(NamedTuple):
+    """The own view of one row's fields."""
+
+    form: Form
+    item: ContextItem
+    is_plain: bool
+    has_rules: bool
+    now: int
+
+    @property
+    def folded(self) -> list[str]:
+        return ["kind", "provenance", *(RULE_ITEM_FIELDS if self.has_rules else ())]
+
+    @property
+    def is_too_long(self) -> bool:
+        return len(str(self.form.control("content").value)) > LONGEST_EDITABLE
+
+    @property
+    def labels(self) -> list[str]:
+        """What the row says about its item without being opened."""
+        item, config, t = self.item, self.form.config, self.form.t
+        stated = stated_fields(item) | {"provenance": item.provenance}
+        if item.created_at:
+            stated["age"] = self.now - item.created_at
+        if "steps" in stated:
+            stated["steps"] = t("list.comma").join(item.steps)
+        if "sensitivity" in stated:
+            stated["sensitivity"] = t(f"option.{item.sensitivity}")
+        for name in ("kind", "provenance"):
+            stated[name] = t.messages.get(f"{name}.{stated[name]}", stated[name])
+        labels = [
+            t(f"label.{name}", value=stated[name]) for name in config.labels if name in stated
+        ]
+        name = config.names.get(item.key, item.key)
+        # A full row has a field for the key, and so its name goes here.
+        return labels if self.is_plain or name == item.key else [name, *labels]
 
 
 class ItemRow(NamedTuple):
     id: str
     number: int
-    item: ContextItem
+    fields: RowFields
     decision: Decision
-    refusals: dict[str, Refusal]
 
 
 def picture_of(outcome: Outcome) -> Picture:
@@ -47,23 +77,21 @@ def picture_of(outcome: Outcome) -> Picture:
     return lay_out(outcome.decisions, inside, width, outcome.cost.values())
 
 
-def page_count(items: int) -> int:
-    return max(1, -(-items // ROWS_PER_PAGE))
+class PackerView(View[Scenario]):
+    def __init__(self, state: PackerState) -> None:
+        super().__init__(state, state.outcome)
+        self.outcome, self.page, self.pages = state.shown_outcome, state.page, state.pages
+        self.panel, self.curve, self.contest = state.panel, state.curve, state.contest
+        self.sweep, self.searcher = state.sweep, state.searcher
+        self.unit = "words" if self.scenario.counter == "words" else "tokens"
+        if not self.picture_name and self.scenario.search != "no_search":
+            self.picture_name = "ranking"  # The page must say what a search went by.
 
-
-@dataclass
-class PackerView(ScenarioView):
-    outcome: Outcome
-    page: int
-    slider_end: int
-    sweep: Sweep | None
-    curve: Curve | None
-    contest: "Contest | None"
-    searcher: str
-
-    item_fields = ITEM_FIELDS
-    rule_item_fields = RULE_ITEM_FIELDS
-    longest_editable = LONGEST_EDITABLE
+    def reply(self) -> Reply:
+        reply = super().reply()
+        if self.searcher and not self.outcome.search.is_too_large:
+            reply["search"] = request_for(self.outcome.search.unembedded)
+        return reply
 
     @cached_property
     def has_rules(self) -> bool:
@@ -71,7 +99,7 @@ class PackerView(ScenarioView):
         return (
             self.config.rules
             or self.in_view.is_opened
-            or any(map(GROUPS["rules"].get, stated_fields(self.outcome.scenario)))
+            or any(map(GROUPS["rules"].get, stated_fields(self.scenario)))
         )
 
     @property
@@ -79,10 +107,14 @@ class PackerView(ScenarioView):
         hidden = {"rules": not self.has_rules, "search": not self.outcome.search.documents}
         return {name: () if hidden.get(name) else group for name, group in GROUPS.items()}
 
-    @cached_property
-    def named_in_items(self) -> dict[str, list[str]]:
+    @property
+    def blanks(self) -> Mapping[str, object]:
+        return {"tools_loaded": self.t("settings.all")}
+
+    @property
+    def choices(self) -> dict[str, list[str]]:
         """The steps, the tools and the sources that there are to choose from."""
-        scenario = self.outcome.scenario
+        scenario = self.scenario
         items = scenario.items if self.has_rules else ()
         steps = [*(step for item in items for step in item.steps), scenario.step]
         tools = [*(item.tool for item in items), *scenario.disabled_tools]
@@ -99,34 +131,18 @@ class PackerView(ScenarioView):
 
     @property
     def comparison(self) -> Comparison:
-        scenario = self.outcome.scenario
+        scenario = self.scenario
         return Comparison([scenario.items[index] for index in self.shown], scenario.counter)
-
-    @property
-    def messages(self) -> str:
-        return json.dumps(self.outcome.messages, indent=2, ensure_ascii=False)
-
-    @cached_property
-    def unit(self) -> str:
-        return "words" if self.outcome.scenario.counter == "words" else "tokens"
 
     @property
     def picture(self) -> Picture:
         return picture_of(self.outcome)
 
     @cached_property
-    def ideas(self) -> "Ideas":
-        from whatfits.lab.packer.ideas import Ideas  # Not every stage has a picture of its own.
+    def pictures(self) -> "ItemPictures":
+        from whatfits.lab.packer.pictures import ItemPictures  # Not every stage has one.
 
-        return Ideas(self.outcome)
-
-    @property
-    def script(self) -> str:
-        return as_script(self.outcome.scenario)
-
-    @property
-    def pages(self) -> int:
-        return page_count(len(self.outcome.decisions))
+        return ItemPictures(self.outcome)
 
     @property
     def shown(self) -> range:
@@ -134,63 +150,19 @@ class PackerView(ScenarioView):
         first = self.page * ROWS_PER_PAGE
         return range(first, min(first + ROWS_PER_PAGE, len(self.outcome.decisions)))
 
-    def controls(self, row: ItemRow) -> dict[str, Control]:
-        return {name: self._control(Place(name, row.number), row.item) for name in ITEM_FIELDS}
-
-    @property
-    def other_settings(self) -> list[object]:
-        """Everything that the settings below WINDOW show."""
-        values = vars(self.outcome.scenario) | {"window": None, "items": None}
-        return [values, self.named_in_items, self.refusals(), not self.outcome.search.documents]
-
-    @property
-    def tab_inputs(self) -> object:
-        """Everything that the open tab shows."""
-        outcome = self.outcome
-        if not self.tab:
-            return None
-        if self.tab == "prompt" and not self.drawing:
-            counting = attrgetter("counter", "count_wrappers", "bare", "as_chat")(outcome.scenario)
-            return outcome.prompt_items, outcome.shortfall > 0, counting
-        if self.contest:
-            return self.contest, self.has_drawing, self.answers.live_model
-        return self.always
-
     def rows(self) -> Iterator[ItemRow]:
+        is_plain = "items" not in self.in_view
         for index in self.shown:
-            number = self.editor.state.rows[index]
-            item, decision = self.outcome.scenario.items[index], self.outcome.decisions[index]
+            number, item = self.editor.current.rows[index], self.scenario.items[index]
+            form = Form(self.config, self.t, ITEM_FIELDS, item, self.refusals(number), number)
+            fields = RowFields(form, item, is_plain, self.has_rules, self.scenario.now)
             yield ItemRow(
-                element_id(self.id, number), number, item, decision, self.refusals(number)
+                element_id(self.id, number), number, fields, self.outcome.decisions[index]
             )
-
-    def field_inputs(self, row: ItemRow) -> object:
-        """What a row's fields show, but for the text: between actions, only typing changes that."""
-        is_too_long = len(row.item.content) > LONGEST_EDITABLE
-        gloss = self.config.glosses.get(row.item.content)
-        shared = self.outcome.scenario.now, self.has_rules
-        return _all_but_content(row.item), is_too_long, row.refusals, shared, gloss
-
-    def labels(self, item: ContextItem) -> Iterator[str]:
-        stated = stated_fields(item) | {"provenance": item.provenance}
-        if item.created_at:
-            stated["age"] = self.outcome.scenario.now - item.created_at
-        if "steps" in stated:
-            stated["steps"] = self.t("list.comma").join(item.steps)
-        if "sensitivity" in stated:
-            stated["sensitivity"] = self.t(f"option.{item.sensitivity}")
-        for name in ("kind", "provenance"):
-            stated[name] = self.t.messages.get(f"{name}.{stated[name]}", stated[name])
-        for name in self.config.labels:
-            if name in stated:
-                yield self.t(f"label.{name}", value=stated[name])
 
     def sent(self, key: str) -> str:
         """What is left of an item that was shortened."""
         return self.t("row.sent", text=excerpt(self.outcome.sent.get(key, ""), 300))
-
-    def when_blank(self, name: str) -> object:
-        return self.t("settings.all") if name == "tools_loaded" else super().when_blank(name)
 
     def letters(self, name: str, lane: int) -> int:
         """How wide a block's name is. In the box it can wrap, so its longest word counts."""

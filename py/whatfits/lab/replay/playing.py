@@ -9,8 +9,7 @@ from whatfits.core.items import ContextBudget
 from whatfits.core.replay.evaluation import Evaluation, TaskResult, evaluate
 from whatfits.core.replay.player import replay
 from whatfits.core.replay.policy import Limits, Policy
-from whatfits.lab.replay.histories import HISTORY_POLICIES
-from whatfits.lab.replay.scenario import RunScenario
+from whatfits.lab.replay.scenario import HISTORY_POLICIES, RunScenario
 from whatfits.lab.replay.story import Edits, Story, scripts_of
 
 

@@ -13,9 +13,9 @@ from whatfits.lab.replay.story import STORY_FIELDS, read_story
 
 FORMAT = "whatfits-run"
 VERSION = 2
+"""Version 1 only lacks some settings, so it is read in the same way."""
 
 _DEFAULTS = {field.name: field.default for field in fields(RunScenario) if field.name in SETTINGS}
-_SINCE_2 = ("own_summary", "keep_fetched")
 _REFERENCE = Table({n: field for n, field in SETTINGS.items() if n not in (*WORLD, "against")})
 
 
@@ -35,17 +35,8 @@ def load_run(source: bytes | str) -> RunScenario:
     return scenario
 
 
-def _version_of(scenario: RunScenario) -> int:
-    """The oldest that can hold it, so that an earlier release opens all that it can."""
-    for values in (vars(scenario), dict(scenario.reference)):
-        is_by_hand = values.get("summariser") == "by_hand"
-        if is_by_hand or any(values.get(name) for name in _SINCE_2):
-            return 2
-    return 2 if scenario.has_question else 1
-
-
 def dump_run(scenario: RunScenario) -> str:
-    head: dict[str, object] = {"format": FORMAT, "version": _version_of(scenario)}
+    head: dict[str, object] = {"format": FORMAT, "version": VERSION}
     head |= {n: v for n, default in _DEFAULTS.items() if (v := getattr(scenario, n)) != default}
     if scenario.reference:
         head["reference"] = dict(scenario.reference)

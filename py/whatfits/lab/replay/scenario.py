@@ -1,18 +1,26 @@
 """A run scenario: a story, and the settings of the policy that it is played through."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, get_args
 
 from whatfits.core.agents.cache_presets import CACHE_PRESETS
 from whatfits.core.agents.spending import Mode
+from whatfits.core.history.clearing import ClearResults, DropOldest
+from whatfits.core.history.compaction import Compactor
+from whatfits.core.history.messages import HistoryPolicy, Message
+from whatfits.core.history.summaries import (
+    Summariser,
+    WrittenSummary,
+    summarise_openings,
+    summarise_steps,
+)
 from whatfits.core.replay import policy
 from whatfits.core.replay.script import Script
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Choice, Field, Flag, Name, Number, Whole, read_object
 from whatfits.lab.answers.question import WithQuestion
-from whatfits.lab.replay.histories import HISTORY_POLICIES, SUMMARISERS, OwnSummary
 from whatfits.lab.replay.story import (
     MAX_ALL_STEPS,
     MAX_DOCUMENTS,
@@ -33,6 +41,36 @@ from whatfits.lab.shared.settings import (
 
 MAX_SPEND = 10**10
 
+
+def timed_out(messages: Sequence[Message]) -> str:
+    raise TimeoutError
+
+
+class OwnSummary:
+    """The field for a summary by hand. It is too short to hold the messages themselves."""
+
+    most = 200
+
+    def read(self, value: object) -> str:
+        return Name(self.most, may_be_blank=True).read(value)
+
+
+SUMMARISERS: Mapping[str, Callable[["RunScenario"], Summariser]] = {
+    "template": lambda _: summarise_steps,
+    "openings": lambda _: summarise_openings,
+    "failing": lambda _: timed_out,
+    "by_hand": lambda s: WrittenSummary(s.own_summary),
+}
+HISTORY_POLICIES: Mapping[str, Callable[["RunScenario"], HistoryPolicy | None]] = {
+    "all": lambda _: None,
+    "oldest": lambda _: DropOldest(),
+    "chunks": lambda s: DropOldest(*s.thresholds),
+    "summary": lambda s: Compactor(
+        *s.thresholds, s.primers, s.recents, SUMMARISERS[s.summariser](s)
+    ),
+    "clear": lambda s: ClearResults(*s.thresholds),
+}
+"""The ways of shortening a history that a run's settings can name."""
 COMPARISONS: Mapping[str, Mapping[str, Any]] = {
     "masking": {"when_disabled": "mask"},
     "sliding": {"history": "oldest"},

@@ -2,9 +2,8 @@
 
 from whatfits.core.counters import count_chars
 from whatfits.core.replay.script import padded
-from whatfits.lab.replay.histories import timed_out
 from whatfits.lab.replay.playing import policy_of
-from whatfits.lab.replay.scenario import RunScenario
+from whatfits.lab.replay.scenario import RunScenario, timed_out
 from whatfits.lab.replay.story import without_filler
 from whatfits.lab.shared.source_code import Imports, source_of
 

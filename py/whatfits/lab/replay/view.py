@@ -3,9 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from whatfits.core.agents.cache_presets import CACHE_PRESETS
 from whatfits.core.items import ContextItem, Decision
@@ -14,50 +12,38 @@ from whatfits.core.replay.results import MAIN, Call, Loss
 from whatfits.core.replay.script import Script, ScriptedStep
 from whatfits.inputs.errors import excerpt
 from whatfits.inputs.fields import Field
-from whatfits.lab.answers.known import Found
 from whatfits.lab.replay.blocks import SortedBlock, agent_name, name_of, sizes_by_sort, width_of
 from whatfits.lab.replay.charts import Charts, calls_of
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.pictures import RunPictures
 from whatfits.lab.replay.prefixes import Match
 from whatfits.lab.replay.scenario import CACHE_TERMS, GROUPS, RunScenario
-from whatfits.lab.replay.script import as_script
+from whatfits.lab.replay.state import ReplayState
 from whatfits.lab.replay.story import without_filler
 from whatfits.lab.shared.kind import Goal
-from whatfits.lab.shared.parts import Same
 from whatfits.lab.shared.prices import PRICES, dollars
-from whatfits.lab.shared.scenario_view import ScenarioView
+from whatfits.lab.shared.view import View
 
 
-class CallRow(NamedTuple):
-    item: ContextItem
-    decision: Decision
-
-    @property
-    def shown(self) -> object:
-        """What the row shows. The room left changes with every WINDOW, and only a drop tells it."""
-        item, each = self
-        left = each.left if each.status == "dropped" else None
-        return item.key, item.content, each.status, each.cost, each.cause, each.detail, left
+def _most_telling(outcome: RunOutcome) -> int:
+    """The call at which the first fact was lost, or else the last."""
+    if lost := outcome.run.lost:
+        return calls_of(outcome, lost[0])[0]
+    return len(outcome.frames)
 
 
-@dataclass
-class ReplayView(ScenarioView):
-    outcome: RunOutcome
-    number: int
-    """Of the call in view, from 1."""
-    slider_end: int
-    is_playing: bool
-    timings: dict[str, Found]
-    is_learners: bool
-    """Whether `outcome` comes from the learner's function. Until that answers, it does not."""
-
+class ReplayView(View[RunScenario]):
     prices = PRICES
     sizes_by_sort = staticmethod(sizes_by_sort)
 
-    @property
-    def scenario(self) -> RunScenario:
-        return self.outcome.scenario
+    def __init__(self, state: ReplayState) -> None:
+        super().__init__(state, state.outcome)
+        self.outcome, self.panel, self.timings = state.outcome, state.panel, state.timings
+        self.is_playing, self.is_learners = state.is_playing, state.is_learners
+        self.number = max(
+            1, min(state.call or _most_telling(self.outcome), len(self.outcome.frames))
+        )
+        """The number of the call in view, from 1."""
 
     @property
     def script(self) -> Script:
@@ -106,7 +92,9 @@ class ReplayView(ScenarioView):
     @cached_property
     def contest(self) -> list[tuple[str, str, RunOutcome]]:
         """The policies that a set of tasks is scored under."""
-        names = ["everything", "drop_oldest", *["reference"] * bool(self.scenario.reference)]
+        names = ["everything", "drop_oldest"]
+        if self.scenario.reference:
+            names.append("reference")
         rivals = [(n, self.t(f"option.{n}"), self.outcome.rival(n)) for n in names]
         return [("own", self.own_name, self.outcome), *rivals]
 
@@ -128,31 +116,10 @@ class ReplayView(ScenarioView):
     @property
     def fields(self) -> Mapping[str, Field]:
         """The box for a summary is there only while it is used."""
-        unused = () if self.scenario.summariser == "by_hand" else ("own_summary",)
-        unused = () if "own_summary" in self.config.settings else unused
-        return {name: each for name, each in self.editor.settings.items() if name not in unused}
-
-    @property
-    def other_settings(self) -> list[object]:
-        """Everything that the settings below WINDOW show."""
-        return [vars(self.scenario) | {"window": None}, self.refusals()]
-
-    @property
-    def run_inputs(self) -> object:
-        """Everything that the totals show."""
-        runs = [Same(each.evaluation) for each in (self.outcome, self.outcome.other)]
-        return runs, self.outcome.task, self.scenario.against, self.own_name
-
-    @property
-    def tab_inputs(self) -> object:
-        """Everything that the open tab shows. Most edits leave the rows of a call as they were."""
-        if self.tab != "call":
-            return self.tab, self.run_inputs, self.scenario, self.number
-        return [row.shown for row in self.rows], self.outcome.terms
-
-    @property
-    def python(self) -> str:
-        return as_script(self.scenario, self.outcome.task)
+        fields = dict(self.editor.settings)
+        if self.scenario.summariser != "by_hand" and "own_summary" not in self.config.settings:
+            del fields["own_summary"]
+        return fields
 
     @property
     def summary(self) -> str:
@@ -166,22 +133,22 @@ class ReplayView(ScenarioView):
             sentences.insert(0, self.t("tasks.summary", passed=own.passed, tasks=own.tasks))
         return " ".join(sentences)
 
-    def when_blank(self, name: str) -> object:
-        if name in CACHE_TERMS and self.scenario.cache in CACHE_PRESETS:
-            return getattr(CACHE_PRESETS[self.scenario.cache], CACHE_TERMS[name])
-        if name == "step_count":
-            return len(self.scenario.story.scripts[self.outcome.task].steps)
-        if name == "seconds":
-            times = {step.seconds for step in self.scenario.story.scripts[self.outcome.task].steps}
-            return f"{min(times):g}" if len(times) == 1 else self.t("settings.varies")
-        return super().when_blank(name)
+    @property
+    def blanks(self) -> Mapping[str, object]:
+        steps = self.scenario.story.scripts[self.outcome.task].steps
+        times = {step.seconds for step in steps}
+        seconds = f"{min(times):g}" if len(times) == 1 else self.t("settings.varies")
+        blanks: dict[str, object] = {"step_count": len(steps), "seconds": seconds}
+        if preset := CACHE_PRESETS.get(self.scenario.cache):
+            blanks |= {name: getattr(preset, term) for name, term in CACHE_TERMS.items()}
+        return blanks
 
-    @cached_property
-    def rows(self) -> list[CallRow]:
+    @property
+    def rows(self) -> list[tuple[ContextItem, Decision]]:
         """The window in prompt order, then what was left out of it."""
         decided = {each.key: each for each in self.call.decisions}
         left_out = [i for i in self.call.candidates if decided[i.key].status == "dropped"]
-        return [CallRow(item, decided[item.key]) for item in (*self.call.items, *left_out)]
+        return [(item, decided[item.key]) for item in (*self.call.items, *left_out)]
 
     def text(self, content: str, length: int = 1500) -> str:
         return excerpt(without_filler(content), length)

@@ -10,10 +10,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from hashlib import sha1
 from operator import mul
+from typing import Any
 
 MOST_TOKENS = 256
 """The model reads no further into a text."""
 MOST_CHUNKS = 400
+_EMBEDDED_AT_ONCE = 16
 
 known: dict[str, str] = {}
 """By a text's key: one signed byte for each number, in base64."""
@@ -47,3 +49,9 @@ def missing(texts: Iterable[str]) -> list[str]:
 
 def similarity(question: str, texts: Iterable[str]) -> dict[str, float]:
     return {text: cosine(known[key_of(question)], known[key_of(text)]) for text in texts}
+
+
+def request_for(texts: Sequence[str]) -> dict[str, Any] | None:
+    """What the tab's embedding model should work on next."""
+    wanted = {key_of(text): text for text in texts[:_EMBEDDED_AT_ONCE]}
+    return {"id": "".join(wanted), "texts": wanted, "mostRead": MOST_TOKENS} if wanted else None

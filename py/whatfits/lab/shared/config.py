@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+LOCKS = ("window", "settings", "priority", "required", "items")
+"""What an embed's address can lock."""
+
 
 @dataclass(frozen=True)
 class WidgetConfig:

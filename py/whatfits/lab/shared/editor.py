@@ -22,11 +22,13 @@ class Refusal(NamedTuple):
     value: object
     error: InputError
     is_final: bool = False
-    """Whether no edit elsewhere leads to another try."""
+    """Whether to leave it refused, where another refusal is tried again after each edit."""
 
 
 @dataclass(frozen=True)
-class State(Generic[S]):
+class Snapshot(Generic[S]):
+    """One step of the history that Undo goes back through."""
+
     scenario: S
     rows: tuple[int, ...] = ()
     """A lasting number for each item. The key cannot serve, because it is edited too."""
@@ -37,10 +39,10 @@ class State(Generic[S]):
 class Editor(Generic[S]):
     def __init__(self, settings: Mapping[str, Field], dump: Callable[[S], str], start: S) -> None:
         self.settings, self._dump, self.start = settings, dump, start
-        self._past: list[State[S]] = []
-        self._future: list[State[S]] = []
+        self._past: list[Snapshot[S]] = []
+        self._future: list[Snapshot[S]] = []
         self._gesture: Hashable = None
-        self.state = self._opened(start)
+        self.current = self._opened(start)
         self.text = dump(start)
         """The scenario as it would be stored."""
 
@@ -54,26 +56,26 @@ class Editor(Generic[S]):
 
     def set(self, place: Place, value: object, gesture: int | None = None) -> None:
         """Set a value. The edits of one gesture, such as a drag, are undone together."""
-        self._set_in(self.state, place, value, gesture)
+        self._set_in(self.current, place, value, gesture)
 
     def set_typed(self, place: Place, value: object, gesture: int | None) -> None:
         """Typing that ends in a refused value undoes its steps: emptying 250 must not leave 2."""
         self.set(place, value, gesture)
-        refusal = self.state.refusals.get(place)
+        refusal = self.current.refusals.get(place)
         if refusal and self._past and self._gesture == (place, gesture):
             before = self._past[-1]
-            if before.rows == self.state.rows:
+            if before.rows == self.current.rows:
                 refusals = {**before.refusals, place: refusal}
                 self._commit(replace(before, refusals=refusals), self._gesture)
 
     def refuse(self, place: Place, value: object, error: InputError) -> None:
         """For a value that its field took, and that then turned out to be of no use."""
-        refusals = {**self.state.refusals, place: Refusal(value, error, is_final=True)}
-        self._commit(replace(self.state, refusals=refusals))
+        refusals = {**self.current.refusals, place: Refusal(value, error, is_final=True)}
+        self._commit(replace(self.current, refusals=refusals))
 
     def set_all(self, scenario: S) -> None:
         """Take the settings of a scenario that has the same items."""
-        self._commit(replace(self.state, scenario=scenario))
+        self._commit(replace(self.current, scenario=scenario))
 
     def open(self, scenario: S, *, is_challenged: bool = False) -> None:
         self._commit(replace(self._opened(scenario), is_challenged=is_challenged))
@@ -89,51 +91,57 @@ class Editor(Generic[S]):
     def redo(self) -> None:
         self._travel(self._future, self._past.append)
 
-    def _opened(self, scenario: S) -> State[S]:
-        return State(scenario)
+    def _opened(self, scenario: S) -> Snapshot[S]:
+        return Snapshot(scenario)
 
-    def _changed(self, state: State[S], place: Place, value: object) -> S:
-        scenario: Any = state.scenario
+    def _changed(self, snapshot: Snapshot[S], place: Place, value: object) -> S:
+        scenario: Any = snapshot.scenario
         read = self.settings[place.name].read
         changed: S = replace(scenario, **{place.name: read(value)})
         return changed
 
-    def _set_in(self, state: State[S], place: Place, value: object, gesture: int | None) -> None:
+    def _set_in(
+        self, snapshot: Snapshot[S], place: Place, value: object, gesture: int | None
+    ) -> None:
         together = None if gesture is None else (place, gesture)
         try:
-            self._commit(self._with_value(state, place, value), together)
+            self._commit(self._with_value(snapshot, place, value), together)
         except InputError as error:
             # Only storing the scenario would tell whether it is still too big, and that is slow.
             refusal = Refusal(value, error.with_traceback(None), error.code == "too_big")
-            refusals = {**state.refusals, place: refusal}
-            self._commit(replace(state, refusals=refusals), together)
+            refusals = {**snapshot.refusals, place: refusal}
+            self._commit(replace(snapshot, refusals=refusals), together)
 
-    def _travel(self, states: list[State[S]], leave_behind: Callable[[State[S]], None]) -> None:
-        if states:
-            leave_behind(self.state)
-            self.state, self._gesture = states.pop(), None
-            self.text = self._dump(self.state.scenario)
+    def _travel(
+        self, snapshots: list[Snapshot[S]], leave_behind: Callable[[Snapshot[S]], None]
+    ) -> None:
+        if snapshots:
+            leave_behind(self.current)
+            self.current, self._gesture = snapshots.pop(), None
+            self.text = self._dump(self.current.scenario)
 
-    def _commit(self, state: State[S], gesture: Hashable = None) -> None:
-        state = self._retry_refusals(state)
-        if state == self.state:
+    def _commit(self, snapshot: Snapshot[S], gesture: Hashable = None) -> None:
+        snapshot = self._retry_refusals(snapshot)
+        if snapshot == self.current:
             return
-        self.text = self._dump(state.scenario)  # First, because it can refuse.
+        self.text = self._dump(snapshot.scenario)  # This comes first, because it can refuse.
         if gesture is None or gesture != self._gesture:
-            self._past = [*self._past[1 - UNDO_DEPTH :], self.state]
-        self.state, self._gesture, self._future = state, gesture, []
+            self._past = [*self._past[1 - UNDO_DEPTH :], self.current]
+        self.current, self._gesture, self._future = snapshot, gesture, []
 
-    def _with_value(self, state: State[S], place: Place, value: object) -> State[S]:
-        refusals = {other: refusal for other, refusal in state.refusals.items() if other != place}
-        return replace(state, scenario=self._changed(state, place, value), refusals=refusals)
+    def _with_value(self, snapshot: Snapshot[S], place: Place, value: object) -> Snapshot[S]:
+        refusals = {
+            other: refusal for other, refusal in snapshot.refusals.items() if other != place
+        }
+        return replace(snapshot, scenario=self._changed(snapshot, place, value), refusals=refusals)
 
-    def _retry_refusals(self, state: State[S]) -> State[S]:
+    def _retry_refusals(self, snapshot: Snapshot[S]) -> Snapshot[S]:
         """An edit elsewhere can make a refused value usable: a lower reserve, or a freed key."""
-        for place, refusal in state.refusals.items():
+        for place, refusal in snapshot.refusals.items():
             if not refusal.is_final:
                 try:
-                    state = self._with_value(state, place, refusal.value)
+                    snapshot = self._with_value(snapshot, place, refusal.value)
                 except InputError as error:
                     retried = Refusal(refusal.value, error.with_traceback(None))
-                    state = replace(state, refusals={**state.refusals, place: retried})
-        return state
+                    snapshot = replace(snapshot, refusals={**snapshot.refusals, place: retried})
+        return snapshot

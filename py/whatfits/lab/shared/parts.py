@@ -1,8 +1,8 @@
 """Send only the parts of a drawing that the page does not already show.
 
-Rendering and patching a row takes longer than packing a whole lesson, and most edits change
-little. A template wraps a part in `{% call part(id, *inputs) %}`, and it is rendered again only
-when the inputs differ. What lies around the parts, the outline, is rendered every time.
+Patching the page takes longer than packing a whole lesson, and most edits change little. So a
+template wraps a piece in `{% call part(id) %}`, and it is sent only when its HTML has changed.
+What lies around the parts is the outline. Parts do not nest.
 """
 
 import re
@@ -12,64 +12,59 @@ from functools import lru_cache
 from markupsafe import Markup
 
 
-class Same:
-    """An input that is compared by identity, where comparing its contents would take too long."""
-
-    def __init__(self, value: object) -> None:
-        self._value = value
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Same) and other._value is self._value
-
-
 @lru_cache(maxsize=512)
-def _stand_in(id: str) -> Markup:
+def _placeholder(id: str) -> Markup:
     return Markup(f'<div id="{id}" data-same></div>')
+
+
+def _filled(outline: str, insides: Mapping[str, str]) -> str:
+    def fill(placeholder: re.Match[str]) -> str:
+        id = placeholder[1]
+        if id not in insides:
+            return placeholder[0]
+        return f'<div id="{id}" class="part">{insides[id]}</div>'
+
+    return re.sub(r'<div id="([^"]+)" data-same></div>', fill, outline)
 
 
 class Parts:
     def __init__(self) -> None:
-        self._shown: dict[str, object] = {}
-        self._drawing: dict[str, object] = {}
-        self._changed: dict[str, str] = {}
         self._outline = ""
-        self._insides: dict[str, str] = {}
+        self._shown: dict[str, str] = {}
+        self._drawn: dict[str, str] = {}
+        self._last_views: dict[str, object] = {}
+        self._views: dict[str, object] = {}
 
-    def begin(self, *, afresh: bool) -> None:
-        self._shown, self._drawing, self._changed = {} if afresh else self._drawing, {}, {}
-        if afresh:
-            self._outline = ""
+    def __call__(self, id: str, caller: Callable[[], str]) -> Markup:
+        self._drawn[id] = caller()
+        return _placeholder(id)
 
-    def __call__(self, id: str, *inputs: object, caller: Callable[[], str]) -> Markup:
-        """`inputs` must hold everything that the part shows. Parts do not nest."""
-        self._drawing[id] = inputs
-        if self._shown.get(id) != inputs:
-            self._changed[id] = caller()
-        return _stand_in(id)
+    def of(self, id: str, macro: Callable[[object], str], view: object) -> Markup:
+        """A part that is slow to render, and so is rendered only when its own `view` changes.
+
+        The macro is imported from another template, so it can see nothing but that view.
+        """
+        is_unchanged = id in self._shown and self._last_views[id] == view
+        self._drawn[id] = self._shown[id] if is_unchanged else macro(view)
+        self._views[id] = view
+        return _placeholder(id)
+
+    def resend_all(self) -> None:
+        self._outline, self._shown = "", {}
 
     def finish(self, outline: str) -> str | dict[str, str]:
-        """The inside of each changed part by its id; or, if the outline changed, one whole HTML.
+        """The inside of each changed part, by its id. If the outline changed, one whole HTML.
 
-        In that, a part that is unchanged is an empty stand-in, which the page leaves alone.
+        In that HTML an unchanged part is an empty placeholder, which the page leaves alone.
         """
-        self._insides |= self._changed
+        changed = {id: html for id, html in self._drawn.items() if self._shown.get(id) != html}
+        self._shown, self._last_views, self._drawn, self._views = self._drawn, self._views, {}, {}
         if outline == self._outline:
-            return self._changed
+            return changed
         self._outline = outline
-        return self._filled(self._changed)
+        return _filled(outline, changed)
 
     @property
     def whole(self) -> str:
-        """The last drawing, with no stand-in."""
-        return self._filled(self._insides)
-
-    def _filled(self, insides: Mapping[str, str]) -> str:
-        def fill(stand_in: re.Match[str]) -> str:
-            inside = insides.get(stand_in[1])
-            return (
-                stand_in[0]
-                if inside is None
-                else f'<div id="{stand_in[1]}" class="part">{inside}</div>'
-            )
-
-        return re.sub(r'<div id="([^"]+)" data-same></div>', fill, self._outline)
+        """The last drawing, with no placeholder."""
+        return _filled(self._outline, self._shown)

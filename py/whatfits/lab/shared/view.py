@@ -1,47 +1,50 @@
-"""What any widget's templates see: its settings and its messages."""
+"""What any widget's templates see. A view reads its state, and changes none of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Generic, NamedTuple
 
-from whatfits.inputs.fields import Field, as_typed
-from whatfits.lab.shared.config import WidgetConfig
-from whatfits.lab.shared.editor import Editor, Place, Refusal
-from whatfits.lab.shared.strings import Strings
+from whatfits.core.items import Decision
+from whatfits.inputs.fields import Field
+from whatfits.lab.answers.asking import MOST_READ
+from whatfits.lab.answers.panel import Panel
+from whatfits.lab.answers.question import QUESTION_FIELDS
+from whatfits.lab.shared.editor import Refusal
+from whatfits.lab.shared.form import Control, Form
+from whatfits.lab.shared.kind import Goal, S
+from whatfits.lab.shared.messages import Reply
+from whatfits.lab.shared.state import WidgetState
 
 # A browser lays out all the text that it is given, so the longest texts are shown in part.
 LONGEST_SHOWN = 20_000
 
 
-class Notice(NamedTuple):
-    text: str
-    is_problem: bool = False
-    action: str = ""
-    """What a button beside it offers."""
+class SettingsView(NamedTuple):
+    """The own view of the settings under WINDOW."""
+
+    form: Form
+    in_plain_view: list[str]
+    folded: dict[str, list[str]] | None
+    """The others, under their headings. A lean widget has none."""
 
 
-class Control(NamedTuple):
-    id: str
-    name: str
-    value: object
-    problem: str
-    is_locked: bool
+class View(ABC, Generic[S]):
+    longest_shown, most_read = LONGEST_SHOWN, MOST_READ
+    panel: Panel | None = None
+    """The model's answer, where the scenario has a question."""
 
-
-def element_id(widget_id: str, *path: str | int | None) -> str:
-    """`element_id("w", 3, "key")` is the key field of row 3."""
-    return "-".join(str(each) for each in (widget_id, *path) if each is not None)
-
-
-@dataclass
-class View(ABC):
-    config: WidgetConfig
-    t: Strings
-    editor: Editor[Any]
-    notice: Notice | None
-
-    longest_shown = LONGEST_SHOWN
+    def __init__(self, state: WidgetState[S], outcome: object) -> None:
+        self.state, self.config, self.t, self.id = state, state.config, state.t, state.config.id
+        self.scenario, self.editor, self.answers = state.scenario, state.editor, state.answers
+        self.in_view, self.tab, self.picture_name = state.in_view, state.tab, state.picture_name
+        self.notice, self.slider_end = state.notice, state.slider_end
+        self.drawing = state.shown_drawing
+        """Set while what is shown comes from the learner's function."""
+        self.has_drawing = state.drawing is not None
+        self.goals = [] if self.drawing else state.goals(outcome)
+        self.is_solved = bool(self.goals) and all(goal.is_met for goal in self.goals)
 
     @property
     @abstractmethod
@@ -49,39 +52,111 @@ class View(ABC):
         """The picture in a sentence, for a screen reader."""
 
     @property
-    def id(self) -> str:
-        return self.config.id
-
-    @property
-    def fields(self) -> Mapping[str, Field]:
-        return self.editor.settings
-
-    @property
     def is_unfinished(self) -> bool:
         """Whether there is more to draw, once no edit is waiting."""
         return False
 
-    @property
-    def announcement(self) -> str:
-        """What a screen reader says after an edit."""
+    def reply(self) -> Reply:
+        """What the page is told, besides the HTML."""
+        return {
+            "announce": self._announcement(),
+            "again": self.is_unfinished,
+            "solved": self.is_solved,
+            "model": self.answers.request,
+        }
+
+    def _announcement(self) -> str:
         sentences = [self.notice.text] if self.notice else []
-        sentences += [self.t.explain(each.error) for each in self.editor.state.refusals.values()]
-        return " ".join([*sentences, self.summary])
+        sentences += [self.t.explain(each.error) for each in self.editor.current.refusals.values()]
+        sentences.append(self.summary)
+        if self.is_solved:
+            sentences.append(self.t("goal.solved"))
+        if self.panel and (found := self.panel.found).answer:
+            text = self.panel.opening + (found.answer.text or "")
+            if found.is_whole and not found.is_busy:
+                sentences.append(self.t(f"answer.said.{found.source}", text=text))
+        return " ".join(sentences)
+
+    # The settings
+
+    @property
+    def slider_start(self) -> int:
+        return 1
+
+    @property
+    def fields(self) -> Mapping[str, Field]:
+        """The settings that may be shown."""
+        return self.editor.settings
+
+    @property
+    @abstractmethod
+    def groups(self) -> Mapping[str, Iterable[str]]:
+        """The names of the settings on offer, under each heading."""
+
+    @property
+    def blanks(self) -> Mapping[str, object]:
+        return {}
+
+    @property
+    def choices(self) -> Mapping[str, Sequence[str]]:
+        return {}
 
     def refusals(self, row: int | None = None) -> dict[str, Refusal]:
-        return {at.name: each for at, each in self.editor.state.refusals.items() if at.row == row}
+        refusals = self.editor.current.refusals
+        return {place.name: each for place, each in refusals.items() if place.row == row}
+
+    @cached_property
+    def form(self) -> Form:
+        form = Form(self.config, self.t, self.editor.settings, self.scenario, self.refusals())
+        return form._replace(blanks=self.blanks, choices=self.choices)
 
     def setting(self, name: str) -> Control:
-        return self._control(Place(name), self.editor.state.scenario)
+        return self.form.control(name)
+
+    @property
+    def settings(self) -> SettingsView:
+        # Without WINDOW and the items, most edits leave this view as it was.
+        values = SimpleNamespace(**vars(self.scenario) | {"window": None, "items": None})
+        form, shown = self.form._replace(values=values), self.in_view.settings(self.fields)
+        if self.in_view.is_lean:
+            return SettingsView(form, shown, None)
+        left_out = {"window", *shown}
+        if not (self.config.is_playground or self.in_view.is_opened):
+            left_out.update(QUESTION_FIELDS)
+        groups = self.groups.items()
+        folded = {title: [n for n in names if n not in left_out] for title, names in groups}
+        return SettingsView(form, shown, folded)
+
+    @property
+    def is_changed(self) -> bool:
+        """After a reload there is nothing to undo, and Reset must still be offered."""
+        return self.editor.can_undo or self.scenario is not self.editor.start
+
+    # Words
+
+    def name(self, key: str) -> str:
+        return self.config.names.get(key, key)
 
     def amount(self, size: int) -> str:
         return self.t("unit.tokens", n=size)
 
-    def _control(self, place: Place, owner: object) -> Control:
-        control_id = element_id(self.id, place.row, place.name)
-        is_locked = self.config.locks(*place)
-        if refusal := self.editor.state.refusals.get(place):
-            value, problem = refusal.value, self.t.explain(refusal.error)
-        else:
-            value, problem = as_typed(getattr(owner, place.name)), ""
-        return Control(control_id, place.name, value, problem, is_locked)
+    def chance(self, probability: float) -> str:
+        """Nothing is rounded to impossible or to certain."""
+        percent = round(100 * probability)
+        return {0: "<1%", 100: ">99%"}.get(percent, f"{percent}%")
+
+    def goal(self, goal: Goal) -> str:
+        subject = self.t(f"field.{goal.subject}") if goal.name == "unchanged" else goal.subject
+        if goal.name in ("kept", "dropped", "last", "trims"):
+            subject = self.name(str(subject))
+        if goal.name in ("near_start", "near_end", "retrieved") and isinstance(subject, int):
+            subject = self.amount(subject)
+        return self.t(f"goal.{goal.name}", subject=subject)
+
+    def why(self, decision: Decision) -> str:
+        detail = self.name(decision.detail)
+        if decision.cause == "not_cleared":
+            detail = self.t.messages.get(f"option.{decision.detail}", decision.detail)
+        return self.t(
+            f"why.{decision.cause}", cost=decision.cost, left=decision.left, detail=detail
+        )

@@ -1,23 +1,29 @@
-"""What a person has chosen on the transcript page. None of it is ever stored."""
+"""How a conversation is fitted: by a person on the transcript page, or by a lesson."""
 
 from dataclasses import dataclass
 
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Choice, Flag, Number, Whole
 from whatfits.lab.shared.counting import COUNTER_NAMES
-from whatfits.lab.shared.editor import Editor
 from whatfits.lab.shared.prices import PRICES
-from whatfits.lab.shared.settings import MAX_WINDOW, setting, settings_of
+from whatfits.lab.shared.settings import MAX_WINDOW, check_choices, setting
+from whatfits.lab.transcript.stored_request import StoredRequest
 
 ORDERS = ("in_order", "largest", "changed")
-
-
+BY_HAND = ("oldest_messages", "oldest_rounds", "rounds_and_thinking")
+BY_THE_LIBRARY = ("every_call", "stable")
+CUTS = ("uncut", *BY_HAND, *BY_THE_LIBRARY)
 _PRICE = Number(0, 10_000)
 
 
 @dataclass(frozen=True)
 class Fitting:
     window: int
+    history: StoredRequest | None = None
+    """A lesson's conversation. One that a person opens is kept apart, and is never stored."""
+    trim: str = setting(Choice(CUTS), "uncut", "trimming")
+    pin_images: bool = setting(Flag(), False, "trimming")
+    pin_thinking: bool = setting(Flag(), False, "trimming")
     reserve: int = setting(Whole(0, MAX_WINDOW), 0)
     counter: str = setting(Choice(COUNTER_NAMES), "script")
     order: str = setting(Choice(ORDERS), ORDERS[0])
@@ -32,15 +38,14 @@ class Fitting:
     """Which of the file's conversations is open, from 1."""
     pins: frozenset[int] = frozenset()
 
+    has_question = False
+
     def __post_init__(self) -> None:
-        if self.reserve >= self.window:
+        check_choices(self)
+        # A lesson's reserve is its request's `max_tokens`, which the learner cannot lower.
+        if self.reserve >= self.window and not self.history:
             raise InputError("no_room", reserve=self.reserve, window=self.window)
 
     @property
     def usable(self) -> int:
-        return self.window - self.reserve
-
-
-def editor_for(start: Fitting, conversations: int, calls: int) -> Editor[Fitting]:
-    counted = {"conversation": Whole(1, conversations), "call": Whole(2, calls)}
-    return Editor({**settings_of(Fitting), **counted}, repr, start)
+        return max(1, self.window - self.reserve)

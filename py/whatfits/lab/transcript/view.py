@@ -1,27 +1,32 @@
-"""Everything that the transcript's templates show, worked out from one fit."""
+"""Everything that the transcript's templates show, worked out from one outcome."""
 
+import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.shared.counting import ENCODINGS
+from whatfits.lab.shared.form import Control
 from whatfits.lab.shared.picture import round_up
-from whatfits.lab.shared.settings import MAX_WINDOW
-from whatfits.lab.shared.view import Control, View
+from whatfits.lab.shared.prices import PRICES, money
+from whatfits.lab.shared.view import View
 from whatfits.lab.transcript import charts
-from whatfits.lab.transcript.billing import Billing
+from whatfits.lab.transcript.by_hand import SOURCES
+from whatfits.lab.transcript.close_up import Round, close_up
+from whatfits.lab.transcript.kind import GROUPS
 from whatfits.lab.transcript.loop_view import LoopView
-from whatfits.lab.transcript.opened import Fit, Opened
+from whatfits.lab.transcript.opened import Fit
 from whatfits.lab.transcript.settings import Fitting
+from whatfits.lab.transcript.state import PAGE_ROWS, TranscriptState
+from whatfits.lab.transcript.strips import Strip, strip_of
 from whatfits.transcripts.formats.registry import FORMATS
 from whatfits.transcripts.model import Entry, TranscriptFinding
 from whatfits.transcripts.results import MessageDecision
 
-PAGE_ROWS = 25
 MOST_OF_A_FINDING = 3
+_LONGEST_IN_JSON = 100
 
 # The first of these that the course has is the stage that a finding links to.
 STAGES: Mapping[str, tuple[str, ...]] = {
@@ -49,38 +54,60 @@ class Remark(NamedTuple):
     """How many others of its kind are not listed."""
 
 
-@dataclass
-class TranscriptView(View):
-    opened: Opened
-    fit: Fit
-    page: int
-    unfolded: frozenset[str]
-    is_paste_refused: bool
-    billing: Billing
+def _abridged(value: object) -> object:
+    if isinstance(value, dict):
+        return {name: _abridged(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [*map(_abridged, value)]
+    return excerpt(value, _LONGEST_IN_JSON) if isinstance(value, str) else value
 
-    def __post_init__(self) -> None:
-        self.choices: Fitting = self.editor.state.scenario
-        choices, fit = self.choices, self.fit
-        self.counter, self.stages = choices.counter, self.config.links["stages"]
+
+class TranscriptView(View[Fitting]):
+    prices, sources, money = PRICES, SOURCES, staticmethod(money)
+    kinds = ("text", "thinking", "call", "result", "image")
+
+    def __init__(self, state: TranscriptState) -> None:
+        super().__init__(state, state.outcome)
+        self.outcome, self.opened, self.billed = state.outcome, state.opened, state.billed
+        self.is_lesson, self.billing = state.is_lesson, state.billing
+        self.unfolded, self.is_paste_refused = state.unfolded, state.is_paste_refused
+        self._wanted_page = state.page
+        self.counter, self.total = self.scenario.counter, self.outcome.total
         self.format = FORMATS[self.opened.fitter.transcript.format]
-        self.total = self.opened.fitter.total
-        self.shortfall = max(0, fit.used - choices.usable)
         self.is_exact = self.counter in ENCODINGS
-        self.slider_end = min(round_up(self.total + choices.reserve), MAX_WINDOW)
-        self.scale = max(self.slider_end, choices.window, self.total)
-        self.blocks = charts.lay_out(fit.decisions, self.scale)
-        self.outcomes = Counter[str](each.outcome for each in fit.decisions if each.key.isdigit())
-        self.largest = max((each.original_cost for each in fit.decisions), default=0) or 1
+        self.scale = max(self.slider_end, self.scenario.window, self.total)
         self.calls = [call.tokens for call in self.opened.calls]
         places = charts.evenly_spaced(len(self.calls), charts.MOST_BARS)
         self.bars = [(n + 1, self.calls[n]) for n in places]
         self.chart_top = round_up(max(self.calls))
-        self.pages = max(1, -(-len(self._listed) // PAGE_ROWS))
-        self.page = min(max(0, self.page), self.pages - 1)
+
+    @property
+    def groups(self) -> Mapping[str, Iterable[str]]:
+        return GROUPS
+
+    @property
+    def slider_start(self) -> int:
+        return 1 if self.is_lesson else self.scenario.reserve + 1
+
+    @property
+    def fit(self) -> Fit:
+        return self.outcome.fit
+
+    @property
+    def shortfall(self) -> int:
+        return max(0, self.fit.used - self.scenario.usable)
+
+    @cached_property
+    def blocks(self) -> list[charts.MessageBlock]:
+        return charts.lay_out(self.fit.decisions, self.scale)
+
+    @cached_property
+    def largest(self) -> int:
+        return max((each.original_cost for each in self.fit.decisions), default=0) or 1
 
     @cached_property
     def loop(self) -> LoopView:
-        return LoopView(self.billing, self.choices)
+        return LoopView(self.billing, self.scenario)
 
     def setting(self, name: str) -> Control:
         control = super().setting(name)
@@ -89,13 +116,7 @@ class TranscriptView(View):
 
     @property
     def is_unfinished(self) -> bool:
-        return not self.billing.is_done
-
-    @property
-    def can_download(self) -> bool:
-        """Not while the fit is of other values than the ones that stand in the page's fields."""
-        refused = self.refusals().keys() & {"window", "reserve", "counter", "conversation"}
-        return not (self.shortfall or refused or self.is_paste_refused)
+        return not (self.is_lesson or self.billing.is_done)
 
     def amount(self, n: int) -> str:
         return self.t("unit.words" if self.counter == "words" else "unit.tokens", n=n)
@@ -105,14 +126,17 @@ class TranscriptView(View):
 
     @property
     def tally(self) -> str:
-        counts = {name: self.outcomes[name] for name in ("unchanged", "shortened", "dropped")}
+        outcomes = Counter[str](each.outcome for each in self.fit.decisions if each.key.isdigit())
+        counts = {name: outcomes[name] for name in ("unchanged", "shortened", "dropped")}
         return self.t("transcript.tally", **counts)
 
     @property
     def summary(self) -> str:
+        if self.is_lesson:
+            return self._verdict_in_full
         if self.shortfall:
             return self.t("picture.short", amount=self.amount(self.shortfall))
-        used = self.t("picture.used", used=self.fit.used, usable=self.amount(self.choices.usable))
+        used = self.t("picture.used", used=self.fit.used, usable=self.amount(self.scenario.usable))
         return self.t("transcript.summary", used=used, tally=self.tally)
 
     @cached_property
@@ -125,19 +149,13 @@ class TranscriptView(View):
             sent["framing"] = self.fit.used - sent.total()
         return sent
 
-    @property
-    def first_call_over(self) -> int | None:
-        over = (n for n, size in enumerate(self.calls, 1) if size > self.choices.usable)
-        return next(over, None)
-
     def _remark(self, finding: TranscriptFinding, more: int) -> Remark:
         values: dict[str, Any] = dict(finding.values)
         values |= {name: str(values[name]) for name in ("index", "other") if name in values}
         if "tokens" in values:
             values["amount"] = self.amount(values["tokens"])
-        stage = next(
-            (self.stages[s] for s in STAGES.get(finding.code, ()) if s in self.stages), None
-        )
+        stages = self.config.links["stages"]
+        stage = next((stages[s] for s in STAGES.get(finding.code, ()) if s in stages), None)
         text = self.t(f"transcript.finding.{finding.code}.text", **values)
         return Remark(finding.code, text, values.get("index", ""), stage, more)
 
@@ -152,19 +170,24 @@ class TranscriptView(View):
     @cached_property
     def _listed(self) -> list[tuple[Entry, MessageDecision]]:
         rows = list(zip(self.opened.fitter.entries, self.fit.decisions, strict=True))
-        if self.choices.order == "largest":
+        if self.scenario.order == "largest":
             rows.sort(key=lambda row: -row[1].original_cost)
-        elif self.choices.order == "changed":
+        elif self.scenario.order == "changed":
             rows = [row for row in rows if row[1].outcome != "unchanged"]
         return rows
 
-    def page_of(self, key: str) -> int:
-        return [entry.key for entry, _ in self._listed].index(key) // PAGE_ROWS
+    @property
+    def pages(self) -> int:
+        return max(1, -(-len(self._listed) // PAGE_ROWS))
+
+    @property
+    def page(self) -> int:
+        return min(max(0, self._wanted_page), self.pages - 1)
 
     def rows(self) -> list[tuple[Entry, MessageDecision]]:
         return self._listed[self.page * PAGE_ROWS : (self.page + 1) * PAGE_ROWS]
 
-    def why(self, decision: MessageDecision) -> str:
+    def reason(self, decision: MessageDecision) -> str:
         return self.t(f"transcript.why.{decision.cause}", detail=decision.detail)
 
     def text(self, entry: Entry, *, fitted: bool = False) -> str:
@@ -180,3 +203,58 @@ class TranscriptView(View):
 
     def preview(self, entry: Entry) -> str:
         return excerpt(" ".join(self.text(entry)[:400].split()), 160)
+
+    # What a lesson shows in place of the findings and the list of messages
+
+    @property
+    def history_strip(self) -> Strip:
+        return strip_of(self.outcome, is_whole=True)
+
+    @property
+    def request_strip(self) -> Strip:
+        return strip_of(self.outcome, is_whole=False)
+
+    @cached_property
+    def close_up(self) -> list[Round]:
+        return close_up(self.outcome)
+
+    @property
+    def json(self) -> str:
+        """The close-up's messages, as they are sent."""
+        shown = {lines.entry for each in self.close_up for lines in each.messages}
+        pairs = zip(self.outcome.sent, self.outcome.request["messages"], strict=True)
+        messages = [_abridged(message) for entry, message in pairs if entry in shown]
+        return json.dumps(messages, indent=2, ensure_ascii=False)
+
+    @property
+    def verdict(self) -> str:
+        if self.outcome.must_stay:
+            return "unsent"
+        return "refused" if self.outcome.breach else "accepted"
+
+    @property
+    def headline(self) -> str:
+        needed, usable = self.outcome.must_stay, self.scenario.usable
+        return self.t(f"trimming.verdict.{self.verdict}", needed=needed, usable=usable)
+
+    @property
+    def broken_rule(self) -> str:
+        if not (breach := self.outcome.breach):
+            return ""
+        over = self.outcome.used - self.scenario.window
+        return self.t(f"trimming.breach.{breach.code}", index=breach.message, over=over)
+
+    @property
+    def sizes(self) -> str:
+        outcome = self.outcome
+        counts = {"sent": len(outcome.sent), "count": len(outcome.messages)}
+        tokens = {"used": outcome.used, "total": outcome.total, "window": self.scenario.window}
+        return self.t("trimming.sizes", **counts, **tokens)
+
+    @property
+    def _verdict_in_full(self) -> str:
+        outcome = self.outcome
+        sentences = ["" if outcome.must_stay else self.sizes, self.headline, self.broken_rule]
+        if self.billed is outcome and outcome.is_accepted and outcome.bill:
+            sentences.append(self.t("trimming.bill.said", money=money(outcome.bill.dollars)))
+        return " ".join(filter(None, sentences))

@@ -16,7 +16,7 @@ export const DRAWING: Runtime = {
 
 /** For a kind of widget. With no snapshot, the one library holds everything. */
 export function drawingFor(kind: string): Runtime {
-  const library = `python.zip.${kind === "trimming" ? "transcript" : kind}`;
+  const library = `python.zip.${kind}`;
   return library in settings.assets ? { ...DRAWING, library } : DRAWING;
 }
 

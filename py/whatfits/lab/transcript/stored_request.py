@@ -82,7 +82,7 @@ _REQUEST = Table(
 
 
 def _blocks_in(owner: Json) -> list[Json]:
-    """With those inside a result."""
+    """All its blocks, with those inside a result."""
     content = owner.get("content")
     blocks = content if isinstance(content, list) else []
     return [each for block in blocks for each in (block, *_blocks_in(block))]
@@ -109,7 +109,7 @@ def _opened(stored: str) -> Opened:
 @dataclass(frozen=True)
 class StoredRequest:
     stored: str
-    """As JSON, a message to a line, with each `size` still a number."""
+    """The request as JSON, a message to a line, with each `size` still a number."""
 
     @cached_property
     def opened(self) -> Opened:
@@ -117,9 +117,16 @@ class StoredRequest:
 
     @property
     def request(self) -> Json:
-        """With its filler."""
+        """The request with its filler."""
         request: Json = self.opened.source.file.data
         return request
+
+    def pins(self, images: bool, thinking: bool) -> frozenset[int]:
+        """The positions of the messages that have what is to be pinned."""
+        messages = enumerate(self.opened.fitter.transcript.messages)
+        return frozenset(
+            n for n, each in messages if (images and each.images) or (thinking and each.signed)
+        )
 
 
 def _as_stored(request: Json) -> str:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from whatfits.inputs.errors import excerpt
-from whatfits.lab.trimming.outcome import TrimOutcome, kind_of
+from whatfits.lab.transcript.outcome import TrimOutcome, kind_of
 from whatfits.transcripts.model import Entry, Part
 
 _SHOWN = 90

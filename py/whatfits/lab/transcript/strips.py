@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from whatfits.lab.trimming.outcome import TrimOutcome, kind_of
+from whatfits.lab.transcript.outcome import TrimOutcome, kind_of
 from whatfits.transcripts.model import Entry
 
 

@@ -43,7 +43,7 @@ class SkillPart(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ideas:
+class ItemPictures:
     outcome: Outcome
 
     role = staticmethod(chat_role)

@@ -1,0 +1,97 @@
+"""What a replay's widget remembers, and what it works out from its scenario."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from whatfits.core.replay.evaluation import Evaluation
+from whatfits.lab.answers.known import Found
+from whatfits.lab.answers.panel import Panel, panel_for
+from whatfits.lab.answers.timing import timings
+from whatfits.lab.replay.kind import KIND
+from whatfits.lab.replay.outcome import RunOutcome
+from whatfits.lab.replay.recording import read_recording
+from whatfits.lab.replay.scenario import RunScenario
+from whatfits.lab.replay.script import as_script
+from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.drawing import Drawing
+from whatfits.lab.shared.editor import Editor
+from whatfits.lab.shared.picture import round_up
+from whatfits.lab.shared.settings import MAX_WINDOW
+from whatfits.lab.shared.state import WidgetState
+from whatfits.lab.shared.strings import Strings
+
+
+class ReplayState(WidgetState[RunScenario]):
+    def __init__(self, config: WidgetConfig, t: Strings) -> None:
+        editor = Editor(KIND.settings, KIND.dump, KIND.load(config.scenario))
+        super().__init__(KIND, config, t, editor)
+        self.task = 0
+        self.call: int | None = None
+        """The number of the call in view. It is None until the learner picks one."""
+        self.is_playing = False
+        self.timing_attempt = 0
+
+        self._recording: tuple[Drawing, Evaluation | None] | None = None
+        self.panel: Panel | None = None
+        self.timings: dict[str, Found] = {}
+
+    def _learners_runs(self) -> Evaluation | None:
+        drawing, tasks = self.shown_drawing, len(self.scenario.story.scripts)
+        if not (drawing and drawing.runs):
+            return None
+        if not self._recording or self._recording[0] is not drawing:
+            self._recording = drawing, read_recording(drawing.runs, tasks)
+        runs = self._recording[1]
+        return runs if runs and len(runs.results) == tasks else None
+
+    @property
+    def is_learners(self) -> bool:
+        """Whether `outcome` comes from the learner's function. Until that answers, it does not."""
+        return self._learners_runs() is not None
+
+    @property
+    def outcome(self) -> RunOutcome:
+        task = min(self.task, len(self.scenario.story.scripts) - 1)
+        if runs := self._learners_runs():
+            return RunOutcome(self.scenario, runs, task)
+        return RunOutcome.of(self.scenario, task)
+
+    def recompute(self) -> None:
+        super().recompute()
+        scenario = self.scenario
+        suits_window = self.slider_end / 10 < scenario.window <= self.slider_end
+        if not (suits_window or (self.is_dragging and self.slider_end)):
+            self.slider_end = min(MAX_WINDOW, round_up(3 * scenario.window))
+
+        if scenario.summariser == "by_hand":
+            self.in_view.add(["own_summary"])
+        if self.shows_drawing or self.task > 0 or self.editor.current.is_challenged:
+            self.in_view.add(["tasks"])
+        if self.shows_drawing:
+            self.in_view.add(self.config.exercise_settings)
+
+        self.answers.missing.clear()  # Each of the next two notes the answers that it lacks.
+        self.panel = None
+        if scenario.has_question:
+            self.panel = panel_for(scenario, self.outcome.ask, self.answers, "no_prompt")
+        if self.config.timing:
+            self.timings = timings(self.answers, self.timing_attempt)
+
+    def file_text(self, name: str) -> str:
+        if name == "scenario.py":
+            return as_script(self.scenario, self.outcome.task)
+        if name == "checkpoint.json":
+            checkpoint = self.outcome.run.checkpoint
+            return checkpoint.to_json() if checkpoint else ""
+        return self.stored_text
+
+    def look_at(self, changes: Mapping[str, Any]) -> None:
+        self.task, self.call = changes.get("task", 1) - 1, changes.get("call")
+        self.is_playing = False
+        if "show" in changes:
+            self.in_view.add([changes["show"]])
+            self.reveal(changes["show"])
+        elif "row" in changes:
+            self.reveal(f"row-{changes['row'].replace(' ', '_')}")
+        elif "charts" in changes.get("adds", ()):
+            self.reveal("results")

@@ -1,0 +1,346 @@
+"""The events that every widget has. Each is declared once, on the function that applies it."""
+
+import json
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from whatfits.inputs.errors import InputError
+from whatfits.lab.answers.question import QUESTION_FIELDS, WithQuestion
+from whatfits.lab.shared.config import LOCKS
+from whatfits.lab.shared.drawing import Drawing, read_drawing
+from whatfits.lab.shared.editor import Place
+from whatfits.lab.shared.links import make_fragment, read_fragment
+from whatfits.lab.shared.messages import Event
+from whatfits.lab.shared.state import Notice, WidgetState, checksum
+from whatfits.lab.shared.uploads import read_upload
+
+State = WidgetState[Any]
+Apply = TypeVar("Apply", bound=Callable[[Any, Event], None])
+
+
+class Handler(NamedTuple):
+    apply: Callable[[Any, Event], None]
+    source: Literal["button", "field", "page"] = "button"
+    """A person pressed a button or changed a field; or else the page sent it unprompted."""
+    is_edit: bool = False
+    """Whether the page saves it while it waits for Python, so that a reload loses nothing."""
+    locked_by: Collection[str] = ()
+    """Under any of these locks of an embed, it does nothing."""
+    needs_tokenizers: bool = False
+    """Whether it waits, with all the events after it, until the page has fetched them."""
+    refusal: str = "refused.other"
+    """The message that explains an InputError."""
+
+
+class Events(dict[str, Handler]):
+    """Handlers by the `action` that the page sends. A kind starts from a copy of SHARED."""
+
+    def on(self, action: str, **traits: Any) -> Callable[[Apply], Apply]:
+        """`traits` are fields of Handler."""
+
+        def declare(apply: Apply) -> Apply:
+            self[action] = Handler(apply, **traits)
+            return apply
+
+        return declare
+
+    def extend(self, action: str, **traits: Any) -> Callable[[Apply], Apply]:
+        """Apply a shared event with another function. Traits that are not given stay."""
+        shared = self[action]._asdict()
+        del shared["apply"]
+        return self.on(action, **shared | traits)
+
+    @property
+    def for_the_page(self) -> dict[str, list[str]]:
+        """What the page's script must know before there is any Python."""
+        return {
+            "edits": [action for action, each in self.items() if each.is_edit],
+            "unprompted": [action for action, each in self.items() if each.source == "page"],
+        }
+
+
+SHARED = Events()
+_WITHOUT_CONTROLS = ("needs", "traps", "test_questions", *QUESTION_FIELDS)
+
+
+def _open(state: State, wanted: object, notice: str = "", *, is_challenged: bool = False) -> None:
+    """Replace the scenario, and set aside the person's edits to the last one."""
+    allowed = state.within_locks(wanted)
+    replaced = [state.stored_text] if state.has_own_edits and allowed != state.scenario else []
+    state.editor.open(allowed, is_challenged=is_challenged)
+    state.opened_checksum = checksum(state.editor.text)
+    state.reply.setdefault("aside", []).extend(replaced)
+    state.look_at({})
+    if allowed != wanted:
+        notice = "notice.locked"
+    state.notice = Notice(state.t(notice)) if notice else None
+
+
+def _show_changed_settings(state: State) -> None:
+    """A setting that the person brought with them must not act unseen."""
+    now, start = vars(state.scenario), vars(state.editor.start)
+    settings = [name for name in state.kind.settings if name not in _WITHOUT_CONTROLS]
+    state.in_view.add(name for name in settings if now[name] != start[name])
+
+
+def _show_challenge_controls(state: State) -> None:
+    assert state.challenge
+    for place in state.challenge.may_change:
+        key, _, name = place.rpartition(".")
+        # A row always shows these three fields. For any other, it must be a full row.
+        needs_full_row = key and name not in ("content", "priority", "required")
+        state.in_view.add(["items" if needs_full_row else name])
+    state.in_view.add(state.challenge.start.get("adds", ()))
+
+
+def _show_drawing(state: State, is_shown: bool) -> None:
+    """The exercise takes some settings for granted. A challenge then gets its own back."""
+    assumed, scenario = state.config.exercise_settings, state.scenario
+    if is_shown and not state.shows_drawing:
+        state.settings_before_drawing = {name: getattr(scenario, name) for name in assumed}
+        was_untouched = not state.has_own_edits
+        state.editor.set_all(state.within_locks(state.kind.vary(scenario, assumed)))
+        if was_untouched:
+            state.opened_checksum = checksum(state.editor.text)
+        if state.failed_task:
+            state.look_at({"task": state.failed_task})
+    elif state.shows_drawing and not is_shown and state.editor.current.is_challenged:
+        state.editor.set_all(replace(scenario, **state.settings_before_drawing))
+    state.shows_drawing = is_shown
+
+
+# Editing
+
+
+@SHARED.on("set", source="field", is_edit=True)
+def set_field(state: State, event: Event) -> None:
+    place = Place(event["name"], event.get("row"))
+    if not state.config.locks(*place):
+        state.editor.set_typed(place, event["value"], event.get("gesture"))
+    if place.row is None:
+        state.in_view.add([place.name])  # It may have been typed before this Python started.
+
+
+@SHARED.on("slide", source="field", is_edit=True, locked_by=["window"])
+def slide_window(state: State, event: Event) -> None:
+    state.editor.set(Place("window"), event["value"], event.get("gesture"))
+    state.is_dragging = True
+
+
+@SHARED.on("undo")
+def undo(state: State, event: Event) -> None:
+    state.notice = None
+    state.editor.undo()
+
+
+@SHARED.on("redo")
+def redo(state: State, event: Event) -> None:
+    state.editor.redo()
+
+
+@SHARED.on("reset")
+def reset(state: State, event: Event) -> None:
+    _open(state, state.reset_to)
+
+
+@SHARED.on("preset", locked_by=LOCKS)
+def open_preset(state: State, event: Event) -> None:
+    state.reset_to = state.kind.load(state.config.presets[event["value"]])
+    _open(state, state.reset_to)
+
+
+# Looking
+
+
+@SHARED.on("tab")
+def choose_tab(state: State, event: Event) -> None:
+    state.chosen_tab = event["value"]
+
+
+@SHARED.on("whole")
+def show_all_controls(state: State, event: Event) -> None:
+    state.in_view.is_opened = event["value"] == "on"
+    _show_changed_settings(state)
+
+
+@SHARED.on("dismiss")
+def dismiss_notice(state: State, event: Event) -> None:
+    state.notice = None
+
+
+# The lesson around the widget
+
+
+@SHARED.on("try", is_edit=True)
+def try_variation(state: State, event: Event) -> None:
+    """A button in the prose opens the starting scenario with some changes."""
+    changes, config = json.loads(event["value"]), state.config
+    _open(state, state.kind.vary(state.base, changes))
+    settings = [name for name in changes if name in config.settings]
+    state.in_view.add([*changes.get("adds", ()), *settings, changes.get("tab", "")])
+    state.chosen_tab = changes.get("tab", config.tabs[0])
+    state.picture_name = changes.get("picture", config.picture)
+    state.shows_drawing = False
+    state.reveal("view" if "tab" in changes else "top")
+    state.look_at(changes)
+
+
+@SHARED.on("predicted", is_edit=True)
+def show_predictions_answer(state: State, event: Event) -> None:
+    """Where this would replace the learner's work, it is left to a button on the card."""
+    if not (state.has_own_edits or state.editor.current.is_challenged):
+        try_variation(state, event)
+
+
+@SHARED.on("challenge", is_edit=True)
+def start_challenge(state: State, event: Event) -> None:
+    state.reveal("top")
+    if state.within_locks(state.challenge_start) != state.challenge_start:
+        raise InputError("locked_challenge")
+    _open(state, state.challenge_start, is_challenged=True)
+    _show_challenge_controls(state)
+    state.picture_name = state.config.picture
+    state.shows_drawing = False
+
+
+@SHARED.on("checked", source="page", needs_tokenizers=True)
+def finish_check(state: State, event: Event) -> None:
+    """`value` says whether the Check left a function that can be drawn."""
+    _show_drawing(state, False)
+    state.asked_text, state.failed_task = "", int(event.get("name", 0))
+    state.drawing, state.answers.is_halted = None, False
+    if event["value"]:
+        goals = state.goals(state.kind.outcome(state.scenario))
+        # A challenge that is under way keeps the picture until it is solved.
+        _show_drawing(state, all(goal.is_met for goal in goals))
+        state.in_view.add(state.config.tabs[:1])
+        state.drawing = Drawing(is_stand_in=True)
+
+
+@SHARED.on("drawn", source="page")
+def take_drawing(state: State, event: Event) -> None:
+    if state.drawing:
+        state.drawing = read_drawing(event["value"])
+
+
+@SHARED.on("undrawable", source="page")
+def give_up_drawing(state: State, event: Event) -> None:
+    _show_drawing(state, False)
+    state.drawing = None
+    state.notice = Notice(state.t("notice.undrawable"), is_problem=True)
+
+
+@SHARED.on("yours")
+def switch_drawing(state: State, event: Event) -> None:
+    _show_drawing(state, event["value"] == "on")
+
+
+# The model
+
+
+@SHARED.on("model", source="page")
+def switch_model(state: State, event: Event) -> None:
+    state.answers.switch_to(event["value"])
+    state.answers.is_halted = False
+
+
+@SHARED.on("answered", source="page")
+def take_answer(state: State, event: Event) -> None:
+    state.answers.hear(event["value"])
+
+
+@SHARED.on("halt")
+def halt_model(state: State, event: Event) -> None:
+    """The model stays halted until the person does anything else."""
+    state.answers.is_halted = event["value"] == "stop"
+
+
+# Opening a scenario
+
+
+@SHARED.on("restore", refusal="refused.restore")
+def restore(state: State, event: Event) -> None:
+    """Carry on from saved work, or after a crash."""
+    editor, text = state.editor, event["value"]["text"]
+    try:
+        saved = state.kind.load(text)
+        is_in_stage = not state.config.is_playground
+        if is_in_stage and isinstance(saved, WithQuestion) and not saved.has_question:
+            # The stage may have gained its question since this was saved.
+            saved = replace(saved, **{name: getattr(state.base, name) for name in QUESTION_FIELDS})
+        saved = state.within_locks(saved)
+    except InputError:
+        state.reply.setdefault("aside", []).append(text)  # A later release may have saved it.
+        raise
+    editor.restore(saved, event["value"].get("rows"))
+    state.saved_text = editor.text
+    opened = event["value"].get("given") or state.opened_checksum
+    # Text that was upgraded as it was read has a new checksum, but is no edit.
+    state.opened_checksum = checksum(editor.text) if opened == checksum(text) else opened
+    # An attempt at the challenge is known by differing from its start only where it may.
+    challenge, start = state.challenge, state.challenge_start
+    if challenge and saved != editor.start and not any(challenge.forbidden_changes(start, saved)):
+        editor.current = replace(editor.current, is_challenged=True)
+        _show_challenge_controls(state)
+    _show_changed_settings(state)
+
+
+@SHARED.on("link", refusal="refused.link")
+def open_link(state: State, event: Event) -> None:
+    scenario = read_fragment(event["value"], state.kind.load)
+    if scenario != state.scenario:
+        _open(state, scenario, "notice.link")
+        _show_changed_settings(state)
+        # Only looking at someone's link leaves the reader's own saved work alone.
+        state.saved_text = state.editor.text
+
+
+@SHARED.on("embedded", refusal="refused.embedded")
+def start_embed(state: State, event: Event) -> None:
+    """The scenario in an embed's address is where it starts, and what Reset goes back to."""
+    state.reset_to = state.base = read_fragment(event["value"], state.kind.load)
+    state.editor.restore(state.base)
+    state.saved_text = state.editor.text
+
+
+@SHARED.on("import", locked_by=LOCKS, refusal="refused.import")
+def import_file(state: State, event: Event) -> None:
+    _open(state, state.kind.load(read_upload(event["value"])), "notice.import")
+    _show_changed_settings(state)
+
+
+@SHARED.on("open")
+def open_from_shelf(state: State, event: Event) -> None:
+    _open(state, state.kind.load(event["value"]))
+    _show_changed_settings(state)
+    state.opened_checksum = ""  # It is the person's own work, so replacing it sets it aside again.
+
+
+# Giving a scenario away
+
+
+@SHARED.on("name")
+def put_on_shelf(state: State, event: Event) -> None:
+    state.reply["named"] = {"name": event["value"], "text": state.stored_text}
+
+
+@SHARED.on("share", refusal="refused.share")
+def share(state: State, event: Event) -> None:
+    state.reply["fragment"] = make_fragment(state.scenario, state.kind.dump)
+
+
+@SHARED.on("embed", refusal="refused.embed")
+def make_embed(state: State, event: Event) -> None:
+    is_changed = state.scenario != state.editor.start
+    state.reply["embed"] = make_fragment(state.scenario, state.kind.dump) if is_changed else ""
+
+
+@SHARED.on("download", needs_tokenizers=True)
+def download(state: State, event: Event) -> None:
+    state.reply["download"] = {"name": event["value"], "text": state.file_text(event["value"])}
+
+
+@SHARED.on("copy", needs_tokenizers=True)
+def copy(state: State, event: Event) -> None:
+    state.reply["copy"] = state.file_text(event["value"])

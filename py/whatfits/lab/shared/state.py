@@ -1,0 +1,168 @@
+"""All that a widget remembers. Each kind adds its own fields, in its widget.py."""
+
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Generic, NamedTuple
+
+from whatfits.lab.answers.known import KnownAnswers
+from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.drawing import Drawing
+from whatfits.lab.shared.editor import Editor
+from whatfits.lab.shared.kind import Goal, S, WidgetKind
+from whatfits.lab.shared.messages import Reply
+from whatfits.lab.shared.strings import Strings
+
+
+class Notice(NamedTuple):
+    text: str
+    is_problem: bool = False
+    action: str = ""
+    """The event that a button beside it sends."""
+
+
+def checksum(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):x}"
+
+
+class InView:
+    """The settings, tabs and parts that are in view. A stage's text brings them in one by one."""
+
+    def __init__(self, config: WidgetConfig, all_tabs: Sequence[str]) -> None:
+        self._config, self._all_tabs = config, all_tabs
+        self._added = dict.fromkeys(config.opens_with or ())
+        self.is_opened = False
+        """Whether the learner has asked for the whole playground."""
+
+    @property
+    def is_lean(self) -> bool:
+        return self._config.opens_with is not None and not self.is_opened
+
+    def add(self, names: Iterable[str]) -> None:
+        self._added |= dict.fromkeys(names)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._added or not self.is_lean
+
+    def settings(self, known: Iterable[str]) -> list[str]:
+        """The settings in plain view, in the order in which they arrived."""
+        if not self.is_lean:
+            return [*self._config.settings]
+        return [name for name in self._added if name in known and name != "window"]
+
+    @property
+    def tabs(self) -> list[str]:
+        # The tab "answers" needs an exercise to go with it.
+        others = [tab for tab in self._all_tabs if self.is_opened and tab != "answers"]
+        return [tab for tab in dict.fromkeys([*self._config.tabs, *others]) if tab in self]
+
+
+class WidgetState(Generic[S]):
+    def __init__(
+        self, kind: WidgetKind[S], config: WidgetConfig, t: Strings, editor: Editor[S]
+    ) -> None:
+        self.kind, self.config, self.t = kind, config, t
+        self.editor = editor
+        """Holds the scenario, and its history for Undo."""
+        self.reply: Reply = {}
+        """What the latest events ask the page to do, besides drawing."""
+        self.on_progress: Callable[[str, float], None] = lambda name, share: None
+        """Hears the name of a message about long work, and the share of it that is done."""
+
+        # What the person is looking at.
+        self.in_view = InView(config, kind.tabs)
+        self.chosen_tab, self.picture_name = config.tabs[0], config.picture
+        self.notice: Notice | None = None
+        self.slider_end = 0
+        self.is_dragging = False
+        """Whether WINDOW's slider is held. Its end must then hold still under the finger."""
+        self.is_idle = True
+        """Whether no edit is waiting to be drawn."""
+
+        # What is saved, and what there is to go back to.
+        self.reset_to = editor.start
+        self.base = editor.start
+        """What a lesson's buttons vary, and what a lock holds on to. An embed may bring its own."""
+        self.saved_text = editor.text
+        self.opened_checksum = checksum(editor.text)
+        """That of the last scenario opened. A scenario that differs has the person's own edits."""
+
+        # What the lesson and the model bring.
+        self.challenge = kind.challenge(**config.challenge) if config.challenge else None
+        self.challenge_start = editor.start
+        if self.challenge:
+            self.challenge_start = kind.vary(editor.start, self.challenge.start)
+        self.drawing: Drawing | None = None
+        """The latest result of the learner's function, once a Check has run it."""
+        self.shows_drawing = False
+        self.asked_text = ""
+        """The last scenario that the learner's function was asked to draw."""
+        self.settings_before_drawing: dict[str, object] = {}
+        self.failed_task = 0
+        self.answers = KnownAnswers(config.recorded)
+
+    @property
+    def scenario(self) -> S:
+        return self.editor.current.scenario
+
+    @property
+    def tab(self) -> str:
+        """The open tab, which is empty while none is in view."""
+        tabs = self.in_view.tabs
+        return self.chosen_tab if self.chosen_tab in tabs else next(iter(tabs), "")
+
+    @property
+    def shown_drawing(self) -> Drawing | None:
+        return self.drawing if self.shows_drawing else None
+
+    @property
+    def has_own_edits(self) -> bool:
+        return checksum(self.stored_text) != self.opened_checksum and self.scenario != self.base
+
+    @property
+    def locked_settings(self) -> dict[str, Any]:
+        return {n: getattr(self.base, n) for n in self.kind.settings if self.config.locks(n)}
+
+    def goals(self, outcome: object) -> list[Goal]:
+        """The challenge's goals, while it is being attempted."""
+        if self.challenge and self.editor.current.is_challenged:
+            return self.challenge.goals(self.challenge_start, outcome)
+        return []
+
+    def reveal(self, name: str) -> None:
+        self.reply["reveal"] = f"{self.config.id}-{name}"
+
+    def offer_to_save(self) -> None:
+        text, rows = self.stored_text, self.editor.current.rows
+        self.reply["state"] = {"text": text, "rows": rows, "given": self.opened_checksum}
+        self.reply["save"] = text != self.saved_text
+        self.saved_text = text
+
+    # A kind of widget overrides those of the following that it needs.
+
+    def recompute(self) -> None:
+        """Run the engine on the scenario. This comes once after the events, before the view."""
+        if self.shown_drawing and self.asked_text != self.editor.text:
+            self.reply["ask"] = self.asked_text = self.editor.text
+
+    @property
+    def missing_tokenizers(self) -> list[str]:
+        """Those that the page must fetch before anything can be drawn."""
+        return []
+
+    @property
+    def stored_text(self) -> str:
+        return self.editor.text
+
+    def file_text(self, name: str) -> str:
+        """What to copy or download under this file name."""
+        return self.stored_text
+
+    def look_at(self, changes: Mapping[str, Any]) -> None:
+        """A scenario has been opened. Go to the place that `changes` name, or else to its start."""
+
+    def within_locks(self, wanted: S) -> S:
+        """Every scenario that does not come from an edit passes through here."""
+        scenario: Any = wanted
+        allowed: S = replace(scenario, **self.locked_settings) if self.config.locked else wanted
+        return allowed

@@ -1,0 +1,72 @@
+"""The cuts that people write by hand, and our check of a cut against Anthropic's documented rules.
+
+No API is called.
+"""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from whatfits.transcripts.fitting.draft import Draft
+from whatfits.transcripts.fitting.fitter import REPLY_TOKENS, Fitter
+from whatfits.transcripts.fitting.rounds import group_messages
+from whatfits.transcripts.fitting.thinking import remove_signed
+from whatfits.transcripts.warnings import warnings_for
+
+_DOCS = "https://platform.claude.com/docs/en"
+SOURCES = {
+    "size": f"{_DOCS}/build-with-claude/context-windows",
+    "pairs": f"{_DOCS}/agents-and-tools/tool-use/handle-tool-calls",
+    "thinking": f"{_DOCS}/build-with-claude/preserved-thinking",
+}
+"""Each rule, and where it is documented."""
+
+
+class Breach(NamedTuple):
+    rule: str
+    code: str
+    message: int | None = None
+    """The position of the one that breaks it."""
+
+
+def size_of(fitter: Fitter, draft: Draft) -> int:
+    return REPLY_TOKENS + draft.total(each for each in fitter.entries if each not in draft.dropped)
+
+
+def cut_by_hand(fitter: Fitter, trim: str, usable: int, pins: frozenset[int]) -> Draft:
+    """Drop the oldest until the rest fits. The task and the latest round always stay."""
+    draft = Draft(fitter.count)
+    if trim == "rounds_and_thinking" and fitter.total > usable:
+        remove_signed(draft, fitter.transcript.messages, pins)
+    pieces = fitter.groups[1:-1]
+    if trim == "oldest_messages":
+        pieces = [[entry] for group in pieces for entry in group]
+    excess = size_of(fitter, draft) - usable
+    for piece in pieces:
+        if excess > 0 and pins.isdisjoint(entry.index for entry in piece):
+            excess -= draft.total(piece)
+            draft.drop(piece, "oldest")
+    return draft
+
+
+def keeping(fitter: Fitter, keys: Collection[str]) -> Draft:
+    """Only these messages, without their thinking. An exercise's function chooses them."""
+    draft, messages = Draft(fitter.count), fitter.transcript.messages
+    remove_signed(draft, messages, ())
+    draft.drop([entry for entry in messages if entry.key not in keys], "oldest")
+    return draft
+
+
+def breaches(fitter: Fitter, draft: Draft, window: int) -> Iterator[Breach]:
+    sent = [entry for entry in fitter.transcript.messages if entry not in draft.dropped]
+    if not sent:
+        yield Breach("size", "no_messages")
+        return
+    if size_of(fitter, draft) > window:
+        yield Breach("size", "too_long")
+    for fault in group_messages(replace(fitter.transcript, messages=sent))[1]:
+        code = "call_without_result" if fault.code == "ends_on_call" else fault.code
+        yield Breach("pairs", code, fault.values["index"])
+    for warning in warnings_for(fitter, draft):
+        if warning.code == "thinking_invalidated":
+            yield Breach("thinking", warning.code, warning.values["index"])
