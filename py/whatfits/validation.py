@@ -14,10 +14,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 T = TypeVar("T")
 Check = Callable[[str, Any], None]
 """Takes a name for the message, and the value."""
-ANY_TYPE = object()
-"""Marks a field whose value may have another type than it says."""
-OR_A_LIST = object()
-"""Marks a field that takes a tuple or a list, and no other sequence."""
+NOT_ASYNC = "must not be async. Pass a plain function, and call ours through asyncio.to_thread"
 
 
 def check_type(name: str, value: object, *expected: type) -> None:
@@ -35,6 +32,8 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
 def check_function(name: str, value: object) -> None:
     if not callable(value):
         raise TypeError(f"{name} must be a function, not {value!r}")
+    if any(map(inspect.iscoroutinefunction, (value, type(value).__call__))):
+        raise TypeError(f"{name} {NOT_ASYNC}")
 
 
 def check_count(name: str, value: int, *, least: int = 0) -> None:
@@ -101,13 +100,14 @@ def callable_like(example: str, noun: str) -> Check:
     def check(name: str, value: object) -> None:
         if isinstance(value, type) or not callable(value):
             raise TypeError(f"{noun} is a function or an object like {example}, not {value!r}")
+        check_function(noun, value)
 
     return check
 
 
 def _check_sequence(name: str, value: object) -> None:
     # An iterator would be spent by its first use, and be empty at the second.
-    if not isinstance(value, Sequence):
+    if not isinstance(value, list | tuple):
         raise TypeError(f"{name} must be a list or a tuple, not {type(value).__name__}")
 
 
@@ -130,9 +130,7 @@ def _check_for(annotation: Any) -> Check:
         return lambda name, value: None
     if origin is Annotated:
         base, *extras = arguments
-        base = object if ANY_TYPE in extras else tuple | list if OR_A_LIST in extras else base
-        checks = [_check_for(base)]
-        checks += filter(callable, extras)
+        checks = [_check_for(base), *extras]
 
         def check_all(name: str, value: object) -> None:
             for check in checks:
@@ -185,6 +183,5 @@ Share = Annotated[
         lambda share: 0 < share <= 1, "is a share of the budget, above 0 and up to 1, not {}"
     ),
 ]
-Truthy = Annotated[bool, ANY_TYPE]
 NonEmpty = Annotated[str, such_that(bool, "must not be empty")]
 Texts = Annotated[tuple[str, ...], each(str)]

@@ -175,15 +175,19 @@ def _translations(language):
     """The system's own message catalogues: much text in many languages, by other people."""
     for file in sorted(Path("/usr/share/locale", language, "LC_MESSAGES").glob("[!i]*.mo")):
         with file.open("rb") as stream:
-            text = "\n".join(gettext.GNUTranslations(stream)._catalog.values())
-        if len(text) > 5000:
+            try:
+                text = "\n".join(gettext.GNUTranslations(stream)._catalog.values())
+            except (ValueError, IndexError):  # A few have headers that Python cannot read.
+                continue
+        if exact_counter()(text[:50_000]) >= 500:
             yield [{"role": "user", "content": text[:50_000]}]
 
 
 def estimate_error(transcripts):
     exact = exact_counter()
     corpora = {"these transcripts": [data for data, _ in transcripts]}
-    corpora |= {each: [*_translations(each)] for each in ("zh_CN", "zh_TW", "ja", "ko", "ru")}
+    languages = "zh_CN zh_TW ja ko ru uk sr el he ar hi th vi de fr es it pl tr fi"
+    corpora |= {each: [*_translations(each)] for each in languages.split()}
     for name, requests in corpora.items():
         if requests:
             script, chars = (

@@ -2,21 +2,19 @@ import pickle
 
 import pytest
 
-from support import item, keys
+from support import exact_counter, in_words, item, keys
 from whatfits import (
     ContextBudget,
     ContextBuilder,
     ContextItem,
     ContextOverflowError,
-    count_words,
+    count_chars,
     render_context,
 )
 
 
 def pack(items, window, reserve=0, **options):
-    return ContextBuilder(counter=count_words, **options).build(
-        items, ContextBudget(window, reserve)
-    )
+    return in_words(**options).build(items, ContextBudget(window, reserve))
 
 
 def test_required_come_first_as_given_then_the_rest_by_priority_and_key():
@@ -30,9 +28,16 @@ def test_an_exact_fit_fits_and_the_reserve_is_not_spent():
     assert pack([item("a", 8)], 10, 3).omitted_keys == ("a",)
 
 
-def test_the_default_counter_is_a_quarter_of_the_content():
+def test_by_default_many_short_chinese_items_fit_as_they_are_rendered():
+    items = (ContextItem(f"n{n}", "客户要求尽快处理。", "memory", n) for n in range(400))
+    selection = ContextBuilder().build(items, ContextBudget(1000))
+    assert 600 < exact_counter()(render_context(selection)) <= selection.used_tokens <= 1000
+
+
+def test_without_wrappers_only_the_content_is_counted():
     items = [ContextItem("a", "x" * 9, "evidence", 1), ContextItem("b", "", "evidence", 1)]
-    assert ContextBuilder().build(iter(items), ContextBudget(100)).used_tokens == 3 + 1
+    builder = ContextBuilder(counter=count_chars, count_wrappers=False)
+    assert builder.build(items, ContextBudget(100)).used_tokens == 3 + 1
 
 
 def test_skipping_goes_on_past_a_misfit_and_a_cutoff_does_not():

@@ -1,10 +1,11 @@
 import math
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import texts
+from support import examples, texts
 from whatfits import (
     ClearResults,
     Compactor,
@@ -12,7 +13,7 @@ from whatfits import (
     Message,
     clear_tool_results,
     compact_history,
-    count_chars,
+    count_by_script,
     count_words,
     padded,
     summarise_openings,
@@ -30,7 +31,7 @@ def ids(compaction):
 
 
 def size(messages):
-    return sum(count_chars(each.content) for each in messages)
+    return sum(count_by_script(each.content) for each in messages)
 
 
 histories = st.lists(
@@ -111,10 +112,10 @@ def test_trimming_gives_up_results_first_whatever_the_other_lines_quote():
 
 
 def test_trimming_splits_no_number_and_counts_few_times():
-    assert trim_summary("job 1700", 6, len) == "job "
+    assert trim_summary("job 1700", 6, len) == "job …"
     counted = []
     trim_summary("line\n" * 4000, 10, lambda text: counted.append(text) or len(text))
-    assert len(counted) < 20
+    assert len(counted) < 40
 
 
 def test_at_50_000_it_triggers_past_37_500_and_lands_within_18_750():
@@ -149,7 +150,7 @@ def test_an_earlier_summary_is_no_primer():
 
 def test_an_oversized_earlier_summary_is_trimmed():
     history = [Message("s", "summary", "a line\n" * 500, source_message_ids=(0,)), *results(1)]
-    assert count_chars(Compactor()(history, 1000).messages[0].text) <= 100
+    assert count_by_script(Compactor()(history, 1000).messages[0].text) <= 100
 
 
 @pytest.mark.parametrize("summarise", [lambda _: 1 / 0, lambda _: None, lambda _: " \n"])
@@ -167,7 +168,7 @@ def test_a_budget_with_no_room_for_a_summary_says_so():
     assert "too few for a summary" in str(Compactor(primers=0)(results(3), 5).error)
 
 
-@given(policies, histories, st.integers(1, 300), st.sampled_from([count_chars, count_words]))
+@given(policies, histories, st.integers(1, 300), st.sampled_from([count_by_script, count_words]))
 def test_no_policy_grows_a_history_or_touches_the_latest(policy, history, budget, counter):
     after = policy(history, budget, counter=counter).messages
     assert sum(counter(m.content) for m in after) <= sum(counter(m.content) for m in history)
@@ -219,6 +220,82 @@ def test_bad_input_is_named(make, message):
 
 @pytest.mark.parametrize(("budget", "kept"), [(12, [1, 4]), (6, [4])])
 def test_where_clearing_is_not_enough_failures_are_dropped_last(budget, kept):
-    history = [Message(n, "user", "a b c d", failed=n == 1) for n in range(1, 5)]
+    history = [Message(n, "assistant", "a b c d", failed=n == 1) for n in range(1, 5)]
     result = ClearResults()(history, budget, counter=count_words)
     assert [each.id for each in result.messages] == kept
+
+
+def chat(*turns):
+    return [Message(n, role, padded(f"{role} {n}", size)) for n, (role, size) in enumerate(turns)]
+
+
+@pytest.mark.parametrize("policy", [Compactor(), ClearResults(), DropOldest()])
+def test_a_policy_counts_by_script(policy):
+    history = [Message(n, "tool", "客户要求尽快处理这个订单。" * 8) for n in range(20)]
+    assert size(policy(history, 1000).messages) <= 1000 < size(history)
+
+
+turns = st.tuples(st.sampled_from(["user", "assistant", "tool"]), st.sampled_from([5, 40, 250]))
+
+
+@pytest.mark.parametrize("policy", [Compactor(primers=0), Compactor(primers=1), ClearResults()])
+@examples(30)
+@given(st.lists(turns, min_size=10, max_size=30))
+def test_in_a_loop_the_users_words_stay_while_they_fit_and_a_loss_is_reported(policy, turns):
+    history, said, lost = (), [], []
+    for message in chat(*turns):
+        said += [message] if message.role == "user" else []
+        result = policy([*history, message], 1500)
+        history, lost = result.messages, [*lost, *result.lost_user_ids]
+        assert [each.id for each in said if each not in history] == sorted(lost)
+        assert size(history) <= 1500
+        assert size(said) > 700 or not lost
+
+
+@pytest.mark.parametrize("policy", [Compactor(primers=0), ClearResults()])
+def test_a_long_request_and_the_reply_that_is_answered_outlive_the_rest(policy):
+    history = chat(("tool", 300), ("user", 500), *[("assistant", 100)] * 5, ("user", 9))
+    assert [n for n in ids(policy(history, 1000)) if isinstance(n, int)] == [1, 6, 7]
+
+
+@pytest.mark.parametrize("policy", [Compactor(primers=0), ClearResults()])
+def test_one_huge_result_does_not_cost_the_users_words(policy):
+    assert 0 in ids(policy(chat(("user", 300), ("assistant", 300), ("tool", 5000)), 1000))
+
+
+def test_a_tools_output_in_the_users_role_is_not_the_users():
+    history = [Message(n, "user", padded("ok", 300), tool="run") for n in range(4)]
+    result = Compactor(primers=0)(history, 1000)
+    assert (ids(result), result.lost_user_ids) == (["summary:0", 3], ())
+
+
+def test_dropping_the_oldest_says_what_it_took_from_the_user():
+    assert DropOldest()(chat(("user", 50), ("tool", 50), ("tool", 50)), 60).lost_user_ids == (0,)
+
+
+def test_a_trimmed_summary_keeps_the_users_line_longest():
+    lines = ["step 1: user said Never delete.", "step 2: assistant said I will look."]
+    assert trim_summary("\n".join(lines), 8, count_words) == lines[0]
+
+
+@pytest.mark.parametrize("between", ["\n", " "])
+def test_an_overlong_summary_keeps_its_top(between):
+    top = "## Rules\nNever set result=0 in production."
+    written = between.join([top, *["It read one more file."] * 200])
+    summary = Compactor(summarise=lambda _: written)(results(30), 1000).summary
+    assert summary.startswith(top) and summary.endswith("…")
+    assert 95 <= count_by_script(summary) <= 100
+
+
+async def ask_a_model(messages):
+    return "a summary"
+
+
+def test_an_async_summariser_is_refused_and_not_taken_for_one_that_failed():
+    for attempt in (
+        lambda: Compactor(summarise=ask_a_model),
+        lambda: compact_history([], summarise=partial(ask_a_model)),
+        lambda: Compactor(summarise=lambda messages: ask_a_model(messages))(results(30), 1000),
+    ):
+        with pytest.raises(TypeError, match="summarise must not be async"):
+            attempt()

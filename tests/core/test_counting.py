@@ -1,4 +1,8 @@
+import math
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from whatfits import ContextItem, count_by_script, count_chars, count_words, items_with_fact
 
@@ -22,28 +26,14 @@ def test_characters_round_up_and_never_reach_zero():
 
 
 def test_the_script_decides_the_price():
-    assert [count_by_script(each * 100) for each in "a{ж超😀"] == [21, 60, 40, 90, 160]
+    assert [count_by_script(each * 100) for each in "a{7жଓ超😀"] == [17, 50, 87, 36, 116, 93, 180]
     assert count_by_script("") == 1
 
 
-@pytest.mark.parametrize(
-    ("characters", "price"),
-    [
-        ("azAZ \t\r\n", 21),
-        ("09@[`{~\x00\x7f", 60),
-        ("\x80éж\u07ff\u0800ก\u1fff", 40),
-        ("\u2000€あ超한\ud800\uffff", 90),
-        ("\U00010000😀\U0010ffff", 160),
-    ],
-)
-def test_each_class_has_its_price_to_its_edges_and_beside_other_scripts(characters, price):
-    for each in characters:
-        assert count_by_script(each * 100) == price, repr(each)
-        assert count_by_script(each * 100 + "超" * 100) == price + 90, repr(each)
-
-
-def test_prices_are_added_before_they_are_rounded_up():
-    assert [count_by_script(text) for text in ("a", "aaaa", "aaaaa", "a{ж超😀")] == [1, 1, 2, 4]
+@given(st.text(st.characters(codec=None)), st.sampled_from([1, 500]))
+def test_a_texts_price_is_the_sum_of_its_characters(text, times):
+    prices = [count_by_script(each * 100) for each in text]
+    assert count_by_script(text * times) == max(1, math.ceil(sum(prices) * times / 100))
 
 
 @pytest.mark.parametrize(

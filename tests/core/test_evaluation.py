@@ -31,16 +31,16 @@ def test_every_measure_on_a_tiny_set():
     tasks = [
         task("short", step("a1")),  # 30 tokens
         task("long", step("b1"), step("b2"), step("b3"), step("b4", needs=("b1",))),  # 30 40 40 40
-        task("cut", step("c1"), step("c2", traps=("c2",)), interrupt_after=1),  # 30, then 35
+        task("cut", step("c1"), step("c2", traps=("c2",)), interrupt_after=1),  # 30, then 34
         task("huge", step("d1", 99)),  # never sent
     ]
     result = evaluate(tasks, Policy(ContextBudget(40), history=DropOldest(), cache=CacheTerms(0)))
     assert [each.faults for each in result.results] == [(), ("lost",), ("trap",), ("overflow",)]
-    assert [each.run.tokens for each in result.results] == [30, 150, 65, 0]
+    assert [each.run.tokens for each in result.results] == [30, 150, 64, 0]
     assert result.passed == 1
-    assert result.tokens_per_call == Spread(35, 40)
+    assert result.tokens_per_call == Spread(34, 40)
     assert result.tokens_per_task == Spread(30, 150)
-    assert result.cached_share == (0 + (10 + 30 + 20 + 20) + (10 + 10)) / 245
+    assert result.cached_share == (0 + (10 + 30 + 20 + 20) + (10 + 10)) / 244
     assert result.sections == {
         "instructions": SectionCount(7, 7, 0),
         "request": SectionCount(7, 7, 0),

@@ -25,10 +25,10 @@ def test_a_sub_agent_starts_from_its_brief_and_returns_a_short_report():
         ]
         return Report("timeout", ("log " * 999,), ("why?",))
 
-    agent = SubAgent("logs", "Read logs.", ContextBudget(500), (Tool("grep", "Search."),), 12)
+    agent = SubAgent("logs", "Read logs.", ContextBudget(500), (Tool("grep", "Search."),), 16)
     report = agent.run("Why did job 17 fail?", work)
     assert (report.key, report.provenance) == ("report:logs", "model")
-    assert report.content == "Conclusion: timeout\nOpen: why?\nEvidence: log lo…"
+    assert report.content == "Conclusion: timeout\nOpen: why?\nEvidence: log log l…"
 
 
 @given(

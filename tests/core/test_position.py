@@ -21,7 +21,7 @@ GOAL = item("goal", kind="request", required=True)
 def test_each_order_ends_with_the_reminder(order, expected):
     others = [item(key, priority=-ord(key), kind="custom") for key in "caebd"]
     selection = ContextBuilder(order=order).build(
-        [restate_goal(GOAL), *others, GOAL], ContextBudget(99)
+        [restate_goal(GOAL), *others, GOAL], ContextBudget(999)
     )
     assert keys(selection.prompt_items) == [*expected.split(), "goal:again"]
 

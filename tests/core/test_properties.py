@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import attempt, item_lists, keys
+from support import attempt, item_lists, keys, uneven
 from whatfits import (
     ContextBudget,
     ContextBuilder,
@@ -13,13 +13,9 @@ from whatfits import (
     count_chars,
     count_words,
     render_context,
+    to_messages,
+    truncate,
 )
-
-
-def uneven(text):
-    """Charges more for a whole than for its parts."""
-    return len(text) ** 2 // 4000
-
 
 builders = st.builds(
     ContextBuilder,
@@ -71,6 +67,16 @@ def test_skipping_leaves_out_nothing_that_would_still_fit(items, budget):
     if not isinstance(result, ContextOverflowError):
         room = budget.usable_input_tokens - result.used_tokens
         assert all(each.cost > room for each in result.decisions if each.status == "dropped")
+
+
+@given(item_lists, st.text(), st.integers(1, 400), st.sampled_from(["front", "back", "oldest"]))
+def test_with_no_option_given_what_is_sent_fits_in_either_form(items, more, window, cut):
+    items, budget = [*items, ContextItem("in any script", more, "memory", 1)], ContextBudget(window)
+    for result in (attempt(ContextBuilder(), items, budget), truncate(items, budget, cut)):
+        if not isinstance(result, ContextOverflowError):
+            messages = to_messages(result.prompt_items)
+            assert sum(count_by_script(each["content"]) for each in messages) <= window
+            assert count_by_script(render_context(result)) <= window
 
 
 hostile = st.lists(

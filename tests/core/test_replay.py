@@ -78,7 +78,7 @@ def test_only_what_was_cached_can_expire():
     assert with_event(replay(slow, policy(cache=CacheTerms(min_prefix=300))), "expired") == [4]
 
 
-@pytest.mark.parametrize(("mode", "cached"), [("mask", 204), ("remove", 80)])
+@pytest.mark.parametrize(("mode", "cached"), [("mask", 205), ("remove", 80)])
 def test_removing_a_tool_breaks_the_prefix_and_masking_does_not(mode, cached):
     task = script(2, {2: {"disables": ("ssh",)}}, tools=[Tool("ssh", "Log in now.")])
     assert replay(task, policy(cache=CacheTerms(0), disabled_tools=mode)).cached == cached
@@ -133,7 +133,7 @@ def test_what_a_report_omits_is_blamed_on_the_report():
     changes = {n: {"subtask": "Look."} for n in (2, 3, 4)}
     changes |= {1: {"subtask": "Look.", "missing": ("why",)}, 5: {"needs": ("row_1", "Open: why")}}
     run = replay(
-        script(5, changes), policy(300, isolate=True, report_tokens=6, history=DropOldest())
+        script(5, changes), policy(300, isolate=True, report_tokens=8, history=DropOldest())
     )
     assert blame(run) == [(4, "not_reported")]
 

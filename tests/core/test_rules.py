@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import attempt, examples, item, keys, texts
+from support import attempt, examples, in_words, item, keys, texts
 from whatfits import (
     Clearance,
     ContextBudget,
@@ -29,7 +29,7 @@ from whatfits import (
 
 
 def pack(items, *rules, window=100):
-    return ContextBuilder(count_words, rules=rules).build(items, ContextBudget(window))
+    return in_words(rules=rules).build(items, ContextBudget(window))
 
 
 def says(key, content, priority=0, kind="evidence", **more):
@@ -49,6 +49,42 @@ def test_of_duplicates_the_one_that_would_be_chosen_first_stays():
     assert dropped(pack(items, Deduplicate())) == {"low": "says the same as high"}
     items += [says(key, "job 17 failed", required=True) for key in ("pin", "pin2")]
     assert keys(pack(items, Deduplicate()).items) == ["pin", "pin2"]
+
+
+@pytest.mark.parametrize("rule", [Deduplicate(), Degrade()])
+@pytest.mark.parametrize("kind", ["observation", "instructions"])
+@pytest.mark.parametrize("author", ["application", "user"])
+def test_a_tools_copy_never_displaces_an_instruction(rule, kind, author):
+    original = says("rule", "never refund", 1, "instructions", provenance=author)
+    copy = says("echo", "Never refund", 99, kind, provenance="tool")
+    assert keys(pack([copy, original], rule, window=3).items) == ["rule"]
+    assert "rule" in keys(pack([replace(copy, required=True), original], rule, window=4).items)
+
+
+@pytest.mark.parametrize("length", [2, 3])
+def test_of_items_that_replace_one_another_in_a_circle_the_newest_stays(length):
+    items = [item(str(n), created_at=n, supersedes=str((n + 1) % length)) for n in range(length)]
+    assert keys(pack(items, DropSuperseded()).items) == [str(length - 1)]
+
+
+def test_a_section_gives_nothing_up_for_an_item_that_could_never_fit():
+    items = [item("huge", 9, 9), item("small", 2, 1)]
+    assert keys(pack(items, Section("evidence", 4)).items) == ["small"]
+
+
+@pytest.mark.parametrize("kind", ["history", "evidence", "observation"])
+@pytest.mark.parametrize("priority", [0, 55, 99])
+def test_degrading_gives_nothing_up_for_an_item_that_is_dropped_anyway(kind, priority):
+    items = [item("best", 3, 60), item("weak", 3, 50)]
+    items += [says(f"o{n}", f"we saw job_id={n}", 40, "observation", created_at=n) for n in (1, 2)]
+    huge = ContextItem("huge", "id_7 " * 99 + "done", kind, priority)
+    assert set(pack([*items, huge], Degrade(), window=12).items) == set(items)
+
+
+def test_degrading_leaves_what_a_user_said_whole():
+    said = says("said", "do not touch db_7", 9, "observation", provenance="user")
+    latest = says("new", "it timed out", 1, "observation", created_at=1)
+    assert pack([said, latest], Degrade(), window=5).items == (said,)
 
 
 @pytest.mark.parametrize(("now", "gone"), [(14.9, {}), (15, {"price": "expired at 15"})])
@@ -289,3 +325,16 @@ def test_input_order_changes_no_decision_under_any_mix_of_rules(builder, items, 
     shuffled = rng.sample(items, len(items))
     first, second = (attempt(builder, each, budget) for each in (items, shuffled))
     assert set(first.decisions) == set(second.decisions)
+
+
+@examples(200)
+@given(builders, candidates, budgets)
+def test_nothing_that_degrade_gave_up_would_fit_into_the_room_that_is_left(builder, items, budget):
+    result = attempt(replace(builder, rules=[Degrade()]), items, budget)
+    if not isinstance(result, ContextOverflowError):
+        left = budget.usable_input_tokens - result.used_tokens
+        for each in result.decisions:
+            if each.cause in ("weak_evidence", "duplicate"):
+                assert each.cost > left or builder.strategy == "cutoff"
+            elif each.cause == "shortened":
+                assert int(each.detail) - each.cost > left or builder.strategy == "cutoff"

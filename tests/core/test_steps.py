@@ -4,11 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import item, keys, texts
+from support import in_words, item, keys, texts
 from whatfits import (
     AgentState,
     ContextBudget,
-    ContextBuilder,
     ContextItem,
     ContextOverflowError,
     Deduplicate,
@@ -19,7 +18,6 @@ from whatfits import (
     Toolbox,
     TopK,
     build_context,
-    count_words,
     select_for_step,
     state_line,
     to_messages,
@@ -39,7 +37,7 @@ def agent(*items, rules=(), **sql_step):
         Toolbox([SQL, MAIL]),
         {"job_id": 17, "retries": 2},
         list(items),
-        builder=ContextBuilder(count_words, rules=rules),
+        builder=in_words(rules=rules),
     )
 
 
@@ -48,8 +46,8 @@ def seen(state, step_kind):
 
 
 def test_twenty_tools_at_200_tokens_cost_4000_before_any_work():
-    toolbox = Toolbox(Tool(f"t{n:02}", "x" * 795) for n in range(20))
-    assert ContextBuilder().build(toolbox.items(), ROOMY).used_tokens == 4000
+    toolbox = Toolbox(Tool(f"t{n:02}", "word " * 199) for n in range(20))
+    assert in_words().build(toolbox.items(), ROOMY).used_tokens == 4000
 
 
 def test_a_toolbox_lists_its_enabled_tools_by_name():
@@ -134,6 +132,13 @@ def test_the_latest_failure_is_the_last_to_go():
     state.record_failure("validator", "bad date")
     state.record_failure("validator", "missing job_id")
     assert select_for_step(state, "sql").omitted_keys == ("step:failure:1",)
+
+
+def test_a_pile_of_old_failures_does_not_crowd_out_the_evidence():
+    state = agent(item("log", 10, 1), tools=(), budget=ContextBudget(32))
+    for n in range(50):
+        state.record_failure("try", n)
+    assert list(seen(state, "sql"))[3:] == ["log", *(f"step:failure:{n}" for n in range(43, 51))]
 
 
 def test_a_value_cannot_pose_as_another_fact():

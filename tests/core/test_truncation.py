@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import item, item_lists, keys
+from support import in_words, item, item_lists, keys, uneven
 from whatfits import (
     ContextBudget,
     ContextBuilder,
@@ -17,7 +19,7 @@ from whatfits import (
     truncate,
 )
 
-WORDS = ContextBuilder(count_words)
+WORDS = in_words()
 CHAT = [
     ContextItem("rules", "answer only in JSON", "instructions", 100, True),
     ContextItem("chat", "hello there again", "history", 1),
@@ -47,14 +49,15 @@ def test_an_exact_fit_is_not_cut(cut):
     assert list(truncate(CHAT, ContextBudget(11), cut, WORDS).items) == CHAT
 
 
-def test_the_default_counter_cuts_inside_a_word():
-    selection = truncate([ContextItem("a", "0123456789", "history", 1)], ContextBudget(2), "front")
+def test_counting_characters_cuts_inside_a_word():
+    items, builder = [ContextItem("a", "0123456789", "history", 1)], ContextBuilder(count_chars)
+    selection = truncate(items, ContextBudget(2), "front", replace(builder, count_wrappers=False))
     assert selection.items[0].content == "23456789"
     assert selection.decisions[0].reason == "shortened from 3 to 2"
 
 
 def test_the_builder_lends_its_rules():
-    builder = ContextBuilder(count_words, rules=[DropExpired(9)])
+    builder = in_words(rules=[DropExpired(9)])
     selection = truncate([item("stale", ttl=1), item("fresh")], ContextBudget(1), "back", builder)
     assert [each.cause for each in selection.decisions] == ["expired", "fits"]
 
@@ -70,7 +73,7 @@ def test_bad_input_names_its_cause():
 
 builders = st.builds(
     ContextBuilder,
-    counter=st.sampled_from([count_words, count_chars, count_by_script, count_as_message, len]),
+    counter=st.sampled_from([count_words, count_chars, count_by_script, count_as_message, uneven]),
     count_wrappers=st.booleans(),
 )
 
@@ -78,9 +81,9 @@ builders = st.builds(
 @given(item_lists, st.integers(1, 120), st.sampled_from(["front", "back", "oldest"]), builders)
 def test_what_is_left_is_one_end_of_the_list_and_within_budget(items, window, cut, builder):
     selection = truncate(items, ContextBudget(window), cut, builder)
-    assert selection.used_tokens == sum(map(builder.cost, selection.items)) <= window
+    assert sum(map(builder.cost, selection.items)) <= selection.used_tokens <= window
     if builder.count_wrappers and selection.items:
-        assert builder.counter(render_context(selection)) <= window
+        assert builder.counter(render_context(selection)) <= selection.used_tokens
     assert keys(selection.decisions) == keys(items)
     kept, omitted = keys(selection.items), list(selection.omitted_keys)
     assert (kept + omitted if cut == "back" else omitted + kept) == keys(items)

@@ -185,6 +185,10 @@ def test_checks_can_pass_classes_and_functions_and_use_the_learners(checks, code
     ],
 )
 def test_released_checks_give_what_they_gave(slug, answer, feedback_code):
-    checks, lesson = Checks((SAMPLES / "checks-v1" / f"{slug}.py").read_text()), LESSONS[slug]
+    source = (SAMPLES / "checks-v1" / f"{slug}.py").read_text()
+    # These two are the changelog's steps for the library's new default counting.
+    source = source.replace("Builder(count_words)", "Builder(count_words, count_wrappers=False)")
+    source = source.replace("**limits)", "**limits, counter=count_chars)")
+    checks, lesson = Checks(source), LESSONS[slug]
     code = (lesson.folder / f"{answer}.py").read_text()
     assert Candidate(checks, code, lesson.scenario).check().feedback_code == feedback_code

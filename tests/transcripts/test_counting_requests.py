@@ -1,11 +1,8 @@
 import base64
-import re
 import struct
 from datetime import date
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from support import exact_counter
 from transcripts.writers import FILLER, SCHEMA, anthropic, bedrock, chat, chat_body, langchain, shop
@@ -250,17 +247,6 @@ def test_an_exact_counter_takes_special_tokens_and_lone_surrogates_as_text(o200k
     fitted = fit_transcript(data, 400, counter=o200k_base)
     assert size(fitted.data, o200k_base) == fitted.used_tokens <= 400
     assert fitted.data[-1]["content"].startswith("<|endoftext|> \ud83d")
-
-
-@given(st.text(st.characters(codec=None)))
-def test_the_script_aware_estimate_prices_each_character_by_its_class(text):
-    def price(character):
-        if re.match(r"[A-Za-z \t\r\n]", character):
-            return 21
-        limits = {0x80: 60, 0x2000: 40, 0x10000: 90, 0x110000: 160}
-        return next(cost for limit, cost in limits.items() if ord(character) < limit)
-
-    assert count_by_script(text) == max(1, -(-sum(map(price, text)) // 100))
 
 
 @pytest.mark.parametrize(

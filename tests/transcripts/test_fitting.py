@@ -207,7 +207,7 @@ def test_a_built_in_tools_output_keeps_its_shape():
     data = responses([*one_call(""), *shop(1, 0)[1:]])
     data["input"][2]["type"] = "shell_call"
     data["input"][3] |= {"type": "shell_call_output", "output": [{"stdout": FILLER * 50}]}
-    assert fit_transcript(data, size(data) - 700).data["input"][3]["output"] == [
+    assert fit_transcript(data, size(data) - 640).data["input"][3]["output"] == [
         {"stdout": "[shortened]"}
     ]
     data["input"][3] |= {"type": "video_read_call_output", "output": [{"frame": FILLER * 50}]}

@@ -38,8 +38,8 @@ def cuts(sent):
 
 
 def test_it_cuts_seldom_where_a_fresh_fit_cuts_at_every_call():
-    stable, fresh = (requests(chat, run(40), 2000, each) for each in (True, False))
-    assert len(cuts(fresh)) > 25 and len(cuts(stable)) <= 5
+    stable, fresh = (requests(chat, run(40), 2400, each) for each in (True, False))
+    assert len(cuts(fresh)) > 20 and len(cuts(stable)) <= 5
     assert all(f"ORD-{7000 + n}" in json.dumps(stable[-1]) for n in range(40))
 
 

@@ -4,11 +4,11 @@ It is greedy on purpose. A knapsack solver could fill the window more tightly, b
 say in one line why an item was left out.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from whatfits.core.counters import Counter, count_chars
+from whatfits.core.counters import Counter, count_by_script
 from whatfits.core.items import (
     ContextBudget,
     ContextItem,
@@ -19,7 +19,7 @@ from whatfits.core.items import (
 from whatfits.core.ordering import PromptOrder, best_first, in_prompt_order
 from whatfits.core.render import render_item, render_items
 from whatfits.core.rules.verdicts import Room, Rules, Screened, apply_rules
-from whatfits.validation import Truthy, as_size, check_type, checked, distinct
+from whatfits.validation import as_size, check_type, checked, distinct
 
 Strategy = Literal["skip", "cutoff"]
 
@@ -32,14 +32,15 @@ class ContextBuilder:
     counter: any function from a text to its size.
     strategy: at an item that does not fit, "skip" it and go on, or "cutoff" there.
     count_wrappers: cost each item as rendered, so that the prompt itself is within budget.
+        Turn it off only if you send the items' texts bare.
     order: the prompt order. As in the "input", as in the "selection", or by "kind"; or, after the
         required items, the best at both "edges" or the "best_last". A reminder always goes last.
     rules: run in order before anything competes, to drop or shorten candidates.
     """
 
-    counter: Counter = count_chars
+    counter: Counter = count_by_script
     strategy: Strategy = "skip"
-    count_wrappers: Truthy = False
+    count_wrappers: bool = True
     order: PromptOrder = "input"
     rules: Rules = ()
 
@@ -62,9 +63,8 @@ class ContextBuilder:
         # prompt, and give up the weakest item until that fits too.
         while True:
             prompt_items = in_prompt_order(chosen, candidates, self.order)
-            used = sum(decided[item.key].cost for item in chosen)
-            if self.count_wrappers and chosen:
-                used = max(used, as_size(self.counter(render_items(prompt_items))))
+            costs = sum(decided[item.key].cost for item in chosen)
+            used = max(costs, self.joined_cost(prompt_items))
             if used <= usable or len(chosen) == len(required):
                 break
             weakest = chosen.pop().key
@@ -97,8 +97,13 @@ class ContextBuilder:
     def cost(self, item: ContextItem) -> int:
         return as_size(self.counter(render_item(item) if self.count_wrappers else item.content))
 
+    def joined_cost(self, items: Sequence[ContextItem]) -> int:
+        """The size of these items as one prompt. Without wrappers there is no such text, so 0."""
+        return as_size(self.counter(render_items(items))) if self.count_wrappers and items else 0
+
     def screen(self, items: Iterable[ContextItem], budget: ContextBudget) -> Screened:
         """Apply the rules alone, and see what is left to compete."""
         check_type("budget", budget, ContextBudget)
         candidates = distinct(items, ContextItem, "key", "key")
-        return apply_rules(self.rules, candidates, Room(budget.usable_input_tokens, self.cost))
+        room = Room(budget.usable_input_tokens, self.cost, self.strategy == "cutoff")
+        return apply_rules(self.rules, candidates, room)

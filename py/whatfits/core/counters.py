@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from whatfits.writing_systems import split_words, tally_scripts
+from whatfits.writing_systems import price_by_script, split_words
 
 Counter = Callable[[str], int]
 
@@ -30,10 +30,8 @@ def count_as_message(text: str) -> int:
 
 
 def count_by_script(text: str) -> int:
-    """Give each kind of character its own price, rounded from what o200k_base spends on it.
+    """Give each kind of character its own price, a little above what o200k_base spends on it.
 
-    Digits and punctuation are `symbols`, which is why code and JSON cost more than prose.
+    Digits and punctuation cost more than letters do, so code and JSON cost more than prose.
     """
-    letters, symbols, other_alphabets, chinese, emoji = tally_scripts(text)
-    hundredths = 21 * letters + 60 * symbols + 40 * other_alphabets + 90 * chinese + 160 * emoji
-    return (hundredths + 99) // 100 or 1
+    return (price_by_script(text) + 99) // 100 or 1  # Prices are in hundredths of a token.

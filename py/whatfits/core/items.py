@@ -6,20 +6,11 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, Literal
 
-from whatfits.validation import (
-    ANY_TYPE,
-    Amount,
-    Count,
-    NonEmpty,
-    Positive,
-    Sortable,
-    checked,
-    one_of,
-)
+from whatfits.validation import Amount, Count, NonEmpty, Positive, Sortable, checked, one_of
 from whatfits.wording import reason_for
 
 SENSITIVITIES = ("public", "internal", "secret")
-Sensitivity = Annotated[str, ANY_TYPE, one_of(SENSITIVITIES)]
+Sensitivity = Annotated[str, one_of(SENSITIVITIES)]
 Status = Literal["required", "kept", "dropped"]
 
 

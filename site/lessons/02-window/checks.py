@@ -27,7 +27,9 @@ def generate(rng, size):
 
 def expected(items, window):
     ranked = [ContextItem(key, text, "evidence", -n) for n, (key, text) in enumerate(items)]
-    selection = ContextBuilder(count_words).build(ranked, ContextBudget(window))
+    selection = ContextBuilder(count_words, count_wrappers=False).build(
+        ranked, ContextBudget(window)
+    )
     return [item.key for item in selection.items]
 
 

@@ -26,7 +26,7 @@ def generate(rng, size):
 
 def expected(items, window, reserve):
     budget = ContextBudget(window, reserve)
-    selection = ContextBuilder(count_words).build(items, budget)
+    selection = ContextBuilder(count_words, count_wrappers=False).build(items, budget)
     needed = sum(each.cost for each in selection.decisions if each.status == "required")
     return budget.usable_input_tokens - needed
 
@@ -115,6 +115,8 @@ def draw(function, scenario):
         return Drawing(kept=required, remark="raise ContextOverflowError")
     optional = [item for item in scenario.items if not item.required]
     chosen = (
-        ContextBuilder(count_words).build(optional, ContextBudget(room)).items if room > 0 else ()
+        ContextBuilder(count_words, count_wrappers=False).build(optional, ContextBudget(room)).items
+        if room > 0
+        else ()
     )
     return Drawing(kept=required + [item.key for item in chosen], remark=f"return {room}")

@@ -20,9 +20,8 @@ def generate(rng, size):
 
 
 def expected(items, room):
-    return [
-        item.key for item in ContextBuilder(count_words).build(items, ContextBudget(room)).items
-    ]
+    builder = ContextBuilder(count_words, count_wrappers=False)
+    return [item.key for item in builder.build(items, ContextBudget(room)).items]
 
 
 def chosen(

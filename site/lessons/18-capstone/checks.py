@@ -67,7 +67,7 @@ def expected(items, disabled, budget):
 def faults(case, want, got):
     if not all(isinstance(i, ContextItem) for i in got) or len({i.key for i in got}) < len(got):
         return ["type"]
-    limits = {"disabled": case["disabled"], "budget": case["budget"]}
+    limits = {"disabled": case["disabled"], "budget": case["budget"], "counter": count_chars}
     broken = broken_invariants(got, spec=SPEC.content, observation=want[-1].content, **limits)
     texts = "\n".join(each.content for each in got)
     needed = [

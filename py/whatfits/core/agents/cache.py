@@ -11,7 +11,7 @@ from dataclasses import KW_ONLY, dataclass
 from itertools import count
 from os.path import commonprefix
 
-from whatfits.core.counters import Counter, count_chars
+from whatfits.core.counters import Counter, count_by_script
 from whatfits.validation import check_count, check_type
 
 
@@ -83,7 +83,7 @@ class PromptCache:
     The tables are flat: freeing a long chain of nested objects can overflow a browser's stack.
     """
 
-    def __init__(self, terms: CacheTerms | None = None, counter: Counter = count_chars) -> None:
+    def __init__(self, terms: CacheTerms | None = None, counter: Counter = count_by_script) -> None:
         check_type("terms", terms, CacheTerms, type(None))
         self.terms = terms or CacheTerms()
         self._counter = counter

@@ -1,15 +1,15 @@
 """Give a piece of work a window of its own. Only a short report comes back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 from whatfits.core.agents.steps import AgentState, Step
 from whatfits.core.agents.tools import Tool, Toolbox
-from whatfits.core.counters import Counter, count_chars
+from whatfits.core.counters import Counter, count_by_script
 from whatfits.core.items import ContextBudget, ContextItem
 from whatfits.core.text.shorten import most_that_fit, start_of, start_that_fits
-from whatfits.validation import OR_A_LIST, Positive, Texts, check_count, check_type, checked, each
+from whatfits.validation import Positive, Texts, check_count, check_type, checked, each
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,13 @@ class Report:
     evidence: Texts = ()
     open_questions: Texts = ()
 
-    def within(self, limit: int, counter: Counter = count_chars) -> str:
+    def within(self, limit: int, counter: Counter = count_by_script) -> str:
         """As text of at most `limit` tokens. Evidence gives way first, each piece from its end."""
         check_count("limit", limit)
         head = [f"Conclusion: {self.conclusion}", *(f"Open: {q}" for q in self.open_questions)]
 
         def cut_at(length: int) -> str:
-            pieces = [start_of(each, length) + "…" * (len(each) > length) for each in self.evidence]
+            pieces = [f"{start_of(e, length)}…" if len(e) > length else e for e in self.evidence]
             return "\n".join([*head, *(f"Evidence: {each}" for each in pieces if length)])
 
         longest = max(map(len, self.evidence), default=0)
@@ -39,7 +39,7 @@ class SubAgent:
     name: str
     instructions: str
     budget: ContextBudget
-    tools: Annotated[tuple[Tool, ...], each(Tool), OR_A_LIST] = ()
+    tools: Annotated[Sequence[Tool], each(Tool)] = ()
     report_tokens: Positive = 1500
 
     def run(self, brief: str, work: Callable[[AgentState], Report]) -> ContextItem:

@@ -15,6 +15,8 @@ from whatfits.core.rules.verdicts import Rule
 from whatfits.validation import checked
 
 LONGEST_FAILURE = 200
+RECENT_FAILURES = 5
+"""This many rank above most items. Older ones get the room that is left."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class AgentState:
     facts: dict[str, object] = field(default_factory=dict)
     items: list[ContextItem] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
-    builder: ContextBuilder = field(default_factory=lambda: ContextBuilder(count_wrappers=True))
+    builder: ContextBuilder = field(default_factory=ContextBuilder)
 
     def record_failure(self, source: str, error: object) -> None:
         """Remember a failed attempt as one line. Shown the invalid object, a model repeats it."""
@@ -76,9 +78,10 @@ def select_for_step(state: AgentState, step_kind: str) -> Selection:
         is_for_others = item.steps and step_kind not in item.steps
         items.append(replace(item, required=False) if is_for_others else item)
     for n, line in enumerate(state.failures, start=1):
-        # The latest failure ranks highest. It may quote a tool or a model, so it has no authority.
-        # As an "observation" it would be compacted by Degrade, or taken for the newest one.
-        priority = 90 + n / len(state.failures)
+        is_recent = len(state.failures) - n < RECENT_FAILURES
+        priority = (90 if is_recent else -1) + n / len(state.failures)  # The later, the higher.
+        # It may quote a tool or a model, so it has no authority. As an "observation" it would be
+        # compacted by Degrade, or taken for the newest one.
         items.append(ContextItem(f"step:failure:{n}", line, "state", priority, False, "tool"))
 
     access: list[Rule] = [

@@ -1,11 +1,12 @@
 """What a run needs in order to go on, once its window and its process are gone."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Annotated
 
 from whatfits.core.items import ContextItem
-from whatfits.validation import OR_A_LIST, check_type, checked, each
+from whatfits.validation import check_type, checked, each
 
 FORMAT = "whatfits-checkpoint"
 VERSION = 1
@@ -17,7 +18,7 @@ _HEADINGS = {
     "missing": "Still unknown",
     "evidence": "Evidence, to fetch if needed",
 }
-_Lines = Annotated[tuple[str, ...], each(str), OR_A_LIST]
+_Lines = Annotated[Sequence[str], each(str)]
 
 
 @dataclass(frozen=True)

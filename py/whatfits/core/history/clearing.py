@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 
-from whatfits.core.counters import Counter, count_chars
+from whatfits.core.counters import Counter, count_by_script
 from whatfits.core.history.messages import (
     Compaction,
     Message,
     MessageId,
     check_room,
     check_thresholds,
+    kept_for_the_user,
     listed,
+    lost_user_ids,
     share_of,
     sizes_of,
 )
@@ -46,7 +47,8 @@ def clear_tool_results(messages: Iterable[Message], keep_last: int = 2) -> Compa
 class DropOldest:
     """Past `trigger`, drop the oldest messages down to `target`. The latest always stays.
 
-    With both at 1 the cut slides on every turn. With a gap it moves seldom, which a cache prefers.
+    The user's go like any others. With both at 1 the cut slides on every turn. With a gap it
+    moves seldom, which a cache prefers.
     """
 
     trigger: Share = 1
@@ -61,7 +63,7 @@ class DropOldest:
         budget: int,
         *,
         taken: int = 0,
-        counter: Counter = count_chars,
+        counter: Counter = count_by_script,
     ) -> Compaction:
         check_room(budget, taken)
         history = listed(messages)
@@ -70,7 +72,7 @@ class DropOldest:
         if total > share_of(self.trigger, budget):
             while total > share_of(self.target, budget) and first < len(history) - 1:
                 total, first = total - sizes[first], first + 1
-        return Compaction(history[first:])
+        return Compaction(history[first:], lost_user_ids=lost_user_ids(history[:first], ()))
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,8 @@ class ClearResults:
     """Past `trigger`, clear tool results, oldest first, down to `target`. The latest stays.
 
     Pointers add up too, so only the newest `pointers` stay. If what cannot be cleared is still
-    past the trigger, the oldest messages are dropped for good, and failures last of all.
+    past the trigger, the oldest messages are dropped for good, and failures after the others.
+    The user's messages stay, unless they alone are over the budget.
     """
 
     trigger: Share = 0.75
@@ -95,7 +98,7 @@ class ClearResults:
         budget: int,
         *,
         taken: int = 0,
-        counter: Counter = count_chars,
+        counter: Counter = count_by_script,
     ) -> Compaction:
         check_room(budget, taken)
         history = listed(messages)
@@ -114,15 +117,24 @@ class ClearResults:
         result = _compaction(history, shorter)
         surplus = set([each.id for each in shorter if each.cleared][: -self.pointers])
         shorter = [each for each in shorter if each.id not in surplus]
-        return replace(result, messages=self._last_resort(shorter, budget, taken, counter))
+        messages = self._last_resort(shorter, budget, taken, counter)
+        return replace(result, messages=messages, lost_user_ids=lost_user_ids(history, messages))
 
     def _last_resort(
         self, history: list[Message], budget: int, taken: int, counter: Counter
     ) -> tuple[Message, ...]:
-        *older, latest = history
-        failures = [each for each in older if each.failed]
-        others = [*(each for each in older if not each.failed), latest]
-        drop = partial(DropOldest(self.trigger, self.target), budget=budget, counter=counter)
-        others = [*drop(others, taken=taken + sum(sizes_of(failures, counter))).messages]
-        kept = {each.id for each in failures + others}
-        return drop([each for each in history if each.id in kept], taken=taken).messages
+        total = taken + sum(sizes_of(history, counter))
+        staying = kept_for_the_user(history, budget, taken, self.trigger, counter)
+        older = [each for each in history[:-1] if each.id not in staying]
+        failures = [each for each in older if each.failed and not each.is_from_user]
+        said = [each for each in older if each.is_from_user]
+        others = [each for each in older if not each.failed and not each.is_from_user]
+        dropped = set()
+        for group in (others, failures, said):
+            if total <= share_of(self.trigger, budget):
+                break
+            for message in group:
+                if total > share_of(self.target, budget):
+                    total -= counter(message.content)
+                    dropped.add(message.id)
+        return tuple(each for each in history if each.id not in dropped)

@@ -38,6 +38,11 @@ class Message:
     def is_result(self) -> bool:
         return bool(self.tool) or self.role == "tool"
 
+    @property
+    def is_from_user(self) -> bool:
+        """A tool's output is still a tool's when it comes in the user's role."""
+        return self.role == "user" and not self.tool and not self.source_message_ids
+
 
 @dataclass(frozen=True)
 class Compaction:
@@ -50,6 +55,8 @@ class Compaction:
     """The results that were replaced by pointers. Store them, or the pointers lead nowhere."""
     error: Exception | None = None
     """Why the summariser failed. The history is then as it was."""
+    lost_user_ids: tuple[MessageId, ...] = ()
+    """The user's messages that were dropped or summarised."""
 
 
 class HistoryPolicy(Protocol):
@@ -81,6 +88,34 @@ def unused(name: str, in_use: Container[MessageId]) -> str:
 
 def sizes_of(messages: Sequence[Message], counter: Counter) -> list[int]:
     return [counter(message.content) for message in messages]
+
+
+def kept_for_the_user(
+    history: Sequence[Message], budget: int, taken: int, trigger: float, counter: Counter
+) -> set[MessageId]:
+    """The user's messages before the latest message, and the reply that their last one answers.
+
+    Nobody can fetch these again, so they go only if they are over the budget by themselves. Then
+    the first is served first, since it is usually the task, and after it the newest.
+    """
+    *older, latest = history
+    said = [each for each in older if each.is_from_user]
+    wanted = [*said[:1], *reversed(said[1:])]
+    last_said = max((n for n, each in enumerate(history) if each.is_from_user), default=0)
+    replies = [m for m in history[:last_said] if m.role == "assistant" and not m.is_result]
+    # One huge result must not cost the user's words for good, so it counts only up to a share.
+    room = budget - taken - min(counter(latest.content), budget - share_of(trigger, budget))
+    kept = set()
+    for message in wanted + replies[-1:]:
+        if (size := counter(message.content)) <= room:
+            room -= size
+            kept.add(message.id)
+    return kept
+
+
+def lost_user_ids(before: Iterable[Message], after: Iterable[Message]) -> tuple[MessageId, ...]:
+    kept = {each.id for each in after}
+    return tuple(each.id for each in before if each.is_from_user and each.id not in kept)
 
 
 def share_of(share: float, budget: int) -> int:

@@ -23,7 +23,7 @@ _SENTENCE_END = r"(?<=[.!?])\s+|(?<=[。！？])|\n"
 _DECISION = r"(?i)\b(decision|decided?|agreed?|chose|will|must|never|always|do not|don't)\b"
 _PLEASANTRY = r"(?i)\W*((hi|hello|hey|thanks?|you|great|good|morning|sure|ok(ay)?|cheers)\b\W*)*"
 # Whichever label comes first decides, since a failure or a speaker may quote "result=".
-_LABEL = r"^step \d+: \S+ said | failed=| result="
+_STEP_LINE = r"step \d+: (?:(\S+) said |.*? (failed|result)=)"
 
 
 def _clipped(sentence: str) -> str:
@@ -94,21 +94,36 @@ class WrittenSummary:
         return self.text.strip() or "…"
 
 
-def _tells_a_result(line: str) -> bool:
-    label = re.search(_LABEL, line)
-    return label is not None and label[0] == " result="
+def _worth(line: str) -> int:
+    """Of a step's line, from 0 for a result to 2 for the user's words. Any other line has 3."""
+    step = re.match(_STEP_LINE, line)
+    if step is None:
+        return 3
+    speaker, label = step.groups()
+    if label == "result":
+        return 0
+    return 2 if speaker == "user" else 1
 
 
 def trim_summary(summary: str, limit: int, counter: Counter) -> str:
-    """Give up the oldest results first, and failures and decisions last."""
+    """Cut a summary down to `limit` tokens.
+
+    Of the lines that `summarise_steps` writes, the oldest results go first, then failures and
+    decisions, and the user's words last. Any other text keeps its top, where a writer puts what
+    matters most.
+    """
     if counter(summary) <= limit:
         return summary
     lines = summary.strip().split("\n")
-    leaving = sorted(range(len(lines)), key=lambda n: not _tells_a_result(lines[n]))
+    worth = [*map(_worth, lines)]
+    leaving = sorted(range(len(lines)), key=worth.__getitem__)
 
     def best(count: int) -> str:
         return "\n".join(lines[n] for n in sorted(leaving[-count:]))
 
-    if count := most_that_fit(len(lines), lambda count: counter(best(count)), limit):
+    fewest = max(1, worth.count(3))
+    count = most_that_fit(len(lines), lambda count: counter(best(count)), limit)
+    if count >= fewest:
         return best(count)
-    return start_that_fits(best(1), counter, limit)
+    start = start_that_fits(best(fewest), lambda text: counter(text + "…"), limit)
+    return start and start + "…"

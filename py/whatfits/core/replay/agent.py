@@ -103,7 +103,7 @@ class Agent:
 
     def _pack(self, candidates: list[ContextItem], removed: tuple[str, ...]) -> Packed:
         rules = [WithoutTools(removed)] if removed else []
-        builder = ContextBuilder(self._policy.counter, rules=rules)
+        builder = ContextBuilder(self._policy.counter, count_wrappers=False, rules=rules)
         try:
             selection = builder.build(candidates, self._policy.budget)
         except ContextOverflowError as error:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from whatfits.core.builder import ContextBuilder
-from whatfits.core.counters import Counter, count_chars, count_words
+from whatfits.core.counters import Counter, count_by_script, count_words
 from whatfits.core.items import ContextBudget, ContextItem
 from whatfits.core.render import render_items
 from whatfits.core.text.facts import items_with_fact
@@ -55,7 +55,8 @@ def _drop_oldest(items: list[ContextItem], room: int) -> list[str]:
 
 
 def _reference(items: list[ContextItem], room: int) -> list[str]:
-    return [i.key for i in ContextBuilder(count_words).build(items, ContextBudget(room)).items]
+    builder = ContextBuilder(count_words, count_wrappers=False)  # `room` is in words of content.
+    return [item.key for item in builder.build(items, ContextBudget(room)).items]
 
 
 RIVALS: Mapping[str, Chooser] = {
@@ -69,7 +70,7 @@ def score_answers(
     choose: Chooser,
     ask: Callable[[str], str],
     questions: Sequence[Question],
-    counter: Counter = count_chars,
+    counter: Counter = count_by_script,
 ) -> dict[str, AnswerScore]:
     """The scores of "yours" and of each rival. `ask` gets each different prompt once."""
     heard: dict[str, str] = {}

@@ -34,8 +34,9 @@ class Meter:
         terms, stored_at = self._cache.terms, self._stored_at.pop(call.agent, self.now)
         if terms.cacheable(use.tokens):  # What was never stored cannot expire.
             self._stored_at[call.agent] = self.now
-        has_expired = stored_at < self.now and terms.has_expired(self.now - stored_at)
-        events = call.events + ("expired",) * has_expired
+        events = call.events
+        if stored_at < self.now and terms.has_expired(self.now - stored_at):
+            events += ("expired",)
         return replace(call, cached=use.cached, cost=use.cost, events=events)
 
     def _approve(self, ruling: Ruling) -> bool:

@@ -111,7 +111,7 @@ def _shows_a_disabled_tool(call: Call) -> bool:
     return any(text in shown for text in texts for shown in own)
 
 
-def _faults(task: Script, run: Run, policy: Policy) -> dict[str, None]:
+def _faults(task: Script, run: Run, policy: Policy) -> list[str]:
     faults: list[str] = [] if run.stop_reason == "finished" else [run.stop_reason]
     if run.stop_reason == "overflow" and policy.build_context:
         faults.append("budget")  # The prompt that broke it was never sent, so is not in `calls`.
@@ -124,9 +124,13 @@ def _faults(task: Script, run: Run, policy: Policy) -> dict[str, None]:
             budget=policy.budget.usable_input_tokens,
             counter=policy.counter,
         )
-        faults += ["disabled_tool"] * _shows_a_disabled_tool(call)
-        faults += ["lost"] * bool(call.lost) + ["trap"] * bool(call.traps)
-    return dict.fromkeys(faults)
+        if _shows_a_disabled_tool(call):
+            faults.append("disabled_tool")
+        if call.lost:
+            faults.append("lost")
+        if call.traps:
+            faults.append("trap")
+    return [*dict.fromkeys(faults)]
 
 
 def _with_unstable_prefix(tasks: Sequence[Script], runs: Sequence[Run]) -> set[int]:
@@ -149,9 +153,10 @@ def evaluate(tasks: Iterable[Script], policy: Policy) -> Evaluation:
     session = Session(policy)
     runs = [session.play(task) for task in scripts]
     unstable = _with_unstable_prefix(scripts, runs)
-    return Evaluation(
-        tuple(
-            TaskResult(task.name, run, (*_faults(task, run, policy), *["prefix"] * (n in unstable)))
-            for n, (task, run) in enumerate(zip(scripts, runs, strict=True))
-        )
-    )
+    results = []
+    for n, (task, run) in enumerate(zip(scripts, runs, strict=True)):
+        faults = _faults(task, run, policy)
+        if n in unstable:
+            faults.append("prefix")
+        results.append(TaskResult(task.name, run, tuple(faults)))
+    return Evaluation(tuple(results))

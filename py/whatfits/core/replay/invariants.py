@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from whatfits.core.counters import Counter, count_chars
+from whatfits.core.counters import Counter, count_by_script
 from whatfits.core.items import ContextItem
 from whatfits.core.render import render_items
 
@@ -16,7 +16,7 @@ def broken_invariants(
     observation: str,
     disabled: Collection[str],
     budget: int,
-    counter: Counter = count_chars,
+    counter: Counter = count_by_script,
 ) -> list[str]:
     """Of the four that one call can break. For the fifth, compare `stable_prefix` across calls."""
     if isinstance(disabled, str):

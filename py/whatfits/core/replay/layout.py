@@ -31,7 +31,8 @@ def preloaded(
     rules += [] if policy.top_k is None else [TopK(goal, policy.top_k)]
     sends_everything = not rules and policy.history is None
     items = [document_item(each, required=sends_everything) for each in documents]
-    screened = ContextBuilder(policy.counter, rules=in_order(rules)).screen(items, policy.budget)
+    builder = ContextBuilder(policy.counter, count_wrappers=False, rules=in_order(rules))
+    screened = builder.screen(items, policy.budget)
     gone = screened.dropped
     return screened.items, [(item, gone[item.key]) for item in items if item.key in gone]
 

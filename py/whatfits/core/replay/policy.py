@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from whatfits.core.agents.cache import CacheTerms
 from whatfits.core.agents.spending import Judge, Mode, rule_on
 from whatfits.core.agents.steps import LONGEST_FAILURE
-from whatfits.core.counters import Counter, count_chars
+from whatfits.core.counters import Counter, count_by_script
 from whatfits.core.history.checkpoint import Checkpoint
 from whatfits.core.history.messages import HistoryPolicy
 from whatfits.core.items import ContextBudget, ContextItem
@@ -90,7 +90,7 @@ class Policy:
     make_checkpoint: Callable[[str, Sequence[ScriptedStep]], Checkpoint] = checkpoint_after
     build_context: BuildContext | None = None
     """Your own packer, from (candidates, disabled, usable) to the items to send, in order."""
-    counter: Counter = count_chars
+    counter: Counter = count_by_script
     keep_fetched: bool = False
     """Whether a document stays in the window after the step that fetched it."""
     write_report: Callable[[Sequence[ScriptedStep], int], str] | None = None

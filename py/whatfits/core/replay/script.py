@@ -10,10 +10,10 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
 from whatfits.core.agents.tools import Tool, Toolbox
+from whatfits.core.counters import Counter, count_by_script
 from whatfits.core.history.messages import Message
+from whatfits.core.text.shorten import most_that_fit
 from whatfits.validation import (
-    ANY_TYPE,
-    OR_A_LIST,
     Positive,
     Texts,
     check_count,
@@ -36,11 +36,15 @@ _Seconds = Annotated[
 _FILLER = " (filler that stands in for the rest of this text)"
 
 
-def padded(text: str, tokens: int) -> str:
-    """`text`, then filler up to `tokens` by `count_chars`. It spares a script from long logs."""
+def padded(text: str, tokens: int, counter: Counter = count_by_script) -> str:
+    """`text`, and then filler up to `tokens`. It spares a script from long logs."""
     check_count("tokens", tokens)
-    missing = 4 * tokens - len(text) - 1
-    return f"{text}\n{(_FILLER * (missing // len(_FILLER) + 1))[:missing]}" if missing > 0 else text
+    filler = _FILLER * (tokens // 5 + 1)  # No counter gives the phrase fewer than five tokens.
+
+    def with_filler(length: int) -> str:
+        return f"{text}\n{filler[:length]}" if length else text
+
+    return with_filler(most_that_fit(len(filler), lambda n: counter(with_filler(n)), tokens))
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class ScriptedStep:
     tool: str = ""
     args: str = ""
     _: KW_ONLY
-    role: Annotated[str, ANY_TYPE, one_of(ROLES)] = "tool"
+    role: Annotated[str, one_of(ROLES)] = "tool"
     needs: _Names = ()
     """Facts that this step's call must see."""
     traps: _Names = ()
@@ -100,11 +104,11 @@ class Document:
 class Script:
     spec: str
     goal: str
-    steps: Annotated[Sequence[ScriptedStep], each(ScriptedStep), OR_A_LIST]
+    steps: Annotated[Sequence[ScriptedStep], each(ScriptedStep)]
     _: KW_ONLY
     name: str = "task"
-    tools: Annotated[Sequence[Tool], each(Tool), OR_A_LIST] = ()
-    documents: Annotated[Sequence[Document], each(Document), OR_A_LIST] = ()
+    tools: Annotated[Sequence[Tool], each(Tool)] = ()
+    documents: Annotated[Sequence[Document], each(Document)] = ()
     interrupt_after: Positive | None = None
     """The process dies after this step, once. From the last step on, the run is over first."""
 

@@ -41,21 +41,36 @@ class Section:
     def __call__(self, items: Sequence[ContextItem], room: Room) -> Iterator[Verdict]:
         members = [item for item in items if item.kind == self.kind]
         excess = sum(map(room.cost, members)) - self.budget
-        for item in _in_order_of_leaving(members, self.evict):
+        free = self.budget - sum(room.cost(item) for item in members if item.required)
+        leaving = _in_order_of_leaving(members, self.evict)
+        # An item that could never fit goes first, so that no other is given up for it.
+        for item in sorted(leaving, key=lambda item: room.cost(item) <= free):
             if excess <= 0:
                 return
             excess -= room.cost(item)
             yield Verdict(item.key, "over_section", self.kind)
 
 
+def _would_be_dropped(items: Sequence[ContextItem], room: Room) -> tuple[set[str], int]:
+    """The keys of the items that the builder would drop, and the room that it would leave."""
+    left = room.usable - sum(room.cost(item) for item in items if item.required)
+    dropped: set[str] = set()
+    for item in best_first(items):
+        if room.cost(item) > left or (dropped and room.stops_at_misfit):
+            dropped.add(item.key)
+        else:
+            left -= room.cost(item)
+    return dropped, left
+
+
 @dataclass(frozen=True)
 @checked
 class Degrade:
-    """Give way in the order that loses least, and stop as soon as everything fits.
+    """Give way in the order that loses least, and give up no more than is needed.
 
     Duplicates go first. Then weak evidence, down to the best `keep_evidence` items. Then every
-    observation but the newest is compacted, oldest first. If that is not enough, what is left
-    competes by priority as usual. Required items are never touched.
+    observation but the newest and a user's is compacted, oldest first. If that is not enough, what
+    is left competes by priority as usual. Required items are never touched. Make it the last rule.
     """
 
     keep_evidence: Count = 1
@@ -63,11 +78,27 @@ class Degrade:
 
     def __call__(self, items: Sequence[ContextItem], room: Room) -> Iterator[Verdict]:
         excess = sum(map(room.cost, items)) - room.usable
-        for verdict, saving in self._concessions(items, room):
-            if excess <= 0:
-                return
+        left = {item.key: item for item in items}
+        concessions = self._concessions(items, room)
+        made = []
+        while excess > 0 and (concession := next(concessions, None)):
+            made.append(concession)
+            verdict, saving = concession
             excess -= saving
-            yield verdict
+            item = left.pop(verdict.key)
+            if verdict.content is not None:
+                left[item.key] = replace(item, content=verdict.content)
+
+        # Some of that may have made room for an item that is dropped all the same. Take back
+        # what fits into the room that stays empty, starting with the greatest loss.
+        dropped, spare = _would_be_dropped([*left.values()], room)
+        for verdict, saving in reversed(made):
+            if verdict.key in dropped:
+                continue
+            if saving <= spare:
+                spare -= saving
+            else:
+                yield verdict
 
     def _concessions(
         self, items: Sequence[ContextItem], room: Room
@@ -86,7 +117,7 @@ class Degrade:
         # Spared by its text, since deduplication may have kept an older copy in its place.
         newest = _newest_observation(items)
         for item in of_kind("observation", "oldest"):
-            if normalise(item.content) == newest:
+            if normalise(item.content) == newest or item.provenance == "user":
                 continue
             shorter = replace(item, content=self.compact(item.content))
             if (saving := room.cost(item) - room.cost(shorter)) > 0:

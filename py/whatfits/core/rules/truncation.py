@@ -9,7 +9,7 @@ from typing import Literal, get_args
 
 from whatfits.core.builder import ContextBuilder
 from whatfits.core.items import ContextBudget, ContextItem, Decision, Selection
-from whatfits.core.text.shorten import longest_part
+from whatfits.core.text.shorten import longest_part, most_that_fit
 from whatfits.validation import check_choice, check_type
 
 Truncation = Literal["front", "back", "oldest"]
@@ -29,12 +29,27 @@ def truncate(
     builder = builder or ContextBuilder()
     check_type("builder", builder, ContextBuilder)
     screened = builder.screen(items, budget)
+
+    def within(room: int) -> Selection:
+        kept, decided = _cut(screened.items, room, cut, builder)
+        used = max(sum(decided[item.key].cost for item in kept), builder.joined_cost(kept))
+        return Selection(kept, kept, screened.account_for_all(decided), used, budget)
+
+    usable = budget.usable_input_tokens
+    if (selection := within(usable)).used_tokens <= usable:
+        return selection
+    # This counter charges more for the joined prompt than for its parts, so they get less room.
+    return within(most_that_fit(usable, lambda room: within(room).used_tokens, usable))
+
+
+def _cut(
+    items: list[ContextItem], room: int, cut: Truncation, builder: ContextBuilder
+) -> tuple[tuple[ContextItem, ...], dict[str, Decision]]:
     direction = 1 if cut == "back" else -1
-    room = budget.usable_input_tokens
     kept: list[ContextItem] = []
     decided: dict[str, Decision] = {}
-    is_past_cut = False
-    for item in screened.items[::direction]:
+    is_past_cut = room == 0
+    for item in items[::direction]:
         cost = builder.cost(item)
         decision = Decision(item.key, "dropped", cost, "truncated")
         if not is_past_cut and cost <= room:
@@ -45,14 +60,10 @@ def truncate(
             is_past_cut = True
             if cut != "oldest" and (part := _part(item, room, builder, from_end=cut == "front")):
                 size = builder.cost(part)
-                room -= size
                 kept.append(part)
-                decision = Decision(item.key, "kept", size, "shortened", room, str(cost))
+                decision = Decision(item.key, "kept", size, "shortened", room - size, str(cost))
         decided[item.key] = decision
-
-    in_order = tuple(kept[::direction])
-    used = budget.usable_input_tokens - room
-    return Selection(in_order, in_order, screened.account_for_all(decided), used, budget)
+    return tuple(kept[::direction]), decided
 
 
 def _part(

@@ -27,6 +27,8 @@ class Room:
 
     usable: int
     cost: Callable[[ContextItem], int]
+    stops_at_misfit: bool = False
+    """Whether the builder drops all that ranks below an item that does not fit."""
 
 
 Rule = Callable[[Sequence[ContextItem], Room], Iterable[Verdict]]

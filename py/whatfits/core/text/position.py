@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from whatfits.core.counters import Counter, count_chars
+from whatfits.core.counters import Counter, count_by_script
 from whatfits.core.items import ContextItem
 from whatfits.core.text.facts import items_with_fact
 from whatfits.validation import check_type
@@ -34,7 +34,7 @@ class Position:
 
 
 def position_of(
-    fact: str, prompt_items: Sequence[ContextItem], counter: Counter = count_chars
+    fact: str, prompt_items: Sequence[ContextItem], counter: Counter = count_by_script
 ) -> Position | None:
     """The place of the last item that states `fact`, or None if none does."""
     if not (holders := items_with_fact(fact, prompt_items)):

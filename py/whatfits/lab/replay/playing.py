@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from whatfits.core.agents.cache import CacheTerms
 from whatfits.core.agents.cache_presets import CACHE_PRESETS
+from whatfits.core.counters import count_chars
 from whatfits.core.items import ContextBudget
 from whatfits.core.replay.evaluation import Evaluation, TaskResult, evaluate
 from whatfits.core.replay.player import replay
@@ -26,6 +27,7 @@ def policy_of(scenario: RunScenario) -> Policy:
     return Policy(
         ContextBudget(scenario.window),
         history=HISTORY_POLICIES[scenario.history](scenario),
+        counter=count_chars,  # A run's file gives its sizes in this unit.
         cache=_cache(scenario),
         limits=Limits(**scenario.values_for("limits")),
         **scenario.values_for("policy"),

@@ -65,8 +65,9 @@ HISTORY_POLICIES: Mapping[str, Callable[["RunScenario"], HistoryPolicy | None]] 
     "all": lambda _: None,
     "oldest": lambda _: DropOldest(),
     "chunks": lambda s: DropOldest(*s.thresholds),
+    # The page shows what a summariser loses, so it hands over the user's messages too.
     "summary": lambda s: Compactor(
-        *s.thresholds, s.primers, s.recents, SUMMARISERS[s.summariser](s)
+        *s.thresholds, s.primers, s.recents, SUMMARISERS[s.summariser](s), keep_user_messages=False
     ),
     "clear": lambda s: ClearResults(*s.thresholds),
 }

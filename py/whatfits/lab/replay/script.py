@@ -29,10 +29,10 @@ def as_script(scenario: RunScenario, task: int = 0) -> str:
 
     def text(value: str) -> str:
         start, size = without_filler(value), count_chars(value)
-        if start == value or padded(start, size) != value:
+        if start == value or padded(start, size, count_chars) != value:
             return repr(value)
         imports.public.add("padded")
-        return f"padded({start!r}, {size})"
+        return f"padded({start!r}, {size}, {imports.add(count_chars)})"
 
     policy = source_of(policy_of(scenario), imports)
     script = source_of(scenario.scripts[task], imports, text=text)

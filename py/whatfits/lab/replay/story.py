@@ -8,6 +8,7 @@ from itertools import cycle, islice
 from typing import Any
 
 from whatfits.core.agents.tools import Tool
+from whatfits.core.counters import count_chars
 from whatfits.core.replay.script import NOTES, ROLES, Document, Script, ScriptedStep, padded
 from whatfits.inputs.errors import InputError, excerpt
 from whatfits.inputs.fields import (
@@ -28,7 +29,7 @@ MAX_STEPS = 200
 MAX_DOCUMENTS = 200
 MAX_TASKS = 100
 MAX_ALL_STEPS = 1000
-_FILLER_START = "\n" + padded("", 4)[1:]
+_FILLER_START = "\n" + padded("", 4, count_chars)[1:]
 
 _SIZED: Mapping[str, Field] = {"text": Text(), "size": Whole(0, 200_000)}
 _STEP = {
@@ -67,7 +68,7 @@ def without_filler(text: str) -> str:
 
 def _with_filler(data: Mapping[str, Any]) -> dict[str, Any]:
     rest = {name: value for name, value in data.items() if name != "size"}
-    return rest | {"text": padded(data["text"], data.get("size", 0))}
+    return rest | {"text": padded(data["text"], data.get("size", 0), count_chars)}
 
 
 def _check_unique(names: list[str]) -> None:
@@ -152,7 +153,7 @@ def _edited(script: Script, edits: Edits) -> Script:
     for model, key in zip(
         islice(cycle(script.documents), edits.more_documents), keys, strict=False
     ):
-        documents.append(Document(key, "…", padded("", len(model.text) // 4)))
+        documents.append(Document(key, "…", padded("", len(model.text) // 4, count_chars)))
     interrupt = edits.interrupt_after or script.interrupt_after
     return replace(script, steps=steps, documents=documents, interrupt_after=interrupt)
 

@@ -101,7 +101,7 @@ def _opened(stored: str) -> Opened:
     for block in (each for message in request["messages"] for each in _blocks_in(message)):
         if size := block.pop("size", 0):
             owner, name = _padded_place(block)
-            owner[name] = padded(owner[name], size)
+            owner[name] = padded(owner[name], size, count_chars)
     upload = Upload("", TranscriptFile(request, is_indented=True), find_conversations(request))
     return open_conversation(upload, 1, count_chars, lambda share: None)
 
