@@ -14,8 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from classroom import as_workbook, as_zip, rows_in
-from course.test_rosters import CANVAS, saved
+from classroom import as_workbook, as_zip, rows_in, saved
+from course.test_rosters import CANVAS
 from support import ROOT, built_in_course, read_link
 from transcripts.writers import FORMATS, chat, chatgpt_export, shop
 from whatfits import (

@@ -13,6 +13,8 @@ interface Settings {
   modelFile: { format: string; version: number };
   linkPrefix: string;
   assignmentPrefix: string;
+  /** The ID of this course. */
+  course: string;
   maxFileBytes: number;
   progressFile: { format: string; version: number };
   submissionFile: { format: string; version: number };

@@ -12,9 +12,13 @@ import time
 from pathlib import Path
 
 from tests.benchmarks.report import report
-from tests.classroom import ROOT, hand_in, read_grades
+from tests.classroom import ROOT, hand_in, lms_class, read_grades
 
 from whatfits.course.authoring.lessons import lesson_folders
+from whatfits.course.grading.matching import match
+from whatfits.course.grading.names import words
+from whatfits.course.grading.roster import read_roster
+from whatfits.course.grading.rows import read_rows
 
 FIRST_RELEASE = (
     "window,tokens,required,priority,sources,trust,steps,position,compaction,just-in-time,cache,"
@@ -55,7 +59,27 @@ def seconds_to_grade(checkout, folder, scores):
     return seconds
 
 
+def seconds_to_match(kind, size):
+    """From the files' bytes and the roster's file to each student's row. The best of five."""
+    with tempfile.TemporaryDirectory() as folder:
+        made, times = lms_class(Path(folder), kind, size, seed=1), []
+        for _ in range(5):
+            words.cache_clear()
+            began = time.perf_counter()
+            matching = match(read_rows(made.uploads), read_roster(made.roster))
+            times.append(time.perf_counter() - began)
+    assert all(s.student_number in made.owners[row.file] for s, row in matching.counted.items())
+    return min(times)
+
+
+def run_matching():
+    for kind in ("canvas", "moodle", "groups"):
+        small, large = seconds_to_match(kind, 200), seconds_to_match(kind, 2000)
+        report(f"Matching 2,000 students against 200: {kind}", large / small, 15, f"{large:.2f} s")
+
+
 def run(size=100):
+    run_matching()
     baseline = os.environ.get("WHATFITS_BASELINE")
     folders = lesson_folders(Path(baseline, "site") if baseline else None)
     lessons = {slug: folders[slug] for slug in FIRST_RELEASE.split(",")}

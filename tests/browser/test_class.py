@@ -73,7 +73,7 @@ def test_from_the_link_to_the_gradebook(page, site, tmp_path):
     page.get_by_role("link", name="Exercises left: 2 of 2.").click()
     expect(page.locator("[data-standing]:visible")).to_have_text(["Not passed yet", "Not started"])
     assert findings(page) == []
-    page.get_by_label("Your name").fill("Student Two")
+    page.get_by_label("Your name").fill("Student One")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download submission").click()
 
@@ -103,9 +103,13 @@ def test_from_the_link_to_the_gradebook(page, site, tmp_path):
 
 
 def test_a_link_that_is_cut_short_or_for_another_course_says_so(page, site):
-    for fragment, says in (("window,tok", "incomplete"), ("window,nowhere//", "“nowhere”")):
+    for fragment, says in (
+        ("1/window,tok", "incomplete"),
+        ("1/window,nowhere//", "“nowhere”"),
+        ("2/Mine/window//", "another course"),
+    ):
         page.goto("about:blank")
-        page.goto(f"{site}assignment/#assignment=1/{fragment}")
+        page.goto(f"{site}assignment/#assignment={fragment}")
         expect(page.get_by_role("alert")).to_contain_text(says)
 
 
@@ -124,3 +128,9 @@ def test_a_design_is_scored_on_the_variant_whose_examples_are_shown(page, site):
     assert (
         json.loads(download.value.path().read_bytes())["lessons"]["isolate.design"]["variant"] == 2
     )
+    page.goto(site + "report/")
+    expect(page.locator('[data-report-on="isolate.design"] [data-part=design]')).to_have_text(
+        "started"
+    )
+    page.get_by_label("Include my code").check()
+    expect(page.locator("[data-code-of]:visible pre")).to_contain_text("def report(log")

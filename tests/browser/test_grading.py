@@ -101,7 +101,7 @@ def test_the_downloaded_file_gets_the_verdicts_that_check_gave(page, site, tmp_p
     assert download.value.suggested_filename.startswith("whatfits-submission-学生-1-textarea")
     download.value.save_as(file := tmp_path / "submission" / "work.json")
     content = json.loads(file.read_bytes())
-    assert content.keys() == json.loads((SAMPLES / "submission-v1.json").read_bytes()).keys()
+    assert content.keys() == json.loads((SAMPLES / "submission-v2.json").read_bytes()).keys()
     assert (content["name"], content["student_id"]) == (f"学生 1 {MARKUP}", "007")
 
     stages = ("--stages", "window,tokens,required")

@@ -86,7 +86,7 @@ def test_the_workflows_own_commands_build_the_course(course):
         ('= ["en"]', '= ["cn"]', "course.toml:10: There is no “cn”"),
         ('= ["en"]', '= ["en", "zh"]', "zh.md: a lesson needs this file"),
         ("solutions = true", 'solutions = "no"', "course.toml:13: At solutions: This must be true"),
-        ("format = 1", "format = 2", "needs a newer whatfits"),
+        ("format = 2", "format = 3", "needs a newer whatfits"),
     ],
 )
 def test_a_slip_in_the_manifest_gets_its_line(course, capsys, old, new, says):

@@ -6,6 +6,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from markupsafe import Markup
 
 from classroom import hand_in, read_grades, rows_in
 from support import MARKUP, SAMPLES, built_in_course, built_in_site
@@ -200,6 +201,34 @@ def test_the_report_counts_the_class_and_keeps_its_text_as_text(marked, language
     for page in (report, *pages.values()):
         assert not re.search(rb"<(script|img|link)|url\(", page)
     assert b"&lt;img" in report and not any(b"4711" in page for page in pages.values())
+
+
+def report_on(tmp_path, students):
+    for n, (name, choice) in enumerate(students):
+        hand_in(tmp_path / f"{n}.json", name, {}, lessons={"window": {"answer": choice}})
+    report, pages = class_report(rows_in([tmp_path]), Homework([WINDOW]), None, "", load_strings())
+    return Markup(report.decode().partition("<main>")[2]).striptags(), pages
+
+
+def test_the_top_card_counts_every_wrong_prediction_once_and_gives_the_answer(tmp_path):
+    prediction = WINDOW.lesson.prediction
+    wrong = [each for each in prediction.choices if each != prediction.answer]
+    choices = [wrong[0], wrong[1], wrong[1], prediction.answer, None]
+    text, _ = report_on(tmp_path, zip("ABCDE", choices, strict=True))
+    assert re.findall(r"\d of \d predicted wrongly", text) == ["3 of 4 predicted wrongly"]
+    right, commonest = (prediction.choices[c].striptags() for c in (prediction.answer, wrong[1]))
+    assert f"The right answer: {right} ✗ The commonest wrong choice: {commonest}" in text
+
+
+def test_one_student_is_not_plural(tmp_path):
+    assert re.search(r"1 ?student graded", report_on(tmp_path, [("A", None)])[0])
+
+
+def test_feedback_files_keep_vowel_signs_and_avoid_the_names_that_windows_reserves(tmp_path):
+    names = ["राहुल शर्मा", "Con", "nul.", "COM1", "Jose\u0301", "../.."]
+    _, pages = report_on(tmp_path, [(name, None) for name in names])
+    stems = ["राहुल-शर्मा", "Con-feedback", "nul-feedback", "COM1-feedback", "José", "student"]
+    assert pages.keys() == {f"{stem}.html" for stem in stems}
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

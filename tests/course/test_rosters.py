@@ -1,14 +1,13 @@
 """From an LMS's class list, and back into its gradebook."""
 
-import csv
-import io
+import re
 
 import pytest
 
-from classroom import as_workbook, hand_in, rows_in
+from classroom import as_workbook, hand_in, matched, saved
+from whatfits.cli import main
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.gradebook import column_for, gradebook
-from whatfits.course.grading.matching import match
 from whatfits.course.grading.roster import read_roster
 
 CANVAS = [
@@ -33,22 +32,8 @@ WORKSHEET = [
 ]
 
 
-def saved(folder, rows, encoding="utf-8", delimiter=",", top=""):
-    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
-    (file := folder / "roster.csv").write_bytes((top + text.getvalue()).encode(encoding))
-    return file
-
-
-def listed(file):
-    return [(each.name, each.lms_id, each.ids) for each in read_roster(file).students]
-
-
-def matched(folder, table, files):
-    """`files` gives each file's name, with the name and the ID that are typed in it."""
-    for n, (file, (name, typed_id)) in enumerate(files.items()):
-        hand_in(folder / "in" / file, name, {}, student_id=typed_id, saved_at=f"2027-01-1{n}")
-    roster = read_roster(saved(folder, table))
-    return roster, match(rows_in([folder / "in"]), roster)
+def listed(file, known=()):
+    return [(each.name, each.lms_id, each.ids) for each in read_roster(file, known).students]
 
 
 def imported(roster, matching, title):
@@ -69,7 +54,78 @@ def test_a_roster_opens_however_a_spreadsheet_saved_it(tmp_path, encoding, delim
 
 def test_a_workbook_and_a_chinese_excels_csv_open_like_the_plain_file(tmp_path):
     assert listed(as_workbook(tmp_path / "a.xlsx", CANVAS)) == listed(saved(tmp_path, CANVAS))
-    assert listed(saved(tmp_path, MOODLE, "gbk")) == listed(saved(tmp_path, MOODLE))
+    assert listed(saved(tmp_path, MOODLE, "gbk"), ["学生四"]) == listed(saved(tmp_path, MOODLE))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *(
+            ("cp1252", each)
+            for each in ("José García", "Åse Søren", "Zoë O’Neil", "João Conceição")
+        ),
+        *(("gbk", each) for each in ("芳 李", "小明 张")),
+        ("cp1250", "Jiří Dvořák"),
+        ("cp1251", "Анна Петрова"),
+        ("cp932", "太郎 山田"),
+        ("big5", "志明 林"),
+        ("utf-16", "राहुल शर्मा"),
+    ],
+)
+def test_one_name_that_was_handed_in_is_enough_to_tell_the_encoding(tmp_path, encoding, name):
+    file = saved(tmp_path, [*MOODLE[:3], [*name.split(), "", "s@example.org"]], encoding)
+    roster = read_roster(file, [name])
+    assert roster.students[-1].name == name and roster.encoding
+    assert not read_roster(saved(tmp_path, CANVAS, "utf-8-sig")).encoding
+
+
+def test_a_lecturer_is_told_the_encoding_when_someone_is_unmatched(tmp_path, capsys):
+    file = hand_in(tmp_path / "a.json", "Visitor", {})
+    command = ["grade", str(file), "--stages", "window", "--out", str(tmp_path / "out.csv")]
+    for encoding in ("cp1252", "utf-8"):
+        assert main([*command, "--roster", str(saved(tmp_path, CANVAS, encoding))]) == 1
+        said = re.search(r"was read as \S+ .*“CSV UTF-8”", capsys.readouterr().err)
+        assert bool(said) == (encoding != "utf-8")
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+def test_commas_and_semicolons_in_titles_and_notes_are_not_taken_for_the_delimiter(
+    tmp_path, delimiter
+):
+    rows = [
+        ["Student", "ID", "Lab 1, part a; or b"],
+        ["O'One, A", 101, "1,5"],
+        ["By me, today; thanks"],
+    ]
+    assert listed(saved(tmp_path, rows, delimiter=delimiter)) == [("O'One, A", "101", [])]
+
+
+@pytest.mark.parametrize(
+    ("table", "extra"),
+    [
+        (CANVAS, ["Total", "", "", "", "", 3, 15]),
+        (CANVAS, ["Class average", 102, 8, "", "", 3, 15]),
+        (CANVAS, ["Summe", "", "", "", "", 3, 15]),
+        (CANVAS, ["Student, Test", 900, "", "s9", "A"]),
+        (CANVAS, ["Prueba, Estudiante de", 900, "", "0a" * 20, "A"]),
+        (MOODLE, ["Overall average", "", "", "", 7]),
+        (WORKSHEET, ["Total", "", "", 7, 100]),
+    ],
+)
+def test_a_row_of_totals_or_canvass_test_student_is_no_student(tmp_path, table, extra):
+    assert listed(saved(tmp_path, [*table, extra])) == listed(saved(tmp_path, table))
+
+
+@pytest.mark.parametrize(
+    ("written", "points"),
+    [
+        *((each, 1000) for each in ("1,000.00", "1.000,00", "1\u202f000,00", "1,000")),
+        ("12,5", 12.5),
+    ],
+)
+def test_points_are_read_as_any_locale_writes_them(tmp_path, written, points):
+    table = [CANVAS[0], [*CANVAS[2][:5], written], *CANVAS[3:]]
+    assert column_for(read_roster(saved(tmp_path, table)), "Week 1", 4).out_of == points
 
 
 @pytest.mark.parametrize(
@@ -87,21 +143,10 @@ def test_a_roster_that_cannot_be_trusted_is_refused(tmp_path, rows, says):
         read_roster(saved(tmp_path, rows))
 
 
-def test_canvas_goes_by_its_own_file_names_whatever_is_typed(tmp_path):
-    files = {
-        "eleve_101_1_a.json": ("Student Two", "008"),
-        "twostudent_103_2_a.json": ("Student Two", ""),
-        "visitor_999_3_a.json": ("Student Two", "008"),
-        "mailed.json": ("Premiere Eleve", ""),
-    }
+def test_canvas_gets_its_own_column_and_no_row_for_a_student_without_a_mark(tmp_path):
+    files = {"élèvepremière_101_1_a.json": ("", ""), "twostudent_103_2_a.json": ("", "")}
     roster, matching = matched(tmp_path, CANVAS, files)
-    counted = {student.lms_id: row.file.name for student, row in matching.counted.items()}
-    assert counted == {"101": "eleve_101_1_a.json", "103": "twostudent_103_2_a.json"}
-    assert [each.lms_id for each in matching.missing] == ["102"]
-    assert {row.file.stem: why for row, why in matching.unmatched.items()} == {
-        "visitor_999_3_a": "nobody",
-        "mailed": "taken",
-    }
+    assert [each.label for each in matching.missing] == ["Two, Student (008)"]
     assert imported(roster, matching, "week 1") == [
         "Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (77)",
         "Points Possible,,,,,20",
@@ -113,22 +158,9 @@ def test_canvas_goes_by_its_own_file_names_whatever_is_typed(tmp_path):
     ]
 
 
-def test_a_loose_file_goes_by_its_id_or_a_name_that_only_one_has(tmp_path):
-    files = {
-        "a.json": ("Two", "8"),
-        "b.json": ("Student Two", ""),
-        "c.json": ("学生四", ""),
-        "d.json": ("Student O'One", "009"),
-    }
-    _, matching = matched(tmp_path, MOODLE, files)
-    assert [row.file.stem for row in matching.counted.values()] == ["a", "c"]
-    assert matching.by_typing == [*matching.counted]
-    assert [*matching.unmatched.values()] == ["several", "several"]
-
-
 def test_moodles_gradebook_goes_by_the_folders_name_and_never_guesses_between_namesakes(tmp_path):
     files = {
-        "Student OOne_54_assignsubmission_file/a.json": ("Someone else", "008"),
+        "Student OOne_54_assignsubmission_file/a.json": ("Someone else", ""),
         "Student Two_55_assignsubmission_file/a.json": ("Student Two", "009"),
         "Student Two_56_assignsubmission_file/a.json": ("Student Two", ""),
     }

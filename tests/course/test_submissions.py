@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import os
+import subprocess
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,10 +15,12 @@ from support import SAMPLES
 from whatfits.cli import main
 from whatfits.course.assignment import read_assignment
 from whatfits.course.authoring.lessons import read_course
+from whatfits.course.authoring.manifest import read_manifest
+from whatfits.course.authoring.scaffold import new_course
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.gradescope import results, row_to_report
 from whatfits.course.grading.homework import Homework, tasks_in
-from whatfits.course.grading.rows import Row
+from whatfits.course.grading.rows import Row, read_rows
 from whatfits.course.grading.spreadsheet import spreadsheet
 from whatfits.course.grading.submissions import Submission, load_submission
 from whatfits.course.grading.uploads import find_uploads
@@ -58,7 +61,7 @@ def test_scores_that_were_typed_into_the_file_are_passed_over():
     [
         (b"", "empty"),
         (SAMPLE.encode()[:90], "cut off at line"),
-        (SAMPLE.replace('"version": 1', '"version": 2').encode(), "newer whatfits"),
+        (SAMPLE.replace('"version": 1', '"version": 3').encode(), "newer whatfits"),
         (SAMPLE.replace('"def count', '7, "x": "').encode(), "lessons.shorter.code"),
         (SAMPLE.replace('"lessons"', '"work"').encode(), "“lessons” is missing"),
         ((SAMPLES / "scenario-v1.json").read_bytes(), "other kind of file"),
@@ -108,14 +111,15 @@ def test_all_but_the_latest_of_a_student_and_all_copies_are_duplicates(tmp_path)
         file("namesake", "Student 4", "2026-12-01T22:00:00Z", student_id="8"),
         file("forgot id", "Student 4", "2026-12-01T21:00:00Z"),
     ]
-    found = {row.file.name: row.duplicate_of for row in rows_in(files)}
+    found = {row.file.name: row.replaced_by or row.copy_of for row in rows_in(files)}
+    found = {name: other and other.file for name, other in found.items()}
     assert found == {
         "early": files[1],
         "late": None,
         "renamed": files[1],
         "with id": None,
         "namesake": None,
-        "forgot id": files[3],
+        "forgot id": None,
         "same id": files[3],
     }
 
@@ -126,7 +130,7 @@ def test_all_but_the_latest_of_a_student_and_all_copies_are_duplicates(tmp_path)
 )
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
 def test_no_cell_is_a_formula_whichever_separator_the_spreadsheet_assumes(text, separator):
-    row = Row(Path(text), Submission({text: {}}, text, text), duplicate_of=Path(text))
+    row = Row(Path(text), Submission({text: {}}, text, text), copy_of=Row(Path(text)))
     table = spreadsheet([row], HOMEWORK).decode("utf-8-sig")
     lines = list(csv.reader(io.StringIO(table, newline=""), delimiter=separator))
     assert len(lines) == 2
@@ -167,7 +171,9 @@ def test_gradescope_gets_the_latest_submission_among_the_uploads(tmp_path):
         (["a.json", "--stages", "widnow"], "nearest name is “window”"),
         (["a.json", "--assignment", "#assignment=1/window,tok"], "not a whole assignment link"),
         (["a.json", "--assignment", "#assignment=1/widnow//"], "nearest name is “window”"),
-        (["a.json", "--assignment", "#assignment=2/window//"], "newer whatfits"),
+        (["a.json", "--assignment", "#assignment=3/window//"], "newer whatfits"),
+        (["a.json", "--assignment", "#assignment=2/Mine/window//"], "for the course “Mine”"),
+        ([str(SAMPLES / "submission-v2.json"), "--stages", "window"], "with --course"),
         (["a.json", "--marking", "none.toml"], "no such file"),
         (["a.json", "--report", "mine.csv"], "Add --force"),
         (["a.json", "--report", "grades.csv"], "for something else"),
@@ -196,21 +202,53 @@ def test_the_frozen_sample_with_an_assignment_opens_for_grading_and_as_progress(
         ["compaction.design"],
         "",
         "Week 2",
+        "",
     )
 
 
-def test_the_frozen_assignment_link_opens_and_is_written_the_same():
-    link = (SAMPLES / "assignment-v1.txt").read_text()
+@pytest.mark.parametrize(("version", "course"), [(1, ""), (2, "My course/课")])
+def test_the_frozen_assignment_links_open_and_cut_short_never_name_fewer_stages(version, course):
+    link = (SAMPLES / f"assignment-v{version}.txt").read_text()
     assignment = read_assignment(link)
-    assert assignment == (["shorter", "again"], "2027-01-12", "Week 1: 窗口 (a/b)")
-    assert link.strip().endswith(assignment.fragment)
-
-
-def test_a_link_that_is_cut_short_anywhere_never_names_fewer_stages():
-    link = (SAMPLES / "assignment-v1.txt").read_text()
+    assert assignment == (["shorter", "again"], "2027-01-12", "Week 1: 窗口 (a/b)", course)
+    assert read_assignment(assignment.fragment) == assignment
     for end in range(len(link)):
         with suppress(CourseError):
             assert read_assignment(link[:end]).keys == ["shorter", "again"]
+
+
+def test_a_submission_is_refused_by_another_course_unless_it_names_none():
+    files = [SAMPLES / f"submission-v{n}.json" for n in (1, 2)]
+    own = read_manifest(SAMPLES / "course-v2-manifest").id
+    assert [row.status for row in read_rows(find_uploads(files), own)] == ["graded"] * 2
+    old, new = read_rows(find_uploads(files), read_manifest().id)
+    assert old.submission and not new.submission
+    assert new.problem == f"It is for the course “{own}”. Name that course's folder with --course."
+    assert load_progress(files[1].read_bytes())
+
+
+def test_new_courses_differ_and_git_leaves_out_what_is_about_students(tmp_path):
+    for name in "ab":
+        new_course(tmp_path / name)
+    assert len({read_manifest(each).id for each in (tmp_path / "a", tmp_path / "b", None)}) == 3
+    course = tmp_path / "a"
+    public = {each.relative_to(course).as_posix() for each in course.rglob("*") if each.is_file()}
+    public.add("lessons/02-giving-feedback/data.csv")
+    private = """grades.csv grades-canvas.csv results.json report.html report-feedback/Ann.html
+        submissions.zip submissions/a.json leeann_101_9_a.json week1/gradebook.xlsx marking.toml
+        week1/whatfits-submission-Ann.json Ann_1_assignsubmission_file/a.txt week1.html"""
+    for name in [*private.split(), *public]:
+        (course / name).parent.mkdir(parents=True, exist_ok=True)
+        (course / name).touch()
+    subprocess.run(["git", "init", "-q"], cwd=course, check=True)
+    listed = subprocess.check_output(["git", "ls-files", "-o", "--exclude-standard"], cwd=course)
+    assert {*listed.decode().split()} == public
+
+
+def test_a_huge_written_answer_is_cut_to_what_a_spreadsheet_takes():
+    row = Row(Path("a"), Submission({"shorter": {"why": "😀;=" * 200_000}}, "Student 1"))
+    cell = read_grades(spreadsheet([row], HOMEWORK))["a"]["why:shorter"]
+    assert 30_000 < len(cell.encode("utf-16-le")) / 2 <= 32_767 and cell.endswith("the rest.]")
 
 
 def test_a_zip_is_read_as_downloaded_and_each_name_says_whose_file_it_is(tmp_path):
@@ -233,10 +271,10 @@ def test_a_zip_is_read_as_downloaded_and_each_name_says_whose_file_it_is(tmp_pat
 
 
 def test_a_zip_past_a_limit_or_cut_short_is_refused_whole(tmp_path, monkeypatch):
-    many = as_zip(tmp_path / "many.zip", dict.fromkeys(map(str, range(2001)), ""))
+    many = as_zip(tmp_path / "many.zip", dict.fromkeys(map(str, range(20_001)), ""))
     large = as_zip(tmp_path / "large.zip", {"a": " " * 2**20, "b": " "})
     (cut := tmp_path / "cut.zip").write_bytes(many.read_bytes()[:999])
     monkeypatch.setattr("whatfits.course.grading.uploads.MOST_MEGABYTES", 1)
-    for file, says in ((many, "2,001 files"), (large, "over 1 MB"), (cut, "incomplete")):
+    for file, says in ((many, "20,001 files"), (large, "over 1 MB"), (cut, "incomplete")):
         with pytest.raises(CourseError, match=says):
             next(find_uploads([file]))

@@ -1,7 +1,7 @@
 // Damages what the page's own two parsers read. It must give a result or nothing, and never throw.
 import { resume, suspend } from "../../site/client/scorm/suspend.ts";
 
-const textContent = JSON.stringify({ root: "./", assignmentPrefix: "#assignment=1/" });
+const textContent = JSON.stringify({ root: "./", assignmentPrefix: "#assignment=2/" });
 globalThis.document = { querySelector: () => ({ textContent }) };
 globalThis.location = new URL("https://example.org/");
 const { assignmentIn, fragmentFor } = await import("../../site/client/assignment/link.ts");

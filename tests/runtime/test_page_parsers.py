@@ -12,7 +12,7 @@ def test_damage_never_throws_and_grade_reads_whatever_link_the_page_does(tmp_pat
     run_node_tool(
         "esbuild", entry, "--bundle", "--format=esm", "--log-level=warning", f"--outfile={script}"
     )
-    sample = "#" + (SAMPLES / "assignment-v1.txt").read_text().strip().partition("#")[2]
+    sample = "#" + (SAMPLES / "assignment-v2.txt").read_text().strip().partition("#")[2]
     found = json.loads(subprocess.check_output([node_program("node"), script, sample]))
     assert 0 < found["resumed"] < 500 and found["written"] == sample
     accepted = [(text, read) for text, read in found["links"] if read and text.isascii()]

@@ -24,7 +24,7 @@ from whatfits.lab.shared.uploads import read_upload
 FORMAT = "whatfits-progress"
 VERSION = 3
 SUBMISSION_FORMAT = "whatfits-submission"
-SUBMISSION_VERSION = 1
+SUBMISSION_VERSION = 2
 
 Progress = dict[str, dict[str, Any]]
 """For each lesson's slug, some of the fields below."""

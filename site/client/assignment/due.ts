@@ -2,21 +2,21 @@
 import { find, setText } from "../dom.ts";
 import { progressIn, watch } from "../progress/store.ts";
 import { lastPassed } from "../progress/versions.ts";
-import { t } from "../settings.ts";
+import { settings, t } from "../settings.ts";
 import * as storage from "../storage.ts";
 import { type Assignment, assignmentIn } from "./link.ts";
 
 const LAST_OPENED = "assignment.1";
 
 /** A tick is not enough: the file has to hold the code that got it. */
-function standingIn(key: string): "passed" | "unproved" | "started" | "open" {
+function stateOf(key: string): "passed" | "unproved" | "started" | "open" {
   const { exercise, code, versions } = progressIn(key);
   if (lastPassed(versions) !== undefined) return "passed";
   return exercise ? "unproved" : code ? "started" : "open";
 }
 
 function whatIsLeft({ keys }: Assignment): string {
-  const n = keys.filter((key) => standingIn(key) !== "passed").length;
+  const n = keys.filter((key) => stateOf(key) !== "passed").length;
   return n ? t("assignment.left", { left: n, count: keys.length }) : t("assignment.done");
 }
 
@@ -26,6 +26,14 @@ function dueInWords(due: string): string {
   return t("assignment.due", {
     date: day.toLocaleDateString(t("language"), { dateStyle: "full" }),
   });
+}
+
+/** Why this course cannot show an assignment. It is empty if the course can. */
+function problemWith(assignment: Assignment | undefined, knownKeys: string[]): string {
+  if (!assignment) return t("assignment.damaged");
+  if (!["", settings.course].includes(assignment.course)) return t("assignment.other_course");
+  const name = assignment.keys.find((key) => !knownKeys.includes(key));
+  return name === undefined ? "" : t("assignment.unknown", { name });
 }
 
 export function startAssignment(page: HTMLElement): void {
@@ -39,13 +47,14 @@ export function startAssignment(page: HTMLElement): void {
   find(document, "[data-assigning]").hidden = true;
   const assignment = assignmentIn(hash);
   const rows = [...page.querySelectorAll<HTMLElement>("[data-due-exercise]")];
-  const name = assignment?.keys.find((key) => !rows.some((row) => row.dataset.dueExercise === key));
-  if (!assignment || name !== undefined) {
-    const problem = find(document, "[data-bad-assignment]");
-    problem.hidden = false;
-    find(problem, "p").textContent = assignment
-      ? t("assignment.unknown", { name: name ?? "" })
-      : t("assignment.damaged");
+  const problem = problemWith(
+    assignment,
+    rows.map((row) => row.dataset.dueExercise ?? ""),
+  );
+  if (!assignment || problem) {
+    const notice = find(document, "[data-bad-assignment]");
+    notice.hidden = false;
+    find(notice, "p").textContent = problem;
     return;
   }
   storage.save(LAST_OPENED, hash);
@@ -57,8 +66,8 @@ export function startAssignment(page: HTMLElement): void {
     for (const row of rows) {
       const key = row.dataset.dueExercise ?? "";
       row.hidden = !assignment.keys.includes(key);
-      row.toggleAttribute("data-done", standingIn(key) === "passed");
-      setText(find(row, "[data-standing]"), t(`assignment.${standingIn(key)}`));
+      row.toggleAttribute("data-done", stateOf(key) === "passed");
+      setText(find(row, "[data-standing]"), t(`assignment.${stateOf(key)}`));
     }
     setText(find(page, "[data-left]"), whatIsLeft(assignment));
   });

@@ -1,7 +1,7 @@
 // The form in which an instructor makes an assignment's link.
 import { find, setText } from "../dom.ts";
 import { copy } from "../files.ts";
-import { isLocal, t } from "../settings.ts";
+import { isLocal, settings, t } from "../settings.ts";
 import { fragmentFor } from "./link.ts";
 
 export function startAssigning(root: HTMLElement): void {
@@ -17,13 +17,18 @@ export function startAssigning(root: HTMLElement): void {
       ? t("assignment.size", { n: keys.length, minutes })
       : t("assignment.none");
     setText(find(root, "[data-assigning-status]"), `${status} ${extra}`);
-    const fragment = fragmentFor({ keys, due: typed("due"), title: typed("title") });
+    const fragment = fragmentFor({
+      course: settings.course,
+      keys,
+      due: typed("due"),
+      title: typed("title"),
+    });
     link.value = find<HTMLAnchorElement>(root, "[data-preview]").href = new URL(
       fragment,
       location.href,
     ).href;
-    find(root, "[data-command]").textContent =
-      `whatfits grade submissions.zip --report report.html --assignment "${link.value}"`;
+    const command = find(root, "[data-command]");
+    command.textContent = `${command.dataset.command} --assignment "${link.value}"`;
     find(root, "[data-made]").hidden = !keys.length;
     setText(find(root, "[data-copied]"), "");
   };

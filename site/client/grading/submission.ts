@@ -16,7 +16,8 @@ function download(name: string, student_id: string, assignment?: string): string
   });
   const lessons = Object.fromEntries(work.map(({ slug, fields }) => [slug, fields]));
   const saved_at = new Date().toISOString().replace(/\.\d+/, "");
-  const content = { ...settings.submissionFile, name, student_id, saved_at, assignment, lessons };
+  const { submissionFile, course } = settings;
+  const content = { ...submissionFile, course, name, student_id, saved_at, assignment, lessons };
   const words = name.slice(0, 50).match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const file = `${["whatfits-submission", ...words].join("-")}.json`;
   saveFile(file, `${JSON.stringify(content, null, 2)}\n`);

@@ -8,17 +8,17 @@ function fillRow(row: HTMLElement): void {
   const { answer, challenge, exercise, code, versions, hints, solution } = progressIn(
     row.dataset.reportOn ?? "",
   );
+  const coding = exercise ? "passed" : code || versions ? "started" : "open";
   const states = {
-    predict: !answer
-      ? "open"
-      : [row.dataset.answer, row.dataset.former].includes(answer)
-        ? "right"
-        : "answered",
+    predict: !answer ? "open" : answer === row.dataset.answer ? "right" : "answered",
     challenge: challenge ? "solved" : "open",
-    exercise: exercise ? "passed" : code || versions ? "started" : "open",
+    exercise: coding,
+    design: coding,
   };
   for (const [part, state] of Object.entries(states)) {
-    const cell = find(row, `[data-part=${part}]`);
+    // A design exercise has a row of its own, with only that part.
+    const cell = row.querySelector(`[data-part=${part}]`);
+    if (!cell) continue;
     cell.textContent = t(`report.${state}`);
     cell.toggleAttribute("data-done", state !== "open" && state !== "started");
   }
@@ -32,8 +32,9 @@ export function startReport(report: HTMLElement): void {
   const fill = () => {
     rows.forEach(fillRow);
     for (const total of report.querySelectorAll<HTMLElement>("[data-total]")) {
-      const done = report.querySelectorAll(`[data-part=${total.dataset.total}][data-done]`).length;
-      total.textContent = t("report.count", { done, count: rows.length });
+      const cells = [...report.querySelectorAll(`[data-part=${total.dataset.total}]`)];
+      const done = cells.filter((cell) => cell.hasAttribute("data-done")).length;
+      total.textContent = t("report.count", { done, count: cells.length });
     }
     for (const section of report.querySelectorAll<HTMLElement>("[data-code-of]")) {
       const { versions, code: latest = "" } = progressIn(section.dataset.codeOf ?? "");

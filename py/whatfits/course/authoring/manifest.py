@@ -10,7 +10,9 @@ from whatfits.course.errors import CourseError, warn
 from whatfits.course.resources import LANGUAGES, SITE
 from whatfits.inputs.fields import Each, Flag, Many, Name, Table, Whole, check_names
 
-VERSION = 1
+VERSION = 2
+BUILT_IN = "built-in"
+"""The ID of the course that comes with whatfits."""
 RESERVED_SLUG = "playground"
 """/embed/playground/ lies among the stages' embeds."""
 
@@ -28,6 +30,7 @@ class _Title:
 _MANIFEST = Table(
     {
         "format": Whole(1, VERSION),
+        "id": Name(),
         "title": _Title(),
         "languages": Many(Name(), len(LANGUAGES)),
         "stages": Many(Name(), 200),
@@ -45,6 +48,8 @@ class Course:
     """The first is at the site's root, and each other one in a folder of its name."""
     title: dict[str, str]
     solutions: bool
+    id: str
+    """Links and submissions carry it, so that `grade` can refuse those of another course."""
 
 
 def _numbered_folders(root: Path) -> dict[str, Path]:
@@ -104,4 +109,8 @@ def read_manifest(course: Path | None = None) -> Course:
     deciding = [folder for slug, folder in folders.items() if slug in own] or folders.values()
     written = [name for name in LANGUAGES if any((f / f"{name}.md").exists() for f in deciding)]
     languages = manifest.get("languages") or written or ["en"]
-    return Course(folders, languages, manifest.get("title", {}), manifest.get("solutions", True))
+    title = manifest.get("title", {})
+    course_id = manifest.get("id") or title.get("en") or [*title.values(), *own, *folders][0]
+    if root.resolve() == SITE.resolve():
+        course_id = BUILT_IN
+    return Course(folders, languages, title, manifest.get("solutions", True), course_id.strip())

@@ -1,5 +1,6 @@
 """Make a new course, with one lesson that already works."""
 
+import secrets
 import shutil
 from pathlib import Path
 
@@ -17,3 +18,6 @@ def new_course(folder: Path) -> None:
             target = folder / file.relative_to(template)
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, target)
+    manifest = folder / "course.toml"
+    text = manifest.read_text(encoding="utf-8").replace("NEW-ID", f"course-{secrets.token_hex(3)}")
+    manifest.write_text(text, encoding="utf-8")

@@ -20,9 +20,18 @@ class Column(NamedTuple):
     out_of: float
 
 
+def _number(text: str, roster: Roster) -> float:
+    """Read "1,000.00", "1.000,00" or "50,00". What is no number gives 0."""
+    text = re.sub(r"[\s'’]", "", text)
+    # Canvas writes two decimals at most, so three digits are thousands. Moodle never groups digits.
+    grouped = re.fullmatch(r"([1-9][0-9]{0,2}(?:[.,][0-9]{3}){1,2})([.,][0-9]{1,2})?", text)
+    if grouped and (grouped[2] or roster.kind == CANVAS):
+        text = re.sub("[.,]", "", grouped[1]) + (grouped[2] or "")
+    return float(text.replace(",", ".")) if re.fullmatch(r"[0-9]{1,9}([.,][0-9]+)?", text) else 0
+
+
 def _scaled(heading: str, maximum: str, roster: Roster) -> Column:
-    is_number = re.fullmatch(r"[0-9]{1,6}([.,][0-9]+)?", maximum)
-    if not (out_of := float(maximum.replace(",", ".")) if is_number else 0):
+    if not (out_of := _number(maximum, roster)):
         has = f"a maximum of “{excerpt(maximum)}”" if maximum else "no maximum"
         problem = f"the column “{heading}” has {has}. Give it points in the LMS, and export again."
         raise CourseError(problem, roster.file)

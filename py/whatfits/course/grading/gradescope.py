@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.feedback import feedback_on
-from whatfits.course.grading.homework import Homework, Task
+from whatfits.course.grading.homework import Homework, Task, counted
 from whatfits.course.grading.rows import Row
 from whatfits.course.resources import load_strings
 
@@ -30,7 +30,9 @@ def _test(row: Row, task: Task, gives_points: bool) -> dict[str, object]:
         lines = (f"{'✓' if has else '✗'} {words.striptags()}" for words, has in feedback.properties)
         parts.append("\n".join(lines))
     return {
-        "name": task.lesson.title + f": {t('design.title')}" * task.is_design,
+        "name": f"{task.lesson.title}: {t('design.title')}"
+        if task.is_design
+        else task.lesson.title,
         "score": feedback.points if gives_points else int(is_passed),
         "max_score": task.points if gives_points else 1,
         "status": "passed" if is_passed else "failed",
@@ -47,7 +49,9 @@ def results(row: Row, homework: Homework, *, gives_points: bool = False) -> byte
     ]
     tests = [_test(row, task, gives_points) | {"number": str(n)} for n, task in enumerate(tasks, 1)]
     passed = sum(test["status"] == "passed" for test in tests)
-    summary = f"{passed} of {len(tests)} exercises passed." if row.submission else "Not read."
+    summary = (
+        f"{passed} of {counted(len(tests), 'exercise')} passed." if row.submission else "Not read."
+    )
     report = {
         "score": row.points(homework) if gives_points else passed,
         "output": "\n".join([f"{row.file.name}: {summary}", *row.notes(homework)]),

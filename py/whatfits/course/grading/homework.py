@@ -56,9 +56,14 @@ class Homework:
     """Whether a link named the exercises. Work on others is then no surprise."""
 
     @property
-    def lessons(self) -> list[Lesson]:
-        """Those whose first exercise is marked. `score` counts these."""
-        return [task.lesson for task in self.tasks if not task.is_design]
+    def exercises(self) -> list[Task]:
+        """Those that the column `score` counts: all but the designs."""
+        return [task for task in self.tasks if not task.is_design]
+
+    @property
+    def due(self) -> list[Task]:
+        """All but the optional designs."""
+        return [task for task in self.tasks if task.points or not task.is_design]
 
     @property
     def points(self) -> float:
@@ -71,6 +76,10 @@ def tasks_in(lessons: Sequence[Lesson], due: Collection[str] | None = None) -> l
     if due is None:
         return [Task(lesson, each, int(each.name != "design")) for lesson, each in every]
     return [Task(lesson, each) for lesson, each in every if each.key in due]
+
+
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
 def in_figures(points: float) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from whatfits.course.assignment import Assignment
+from whatfits.course.assignment import Assignment, other_course
 from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.lessons import read_lesson
 from whatfits.course.authoring.manifest import Course
@@ -119,6 +119,9 @@ def load_homework(
     _check("--language", [language], course.languages)
     _check("--stages", stages or (), course.folders)
     if assignment:
+        if assignment.course not in ("", course.id):
+            other = other_course(assignment.course, course.id)
+            raise CourseError(f"--assignment: this link is for {other}")
         designs = (
             f"{s}.design" for s, each in course.folders.items() if (each / "design").is_dir()
         )

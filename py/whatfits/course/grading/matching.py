@@ -1,75 +1,311 @@
-"""Which file is whose. The LMS's name for a file goes before anything that a student typed."""
+"""Decide which student on the roster each file belongs to.
+
+A file has two witnesses: its name, which the LMS may have given it, and the name and ID that the
+student typed into it. A mark is written only where they do not point to different students.
+"""
 
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from whatfits.course.grading.roster import Roster, Student
+from whatfits.course.grading import names
+from whatfits.course.grading.roster import WORKSHEET, Roster, Student
 from whatfits.course.grading.rows import Row, latest_first
+from whatfits.course.grading.uploads import Uploader
+
+BY_UPLOAD, BY_ID, BY_NAME = "upload", "id", "name"
+_NOBODY: Set[Student] = frozenset()
+
+
+class Finding(NamedTuple):
+    """What the evidence says of one file."""
+
+    reason: str
+    """How it is matched, or else why it is not. `marking.unmatched` has the words for those."""
+    students: Set[Student] = _NOBODY
+    """Who gets its mark, or else whose it might be."""
+
+    @property
+    def is_match(self) -> bool:
+        return self.reason in (BY_UPLOAD, BY_ID, BY_NAME)
 
 
 @dataclass
 class Matching:
     counted: dict[Student, Row] = field(default_factory=dict)
-    """The one file that counts for each student, in the roster's order."""
+    """The one file that counts for each student, in the roster's order. A group shares one."""
     by_typing: list[Student] = field(default_factory=list)
-    """Those whose file was matched only by what is in it."""
+    """Those whose file was matched only by what is typed in it."""
     missing: list[Student] = field(default_factory=list)
+    in_doubt: list[Student] = field(default_factory=list)
+    """Those with no mark, to whom an unmatched file may belong."""
     unreadable: dict[Student, Row] = field(default_factory=dict)
-    unmatched: dict[Row, str] = field(default_factory=dict)
-    """With the reason's name."""
+    unmatched: dict[Row, Finding] = field(default_factory=dict)
+
+    @property
+    def without_a_mark(self) -> int:
+        return len(self.missing) + len(self.in_doubt) + len(self.unreadable)
 
 
-def _words(name: str) -> list[str]:
-    """In any order and without accents. Moodle takes an apostrophe out of a file's name."""
-    letters = unicodedata.normalize("NFKD", name).casefold()
-    return sorted(re.sub(r"[^\w\s]", "", re.sub(r"[-,，_]", " ", letters)).split())
+class _Index:
+    """Students by some keys of theirs, so that no file is compared with the whole roster."""
+
+    def __init__(self, roster: Roster, keys_of: Callable[[Student], Iterable[str]]) -> None:
+        self._students = defaultdict[str, set[Student]](set)
+        for student in roster.students:
+            for key in filter(None, keys_of(student)):
+                self._students[key].add(student)
+
+    def __getitem__(self, key: str) -> Set[Student]:
+        return self._students.get(key, _NOBODY)
+
+    def with_all(self, keys: Iterable[str]) -> Set[Student]:
+        smallest, *others = sorted((self[key] for key in keys), key=len)
+        return {each for each in smallest if all(each in other for other in others)}
 
 
-def _has_name(student: Student, name: str) -> bool:
-    own, given = _words(student.name), _words(name)
-    # A Chinese name is typed with no space in it.
-    is_joined = len(own) == 2 and given in ([own[0] + own[1]], [own[1] + own[0]])
-    return bool(given) and (own == given or is_joined)
+def _ids_of(student: Student) -> set[str]:
+    """The start of an email address is usually a login too."""
+    logins = (each.partition("@")[0] for each in student.ids)
+    return {*map(names.plain_id, [*student.ids, *logins])} - {""}
 
 
-def _has_id(student: Student, typed: str) -> bool:
-    """A spreadsheet drops the zeros from the front of a number."""
-    known = {each.casefold().lstrip("0") for each in student.ids} - {""}
-    return unicodedata.normalize("NFKC", typed).casefold().lstrip("0") in known
+def _group_key(name: str) -> str:
+    """Moodle drops some punctuation from a folder's name, and leaves "amp;" of an ampersand."""
+    return re.sub(r"""amp;|[\s_&<>"`|':\\/]""", "", name).casefold()
 
 
-def _candidates(row: Row, roster: Roster) -> list[Student]:
-    students, uploader, typed = roster.students, row.uploader, row.submission
-    by_id = [each for each in students if typed and _has_id(each, typed.student_id)]
-    if uploader and uploader.lms == roster.lms:
-        if students[0].lms_id:
-            return [each for each in students if each.lms_id == uploader.id]
-        named = [each for each in students if _has_name(each, uploader.name)]
-        return [each for each in named if each in by_id] or named
-    named = [each for each in students if typed and _has_name(each, typed.name)]
-    return [each for each in named if each in by_id] or [*by_id, *named]
+def _in_a_quiz(name: str) -> str:
+    """What Canvas keeps of a name in a quiz's download."""
+    return re.sub("[^a-z0-9]", "", name.lower())
+
+
+def _has_other_id(student: Student, typed: str, *, is_uploaded: bool) -> bool:
+    """Whether an ID that is nobody's on the roster shows the file to be a namesake's."""
+    digits = re.sub(r"\D", "", typed).lstrip("0")
+    own_digits = (re.sub(r"\D", "", each).lstrip("0") for each in [*student.ids, student.lms_id])
+    if not names.plain_id(typed) or (digits and digits in own_digits):
+        return False  # They typed none, or "001" for "S001".
+    # The roster may hold another kind of ID than the one that students know.
+    is_same_kind = names.id_pattern(typed) in map(names.id_pattern, student.ids)
+    return is_same_kind or bool(digits and student.student_number and not is_uploaded)
+
+
+class _Matcher:
+    def __init__(self, roster: Roster) -> None:
+        self._roster = roster
+        self._by_number = _Index(roster, lambda s: [s.lms_id])
+        self._by_quiz_name = _Index(roster, lambda s: [_in_a_quiz(s.surname_first + s.lms_id)])
+        self._by_id = _Index(roster, _ids_of)
+        self._by_name = _Index(roster, lambda s: [names.in_any_order(s.name)])
+        self._by_joined_name = _Index(roster, lambda s: names.without_spaces(s.name))
+        self._by_word = _Index(roster, lambda s: names.words(s.name))
+        self._by_word_start = _Index(roster, lambda s: [w[:3] for w in names.words(s.name)])
+        self._by_group = _Index(roster, lambda s: [_group_key(s.group)])
+
+    def _called(self, name: str) -> Set[Student]:
+        found = self._by_name[names.in_any_order(name)] or self._by_joined_name[names.joined(name)]
+        if len(found) > 1 and not name.isascii():  # Accents tell Hà from Hạ, if they were typed.
+            spelt = names.with_accents(name)
+            return {each for each in found if names.with_accents(each.name) == spelt} or found
+        return found
+
+    def with_longer_name(self, name: str) -> Set[Student]:
+        """Those who might type this name, by leaving out a middle name or a second surname."""
+        words = names.words(name)
+        found = self._by_word.with_all(words) if len(words) > 1 else _NOBODY
+        return {each for each in found if len(names.words(each.name)) > len(words)}
+
+    def _may_have_typed(self, student: Student, name: str) -> bool:
+        """Whether a name that is not quite theirs could be, and fits nobody else better."""
+        shared = names.shared_words(name, student.name)
+        starts = [word[:3] for word in shared]
+        others = {*names.words(name)} - shared
+        rivals = (self._by_word_start.with_all([*starts, word[:3]]) - {student} for word in others)
+        return names.may_be_one_person(name, student.name) and not any(rivals)
+
+    def _by_typing(self, name: str, typed_id: str, *, is_uploaded: bool = False) -> Finding:
+        is_an_id = self._by_id[names.plain_id(name)] and not self._called(name)
+        if is_an_id and not self._by_id[names.plain_id(typed_id)]:
+            name, typed_id = typed_id, name  # They typed their ID in the field for the name.
+        called, with_id = self._called(name), self._by_id[names.plain_id(typed_id)]
+        if with_id:
+            agreed = {s for s in with_id if s in called or names.is_within(name, s.name)}
+            if not (agreed or called):
+                agreed = {s for s in with_id if self._may_have_typed(s, name)}
+            if not agreed:
+                return Finding("conflict", with_id | called)
+            return Finding(BY_ID if len(agreed) == 1 else "several", agreed)
+        found = called or self.with_longer_name(name)
+        if len(found) != 1:
+            return Finding("several" if found else "nobody", found)
+        [student] = found
+        is_namesake = _has_other_id(student, typed_id, is_uploaded=is_uploaded)
+        return Finding("other_id" if is_namesake else BY_NAME, found)
+
+    def _with_number(self, uploader: Uploader) -> Student | None:
+        if uploader.lms != self._roster.lms:
+            return None
+        found = self._by_number[uploader.id]
+        if uploader.kind == "canvas quiz":  # Nothing marks the end of a name that ends in a digit.
+            found = self._by_quiz_name[_in_a_quiz(uploader.name + uploader.id)] or found
+        return next(iter(found)) if len(found) == 1 else None
+
+    def _with_name(self, uploader: Uploader) -> Set[Student]:
+        """Those whose name is in the file's name, whatever its number."""
+        if uploader.kind == "canvas quiz":  # Its name may have lost letters, and so be another's.
+            return _NOBODY
+        if uploader.lms == "canvas":
+            name = names.joined(uploader.name)
+            return {s for s in self._by_joined_name[name] if names.joined(s.surname_first) == name}
+        # Some Moodles put a username before or after the name.
+        name, _, login = uploader.name.partition("__")
+        first, _, after_first = name.partition(" ")
+        before_last, _, last = name.rpartition(" ")
+        for rest, extra in ((name, login), (after_first, first), (before_last, last)):
+            found = self._called(rest)
+            if with_login := found & self._by_id[names.plain_id(extra.replace("AT", "@"))]:
+                return with_login
+            if found and rest == name:
+                return found
+        return _NOBODY
+
+    def _unless_disputed(self, owners: Set[Student], row: Row, typed: Finding) -> Finding:
+        """An upload is its uploader's, unless what is typed in it is wholly another student's."""
+        if not typed.students or typed.students & owners:
+            return Finding(BY_UPLOAD, owners)
+        name = row.typed_name
+        if typed.reason != BY_ID and any(names.is_within(name, each.name) for each in owners):
+            return Finding(BY_UPLOAD, owners)
+        if typed.reason == "conflict" and any(self._may_have_typed(each, name) for each in owners):
+            return Finding(BY_UPLOAD, owners)  # They mistyped their ID.
+        return Finding("conflict", owners | typed.students)
+
+    def _as_group_member(self, uploader: Uploader) -> Set[Student]:
+        """Before version 4.1, Moodle copied a group's file for each member: "Team Red-Ann Lee"."""
+        parts = uploader.name.split("-") if uploader.lms == "moodle" else []
+        found = (self._called("-".join(parts[n:])) for n in range(1, len(parts)))
+        return next(filter(None, found), _NOBODY)
+
+    def find(self, row: Row) -> Finding:
+        uploader, roster = row.uploader, self._roster
+        if not uploader:
+            return self._by_typing(row.typed_name, row.typed_id)
+        if uploader.lms == "canvas" and any(uploader.id == s.lms_id for s in roster.test_students):
+            return Finding("test_student")
+        numbered, named = self._with_number(uploader), self._with_name(uploader)
+        typed = self._by_typing(row.typed_name, row.typed_id, is_uploaded=bool(named))
+
+        # A group's number is no student's, though a student may have the same one.
+        members = self._by_group[_group_key(uploader.name)]
+        if members and (roster.kind == WORKSHEET or not named):
+            if len({each.group for each in members}) > 1:
+                return typed  # Two groups' names differ only in what the LMS dropped.
+            return self._unless_disputed(members, row, typed)
+        if numbered and not named and numbered in self._as_group_member(uploader):
+            return Finding(BY_UPLOAD, {numbered})
+        if numbered and (numbered in named or (not named and _name_agrees(uploader, numbered))):
+            return self._unless_disputed({numbered}, row, typed)
+        if numbered and named:
+            return Finding("conflict", {numbered, *named})
+        if numbered and _typing_agrees(row.typed_name, typed, numbered):
+            return Finding(BY_UPLOAD, {numbered})
+
+        has_numbers = uploader.lms == roster.lms and roster.students[0].lms_id
+        if not named:
+            member = _NOBODY if has_numbers else self._as_group_member(uploader)
+            if member and typed.is_match:
+                return Finding(BY_UPLOAD if len(member) == 1 else "several", member)
+            return typed
+        if typed.reason == BY_ID and typed.students <= named:
+            return typed if has_numbers else Finding(BY_UPLOAD, typed.students)
+        if has_numbers:
+            return Finding("other_number", named)
+        if len(named) > 1:
+            return Finding("several", named)
+        if typed.reason == "other_id" and typed.students == named:
+            return typed
+        return self._unless_disputed(named, row, typed)
+
+
+def _name_agrees(uploader: Uploader, student: Student) -> bool:
+    """Whether the name that stands beside a number is that of the student with the number."""
+    if uploader.kind == "canvas quiz":
+        expected = _in_a_quiz(student.surname_first + student.lms_id)
+        return _in_a_quiz(uploader.name + uploader.id) == expected
+    if uploader.lms == "canvas":
+        return names.joined(uploader.name) in names.without_spaces(student.name)
+    return uploader.name == "Participant" or names.is_within(student.name, uploader.name)
+
+
+def _typing_agrees(name: str, typed: Finding, student: Student) -> bool:
+    if typed.reason == "nobody":
+        return names.is_within(name, student.name) or names.is_within(student.name, name)
+    return typed.reason != "conflict" and student in typed.students
+
+
+def _from_one_person(student: Student, rows: Collection[Row]) -> bool:
+    own = _ids_of(student)
+    uploads = {row.uploader.id for row in rows if row.uploader}
+    typed = {names.plain_id(row.typed_id) for row in rows if not row.uploader} - {""}
+    return len(uploads) < 2 and len(typed - own) + bool(typed & own) < 2
+
+
+def _sift(student: Student, files: dict[Row, Finding], has_lookalike: bool) -> dict[Row, str]:
+    """Of the readable files that point to one student, those that cannot count, and why."""
+    uploads = [row for row, finding in files.items() if finding.reason == BY_UPLOAD]
+    rows = uploads or [*files]
+    refused = {row: "taken" for row in files if row not in rows}
+    if not _from_one_person(student, rows) or (has_lookalike and len(rows) > 1):
+        proven = [row for row in rows if names.plain_id(row.typed_id) in _ids_of(student)]
+        if not _from_one_person(student, proven):
+            proven = []
+        refused |= {row: "namesakes" for row in rows if row not in proven}
+    return refused
 
 
 def match(rows: Sequence[Row], roster: Roster) -> Matching:
-    matching, files = Matching(), {student: list[Row]() for student in roster.students}
+    """Also sets each row's `replaced_by`, now that the roster tells who is who."""
+    matcher, matching = _Matcher(roster), Matching()
+    files = defaultdict[Student, dict[Row, Finding]](dict)
     for row in rows:
-        if len(found := _candidates(row, roster)) == 1:
-            files[found[0]].append(row)
+        if (finding := matcher.find(row)).is_match:
+            for student in finding.students:
+                files[student][row] = finding
         else:
-            matching.unmatched[row] = "several" if found else "nobody"
-    for student, own in files.items():
-        named = [row for row in own if row.uploader and row.uploader.lms == roster.lms]
-        if len({row.uploader.id for row in named if row.uploader}) > 1:
-            matching.unmatched |= dict.fromkeys(named, "namesakes")
-            own = named = []
-        matching.unmatched |= {row: "taken" for row in own if named and row not in named}
-        if readable := latest_first(named or own):
-            matching.counted[student] = readable[0]
-            matching.by_typing += [student] * (not named)
-        elif own:
-            matching.unreadable[student] = (named or own)[0]
-        else:
-            matching.missing.append(student)
+            matching.unmatched[row] = finding
+
+    doubted, replaced = set[Student](), dict[Row, Row]()
+    for student in filter(files.__contains__, roster.students):
+        readable = {row: files[student][row] for row in latest_first(files[student])}
+        if not readable:
+            matching.unreadable[student] = next(iter(files[student]))
+            continue
+        # Two files from "Ann Lee" may be from two people, if Ann Marie Lee has none.
+        by_name = [row for row, finding in readable.items() if finding.reason == BY_NAME]
+        has_lookalike = len(by_name) == len(readable) > 1 and any(
+            each not in files for each in matcher.with_longer_name(student.name)
+        )
+        refused = _sift(student, readable, has_lookalike)
+        matching.unmatched |= {row: Finding(why, {student}) for row, why in refused.items()}
+        if not (own := [row for row in readable if row not in refused]):
+            doubted.add(student)
+            continue
+        matching.counted[student] = own[0]
+        replaced |= dict.fromkeys(own[1:], own[0])
+        if readable[own[0]].reason != BY_UPLOAD:
+            matching.by_typing.append(student)
+
+    for row in matching.counted.values():  # It may have been refused for others in its group.
+        matching.unmatched.pop(row, None)
+        replaced.pop(row, None)
+    for row in rows:
+        if not (row in matching.unmatched and row.replaced_by in matching.unmatched):
+            row.replaced_by = replaced.get(row)
+    doubted.update(*(finding.students for finding in matching.unmatched.values()))
+    for student in roster.students:
+        if student not in matching.counted and student not in matching.unreadable:
+            (matching.in_doubt if student in doubted else matching.missing).append(student)
     return matching

@@ -1,9 +1,11 @@
 """The class report, and a page of feedback for each student. Each is one file, with no script."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import count
 from statistics import median
 from typing import NamedTuple
 
@@ -11,7 +13,8 @@ from markupsafe import Markup
 
 from whatfits.course.grading.feedback import feedback_on, words_for_idea, words_for_property
 from whatfits.course.grading.homework import PASSED, WHOLE, Homework, Task, in_figures
-from whatfits.course.grading.matching import Matching
+from whatfits.course.grading.matching import Finding, Matching
+from whatfits.course.grading.names import in_any_order, split_words
 from whatfits.course.grading.rows import Row
 from whatfits.course.grading.spreadsheet import one_line
 from whatfits.course.site.paper import paper
@@ -19,6 +22,8 @@ from whatfits.lab.shared.strings import Strings
 
 BANDS = 10
 MOST_TO_GO_OVER = 3
+MOST_NAMED = 6
+_RESERVED_BY_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)[0-9¹²³]", re.IGNORECASE)
 
 
 class Headcount(NamedTuple):
@@ -40,20 +45,22 @@ class TaskTally(NamedTuple):
     predictions: list[Headcount]
     mistakes: list[Headcount]
     lacking: list[Headcount]
-    answers: list[tuple[Row, str]]
 
 
 class Trouble(NamedTuple):
+    """A question that some predicted wrongly, or a mistake that some made."""
+
     task: Task
     kind: str
-    bar: Headcount
+    students: int
+    out_of: int
+    text: Markup
+    """The commonest wrong choice, or the mistake's feedback."""
 
 
 def _predictions(task: Task, rows: Sequence[Row]) -> list[Headcount]:
-    prediction, chosen = (
-        task.lesson.prediction,
-        Counter(r.work(task.key).get("answer") for r in rows),
-    )
+    prediction = task.lesson.prediction
+    chosen = Counter(row.work(task.key).get("answer") for row in rows)
     choices = () if task.is_design else prediction.choices.items()
     return [
         Headcount(name, text, chosen[name], name == prediction.answer) for name, text in choices
@@ -83,6 +90,7 @@ def _has_begun(row: Row, task: Task) -> bool:
 class Tallies:
     def __init__(self, rows: Sequence[Row], homework: Homework, t: Strings) -> None:
         """`rows` has one for each student."""
+        self._students = len(rows)
         points = [row.points(homework) for row in rows]
         self.median = median(points)
         # An optional design that nobody tried would only be an empty row.
@@ -117,7 +125,6 @@ class Tallies:
                 for n in task.properties
                 if n != WHOLE
             ],
-            answers=[(row, row.why(task)) for row in rows if row.why(task)],
         )
 
     @property
@@ -125,37 +132,79 @@ class Tallies:
         """The commonest wrong predictions, and mistakes that a lesson names."""
         found = []
         for each in self.tasks:
-            own = each.task.exercise.feedback
+            if wrong := [bar for bar in each.predictions if not bar.is_right]:
+                predicted = sum(bar.students for bar in each.predictions)
+                students = sum(bar.students for bar in wrong)
+                commonest = max(wrong, key=lambda bar: bar.students)
+                found.append(Trouble(each.task, "predicted", students, predicted, commonest.text))
             found += [
-                Trouble(each.task, "predicted", b) for b in each.predictions if not b.is_right
+                Trouble(each.task, "mistaken", bar.students, self._students, bar.text)
+                for bar in each.mistakes
+                if bar.name in each.task.exercise.feedback
             ]
-            found += [Trouble(each.task, "mistaken", b) for b in each.mistakes if b.name in own]
-        found.sort(key=lambda each: -each.bar.students)
-        return [each for each in found[:MOST_TO_GO_OVER] if each.bar.students]
+        found.sort(key=lambda each: -each.students)
+        return [each for each in found[:MOST_TO_GO_OVER] if each.students]
 
 
 class Person(NamedTuple):
     name: str
     page: str
+    row: Row
+    is_unmatched: bool
 
 
-def _people(rows: Sequence[Row], matching: Matching | None) -> dict[Row, Person]:
-    """One file for each student. A copy that the LMS says is another's upload counts for them."""
-    listed = {row: each.name for each, row in matching.counted.items()} if matching else {}
-    uploaders = {row.file: row.uploader and row.uploader.id for row in rows}
-    people, pages = {}, set[str]()
-    for row in rows:
-        if not (typed := row.submission):
-            continue
-        is_own = not row.duplicate_of or uploaders[row.duplicate_of] != uploaders[row.file]
-        if row in listed or (is_own and (not matching or row in matching.unmatched)):
-            name = one_line(listed.get(row) or typed.name or typed.student_id or row.file.name)
-            page = stem = "-".join(re.findall(r"\w+", name[:50])) or "student"
-            while page.casefold() in pages:
-                page = f"{stem}-{len(pages) + 1}" if page == stem else f"{page}-"
-            pages.add(page.casefold())
-            people[row] = Person(name, f"{page}.html")
-    return dict(sorted(people.items(), key=lambda pair: pair[1].name.casefold()))
+def _students_by_typing(rows: Sequence[Row]) -> list[tuple[str, Row]]:
+    """One file for each student. A second copy of a file that names nobody is no other student."""
+    own = [
+        row
+        for row in rows
+        if row.submission
+        and not row.replaced_by
+        and (row.typed_name or row.uploader or not row.copy_of)
+    ]
+    counts = Counter(in_any_order(row.typed_name) for row in own)
+
+    def label(row: Row) -> str:
+        other_name = row.typed_id or row.file.name
+        if row.typed_name and counts[in_any_order(row.typed_name)] > 1:
+            return f"{row.typed_name} ({other_name})"
+        return row.typed_name or other_name
+
+    return [(label(row), row) for row in own]
+
+
+def _page_name(name: str, taken: set[str]) -> str:
+    """A name that any system can give a file, and that no other page has in any case."""
+    stem = "-".join(split_words(unicodedata.normalize("NFC", name)))[:55] or "student"
+    if _RESERVED_BY_WINDOWS.fullmatch(stem):
+        stem = f"{stem}-feedback"
+    page, numbers = stem, count(2)
+    while page.casefold() in taken:
+        page = f"{stem}-{next(numbers)}"
+    taken.add(page.casefold())
+    return f"{page}.html"
+
+
+def _people(rows: Sequence[Row], matching: Matching | None) -> list[Person]:
+    people, taken = [], set[str]()
+    if matching:
+        for student, row in matching.counted.items():
+            people.append(
+                Person(one_line(student.label), _page_name(student.label, taken), row, False)
+            )
+        no_students = ("taken", "test_student")
+        rows = [row for row, why in matching.unmatched.items() if why.reason not in no_students]
+    for name, row in _students_by_typing(rows):
+        # The page of an unmatched file must not be sent to whoever it names.
+        page = _page_name(f"unmatched {name}" if matching else name, taken)
+        people.append(Person(one_line(name), page, row, bool(matching)))
+    return sorted(people, key=lambda person: (person.is_unmatched, person.name.casefold()))
+
+
+def why_unmatched(finding: Finding, t: Strings) -> str:
+    labels = sorted(student.label for student in finding.students)
+    named = [*labels[:MOST_NAMED], "…"] if len(labels) > MOST_NAMED else labels
+    return t(f"marking.unmatched.{finding.reason}", students=" · ".join(named))
 
 
 def class_report(
@@ -166,14 +215,16 @@ def class_report(
     render = partial(paper, t=t, homework=homework, figures=in_figures)
     report = render(
         "class_report",
-        tallies=Tallies([*people], homework, t),
+        tallies=Tallies([person.row for person in people], homework, t),
         people=people,
+        writers_on=lambda task: [person for person in people if person.row.why(task)],
         matching=matching,
         unreadable=[row for row in rows if row.problem],
+        why_unmatched=partial(why_unmatched, t=t),
         folder=folder,
     )
     feedback = partial(feedback_on, t=t)
     return report, {
-        person.page: render("feedback", row=row, name=person.name, feedback_on=feedback)
-        for row, person in people.items()
+        person.page: render("feedback", row=person.row, name=person.name, feedback_on=feedback)
+        for person in people
     }

@@ -1,12 +1,17 @@
 """Read the class list that an LMS exports, as a spreadsheet may have saved it since."""
 
+import csv
+import io
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from whatfits.course.errors import CourseError
+from whatfits.course.grading.names import in_any_order, joined
 from whatfits.inputs.errors import excerpt
+from whatfits.inputs.text import MAX_BYTES, MAX_MEGABYTES
 
 MOST_STUDENTS = 20_000
 CANVAS, MOODLE, WORKSHEET = "Canvas gradebook", "Moodle gradebook", "Moodle grading worksheet"
@@ -21,6 +26,15 @@ _KINDS = [
 _NAMES = ("student", "full name", "first name", "firstname", "last name", "lastname", "surname")
 MOODLE_KEYS = ("email address", "id number", "username")
 _OTHER_IDS = ("sis user id", "sis login id", *MOODLE_KEYS)
+_TOTALS = re.compile(
+    r"(grand|class|overall|group|sub)?(total|sum|average|mean|median|count|max|min)(s|imum)?"
+    r"|[合总總][计計]|平均分?"
+)
+# The start of the row of headings, and no more: further on, titles and names have commas in them.
+_FIRST_HEADINGS = re.compile(
+    r"""(?imx) ^ (?: .{0,2000}? [,;\t] )?? [ "]* (?: id | identifier | first\s+name ) [ "]*
+    (?: [,;\t] | $ )"""
+)
 
 Table = list[list[str]]
 
@@ -31,8 +45,26 @@ class Student:
     lms_id: str
     """The number in the names of their files. Moodle's gradebook does not have it."""
     ids: Sequence[str]
+    """What they may type as their ID: a student number, a login or an email address."""
     cells: Mapping[str, str]
     """By the heading of their column, as `_folded` gives it."""
+    label: str
+    """Their name, with an ID if they have a namesake."""
+
+    @property
+    def surname_first(self) -> str:
+        """Their name in the order that Canvas writes it."""
+        if "lastname" in self.cells:
+            return f"{self.cells['lastname']} {self.cells.get('firstname', '')}"
+        return self.name
+
+    @property
+    def student_number(self) -> str:
+        return self.cells.get("sis user id") or self.cells.get("id number", "")
+
+    @property
+    def group(self) -> str:
+        return self.cells.get("group", "")
 
 
 @dataclass(frozen=True)
@@ -43,6 +75,10 @@ class Roster:
     """Each as it is written, by its folded form."""
     students: Sequence[Student]
     points_possible: Mapping[str, str]
+    test_students: Sequence[Student]
+    """Whoever a teacher is in Canvas's Student View."""
+    encoding: str = ""
+    """What it was read as, if it is text and not UTF-8."""
 
     @property
     def lms(self) -> str:
@@ -53,15 +89,41 @@ def _folded(heading: str) -> str:
     return " ".join(heading.split()).casefold()
 
 
-def _student(kind: str, cells: Mapping[str, str], file: Path, line: int) -> Student:
+def _student(kind: str, cells: Mapping[str, str], file: Path, line: int) -> Student | None:
+    """A row of totals is no student."""
     name = " ".join(cells[each] for each in _NAMES if cells.get(each))
+    ids = [cells[each] for each in _OTHER_IDS if cells.get(each)]
     given = cells["id"] if kind == CANVAS else cells["identifier"] if kind == WORKSHEET else ""
     number = re.fullmatch(r"(?:[^\W\d]+ ?)?([0-9]+)(?:[.,]0)?", given)
+    if _TOTALS.fullmatch(joined(name or given)):
+        return None
+    # Totals may have any label. A student has an ID, or at least a first and a last name.
+    has_two_names = "," in name or sum(bool(cells.get(each)) for each in _NAMES) > 1
+    if not (number or ids or has_two_names or (name and given)):
+        return None
     if kind != MOODLE and not number:
         problem = f"“{excerpt(given)}” is not an ID as the LMS writes it. Export the list again."
         raise CourseError(problem, file, line)
-    ids = [cells[each] for each in _OTHER_IDS if cells.get(each)]
-    return Student(name or given, number[1].lstrip("0") if number else "", ids, cells)
+    return Student(
+        name or given, number[1].lstrip("0") if number else "", ids, cells, name or given
+    )
+
+
+def _test_students(students: Sequence[Student]) -> list[Student]:
+    """Canvas names this account in the teacher's language, and always gives it a hashed login."""
+    hashed = [each for each in students if re.fullmatch("[0-9a-f]{40}", "".join(each.ids))]
+    named = [each for each in students if in_any_order(each.name) == "student test"]
+    return named or (hashed if len(hashed) == 1 else [])
+
+
+def _with_labels(students: Sequence[Student]) -> list[Student]:
+    counts = Counter(in_any_order(each.name) for each in students)
+    return [
+        replace(each, label=f"{each.name} ({next(iter(each.ids), each.lms_id or '?')})")
+        if counts[in_any_order(each.name)] > 1
+        else each
+        for each in students
+    ]
 
 
 def _roster(file: Path, kind: str, table: Table, top: int) -> Roster:
@@ -70,33 +132,89 @@ def _roster(file: Path, kind: str, table: Table, top: int) -> Roster:
     names, students, possible = [*map(_folded, table[top])], list[Student](), dict[str, str]()
     lines: dict[str, int] = {}
     for line, row in enumerate(table[top + 1 :], start=top + 2):
-        cells = dict(
-            reversed([*zip(names, [*map(str.strip, row), *[""] * len(names)], strict=False)])
-        )
-        filled = [each for each in row if each.strip()]
+        padded = [*map(str.strip, row), *[""] * len(names)]
+        cells = dict(reversed([*zip(names, padded, strict=False)]))
+        # A note under the list fills one cell, and Canvas's row of posting rules has no name.
+        is_listed = sum(map(bool, padded)) > 1 and any(map(cells.get, (*_NAMES, "identifier")))
         if "points possible" in map(_folded, row):
             possible = cells
-        # A note or a total under the list is no student, and nor is Canvas's row of posting rules.
-        elif len(filled) > 1 and any(map(cells.get, (*_NAMES, "identifier"))) and row != table[top]:
-            students.append(_student(kind, cells, file, line))
-            if (number := students[-1].lms_id) and lines.setdefault(number, line) != line:
+        elif is_listed and row != table[top] and (student := _student(kind, cells, file, line)):
+            students.append(student)
+            if (number := student.lms_id) and lines.setdefault(number, line) != line:
                 raise CourseError(f"the ID {number} is listed twice. Export it again.", file, line)
-    if not students:
+    tests = _test_students(students) if kind == CANVAS else []
+    if not (students := _with_labels([each for each in students if each not in tests])):
         raise CourseError(f"this {kind} lists no students.", file)
     if kind == MOODLE and not any(each in names for each in MOODLE_KEYS):
         raise CourseError("Moodle needs “Email address” or “ID number” to import grades.", file)
     headings = {name: each.strip() for name, each in zip(names, table[top], strict=True) if name}
-    return Roster(file, kind, headings, students, possible)
+    return Roster(file, kind, headings, students, possible, tests)
 
 
-def read_roster(file: Path) -> Roster:
-    from whatfits.course.grading.sheets import tables_in  # No other command needs its libraries.
+def _workbook_tables(data: bytes, file: Path) -> list[Table]:
+    from python_calamine import CalamineError, CalamineWorkbook  # No other command needs it.
 
-    for table in tables_in(file):
+    def as_typed(cell: object) -> str:
+        return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [book.get_sheet_by_name(name).to_python() for name in book.sheet_names]
+    except CalamineError as error:
+        raise CourseError(f"this cannot be read as a spreadsheet: {error}.", file) from None
+    return [[[*map(as_typed, row)] for row in sheet] for sheet in sheets]
+
+
+def _encoding(data: bytes, known_names: Iterable[str]) -> str:
+    """A few names are too little for a detector to be sure of, so those handed in break its tie."""
+    import chardet  # No other command needs it.
+
+    known = " ".join(f"{name.casefold()} {joined(name)}" for name in known_names)
+
+    def letters_recognised(encoding: str) -> int:
+        found = re.findall(r"\w+", data.decode(encoding, "replace").casefold())
+        foreign = [word for word in found if not word.isascii()][:500]
+        return sum(len(word) for word in [*foreign, *map(joined, foreign)] if word in known)
+
+    guesses = chardet.detect_all(
+        data,
+        ignore_threshold=True,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=MAX_BYTES,
+        prefer_superset=True,
+    )
+    return max((each["encoding"] or "utf-8" for each in guesses), key=letters_recognised)
+
+
+def _text_tables(text: str, file: Path) -> list[Table]:
+    lines = io.StringIO(text, newline=None)
+    if not (headings := _FIRST_HEADINGS.search(lines.getvalue(), endpos=100_000)):
+        return []
+    try:
+        delimiter = csv.Sniffer().sniff(headings[0], delimiters=",;\t").delimiter
+        return [[*csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]]
+    except csv.Error as error:
+        raise CourseError(f"this cannot be read as a spreadsheet: {error}.", file) from None
+
+
+def read_roster(file: Path, known_names: Iterable[str] = ()) -> Roster:
+    if not file.is_file():
+        raise CourseError("there is no such file.", file)
+    if file.stat().st_size > MAX_BYTES:
+        raise CourseError(f"this is over the limit of {MAX_MEGABYTES} MB.", file)
+    data, other_encoding = file.read_bytes(), ""
+    if file.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        tables = _workbook_tables(data, file)
+    else:
+        encoding = _encoding(data, known_names)
+        tables = _text_tables(data.decode(encoding, "replace"), file)
+        if not (data.isascii() or encoding.lower().startswith("utf-8")):
+            other_encoding = encoding
+    for table in tables:
         for top, row in enumerate(table[:20]):  # A title may stand above the headings.
             for kind, needed in _KINDS:
                 if needed <= {*map(_folded, row)}:
-                    return _roster(file, kind, table, top)
+                    return replace(_roster(file, kind, table, top), encoding=other_encoding)
     raise CourseError(
         "no row has the headings of a gradebook: “Student” and “ID” for Canvas, or “First name” "
         "and “Last name” for Moodle. Export it in English, and leave its headings as they are.",

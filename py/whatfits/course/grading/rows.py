@@ -1,12 +1,15 @@
 """One row for each file: whose it is, and how each of its exercises did."""
 
-from collections.abc import Iterable
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from whatfits.course.assignment import read_assignment
+from whatfits.course.assignment import other_course, read_assignment
 from whatfits.course.errors import CourseError
+from whatfits.course.grading import names
 from whatfits.course.grading.homework import PASSED, Homework, Task
 from whatfits.course.grading.submissions import Submission, Unreadable, read_submission
 from whatfits.course.grading.uploads import HandedIn, Uploader
@@ -25,17 +28,29 @@ class Row:
     submission: Submission | None = None
     problem: str = ""
     """Why there is no submission."""
-    duplicate_of: Path | None = None
+    uploader: Uploader | None = None
+    replaced_by: "Row | None" = None
+    """A later file of the same student."""
+    copy_of: "Row | None" = None
     verdicts: dict[str, Result] = field(default_factory=dict)
     """By key, for the exercises that have code."""
-    uploader: Uploader | None = None
 
     @property
     def status(self) -> str:
-        return "unreadable" if self.problem else "duplicate" if self.duplicate_of else "graded"
+        if self.problem:
+            return "unreadable"
+        return "duplicate" if self.replaced_by or self.copy_of else "graded"
 
-    def score(self, homework: Homework) -> int:
-        return sum(self.outcome(each.slug) == "passed" for each in homework.lessons)
+    @property
+    def typed_name(self) -> str:
+        return self.submission.name if self.submission else ""
+
+    @property
+    def typed_id(self) -> str:
+        return self.submission.student_id if self.submission else ""
+
+    def passes(self, tasks: Iterable[Task]) -> int:
+        return sum(self.outcome(task.key) == "passed" for task in tasks)
 
     def points(self, homework: Homework) -> float:
         return round(sum(task.earned(self.verdicts.get(task.key)) for task in homework.tasks), 2)
@@ -51,8 +66,8 @@ class Row:
     def why(self, task: Task) -> str:
         return str(self.work(task.key).get("why") or "").strip()
 
-    def claims(self, activity: str, homework: Homework) -> list[str]:
-        return [each.slug for each in homework.lessons if self.work(each.slug).get(activity)]
+    def claims(self, activity: str, tasks: Iterable[Task]) -> list[str]:
+        return [task.key for task in tasks if self.work(task.key).get(activity)]
 
     def outcome(self, key: str) -> str:
         """One of a few fixed words, whatever the student's code answered."""
@@ -64,15 +79,19 @@ class Row:
     def notes(self, homework: Homework) -> list[str]:
         if not self.submission:
             return [self.problem]
-        notes = [f"Same student or same file as {self.duplicate_of}."] if self.duplicate_of else []
+        notes = []
+        if self.replaced_by:
+            notes.append(f"Same student as {self.replaced_by.file}, which counts instead.")
+        elif self.copy_of:
+            notes.append(f"Same work, saved at the same second, as {self.copy_of.file}.")
         if not (self.submission.name or self.submission.student_id):
             notes.append("It names no student. It may be a progress export.")
         if self.uploader and self.uploader.is_late:
             notes.append("Canvas marks it as late.")
         if unseen := [key for key, verdict in self.verdicts.items() if verdict.is_unseen]:
             notes.append(f"Fails only on cases that the page does not have: {', '.join(unseen)}.")
-        claimed = [slug for slug in self.claims("exercise", homework) if slug not in unseen]
-        if unproved := [slug for slug in claimed if self.outcome(slug) != "passed"]:
+        claimed = [key for key in self.claims("exercise", homework.tasks) if key not in unseen]
+        if unproved := [key for key in claimed if self.outcome(key) != "passed"]:
             notes.append(f"Claims a pass that its code does not get: {', '.join(unproved)}.")
         work, graded = self.submission.lessons, {task.key for task in homework.tasks}
         others = [key for key in work if key not in graded and work[key].get("code")]
@@ -80,28 +99,19 @@ class Row:
             notes.append(f"All its work is in other stages: {excerpt(', '.join(work), 200)}.")
         elif others and not homework.is_assigned:
             notes.append(f"Has code for stages not graded here: {excerpt(', '.join(others), 200)}.")
-        if not graded <= (due := _due_in(self.submission) or graded) and homework.is_assigned:
-            notes.append(
-                f"It was made for another assignment: {excerpt(', '.join(sorted(due)), 200)}."
-            )
+        due = self.due
+        if homework.is_assigned and due and not graded <= due:
+            keys = excerpt(", ".join(sorted(due)), 200)
+            notes.append(f"It was made for another assignment: {keys}.")
         return notes
 
-
-def _due_in(submission: Submission) -> set[str]:
-    try:
-        return {*read_assignment(submission.assignment).keys}
-    except CourseError:
-        return set()
-
-
-def _repeats(row: Row, other: Row) -> bool:
-    """Whether both are one student's, or one is a copy of the other under a new name."""
-    assert row.submission and other.submission
-    if row.uploader and other.uploader:  # Namesakes are two students, whatever they typed.
-        is_same_student = row.uploader.id == other.uploader.id
-    else:
-        is_same_student = row.submission.names_the_same(other.submission)
-    return is_same_student or row.submission.is_copy_of(other.submission)
+    @property
+    def due(self) -> set[str]:
+        """The exercises of the assignment that it was made for, if it was made for one."""
+        try:
+            return {*read_assignment(self.submission.assignment if self.submission else "").keys}
+        except CourseError:
+            return set()
 
 
 def latest_first(rows: Iterable[Row]) -> list[Row]:
@@ -110,15 +120,87 @@ def latest_first(rows: Iterable[Row]) -> list[Row]:
     return [row for _, row in sorted(readable, key=lambda pair: pair[0], reverse=True)]
 
 
-def read_rows(uploads: Iterable[HandedIn]) -> list[Row]:
-    rows = []
-    for each in uploads:
-        try:
-            rows.append(Row(each.file, read_submission(each), uploader=each.uploader))
-        except Unreadable as error:
-            rows.append(Row(each.file, problem=str(error), uploader=each.uploader))
-    # The latest stays unmarked. All are graded, so a borrowed name costs its owner nothing.
-    readable = latest_first(rows)
-    for n, row in enumerate(readable):
-        row.duplicate_of = next((each.file for each in readable[:n] if _repeats(row, each)), None)
+def _typed_by_one_student(row: Row, other: Row, ids_by_name: Mapping[str, set[str]]) -> bool:
+    name, other_name = row.typed_name, other.typed_name
+    typed_id, other_id = names.plain_id(row.typed_id), names.plain_id(other.typed_id)
+    if typed_id and other_id:
+        return typed_id == other_id and names.may_be_one_person(name, other_name)
+    # A file with no ID could be from either of two namesakes.
+    has_namesake = len(ids_by_name[names.in_any_order(name)]) > 1
+    return (
+        bool(name)
+        and names.with_accents(name) == names.with_accents(other_name)
+        and not has_namesake
+    )
+
+
+def _is_named_by_lms(row: Row) -> bool:
+    """A name like Canvas's may be a student's own, such as lab_1_2_final.json."""
+    if not row.uploader or row.uploader.kind != "canvas":
+        return bool(row.uploader)
+    in_file_name = names.joined(row.uploader.name)
+    return any(word in in_file_name for word in names.words(row.typed_name) if len(word) > 1)
+
+
+def _of_one_student(row: Row, other: Row, ids_by_name: Mapping[str, set[str]]) -> bool:
+    if row.uploader and other.uploader:
+        if row.uploader.id != other.uploader.id:  # Namesakes are two, whatever they typed.
+            return False
+        if (
+            row.uploader.name == other.uploader.name
+            and _is_named_by_lms(row)
+            and _is_named_by_lms(other)
+        ):
+            return True
+    return _typed_by_one_student(row, other, ids_by_name)
+
+
+def _mark_earlier_files(rows: Sequence[Row]) -> None:
+    """`rows` has the latest first. Only files that share a number, an ID or a name are compared."""
+    ids_by_name = defaultdict[str, set[str]](set)
+    for row in rows:
+        ids_by_name[names.in_any_order(row.typed_name)] |= {names.plain_id(row.typed_id)} - {""}
+    latest = defaultdict[str, list[Row]](list)
+    for row in rows:
+        number = row.uploader.id if row.uploader else ""
+        keys = [
+            *filter(
+                None, [number, names.plain_id(row.typed_id), names.in_any_order(row.typed_name)]
+            )
+        ]
+        alike = (other for key in keys for other in latest[key])
+        row.replaced_by = next((o for o in alike if _of_one_student(row, o, ids_by_name)), None)
+        if not row.replaced_by:
+            for key in keys:
+                latest[key].append(row)
+
+
+def _mark_copies(rows: Sequence[Row]) -> None:
+    originals: dict[str, Row] = {}
+    for row in rows:
+        # Without the time, two students who wrote the same answers would look like copies.
+        if (work := row.submission) and (work.saved_at or not work.name):
+            original = originals.setdefault(
+                json.dumps([work.saved_at, work.lessons], sort_keys=True), row
+            )
+            row.copy_of = None if original is row else original
+
+
+def _read_row(upload: HandedIn, course: str) -> Row:
+    try:
+        submission = read_submission(upload)
+    except Unreadable as error:
+        return Row(upload.file, problem=str(error), uploader=upload.uploader)
+    if course and submission.course not in ("", course):
+        problem = f"It is for {other_course(submission.course, course)}"
+        return Row(upload.file, problem=problem, uploader=upload.uploader)
+    return Row(upload.file, submission, uploader=upload.uploader)
+
+
+def read_rows(uploads: Iterable[HandedIn], course: str = "") -> list[Row]:
+    """A file that says it is for another course than `course` is refused."""
+    rows = [_read_row(each, course) for each in uploads]
+    # Duplicates are graded too, so a borrowed name costs its owner nothing.
+    _mark_earlier_files(latest_first(rows))
+    _mark_copies(latest_first(rows))
     return rows

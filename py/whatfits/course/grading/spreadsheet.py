@@ -11,6 +11,8 @@ from whatfits.course.grading.rows import Row
 
 # Where the list separator is a semicolon, Excel starts a new cell at one, so those count too.
 _FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])")
+# Excel takes 32,767 UTF-16 units in a cell, and other readers refuse a file with a longer one.
+_MOST_UNITS = 32_000
 _UNPRINTABLE = {"Cc", "Cs", "Zl", "Zp"}
 
 
@@ -20,8 +22,13 @@ def one_line(text: object) -> str:
 
 
 def _cell(value: object) -> object:
-    is_plain = isinstance(value, int) or value == "-"  # Moodle writes that for an empty cell.
-    return value if is_plain else _FORMULA.sub(r"\1'", one_line(value))
+    if isinstance(value, int) or value == "-":  # Moodle writes that for an empty cell.
+        return value
+    text = _FORMULA.sub(r"\1'", one_line(str(value)[: _MOST_UNITS + 1]))
+    units = text.encode("utf-16-le")
+    if len(units) <= 2 * _MOST_UNITS:
+        return text
+    return units[: 2 * _MOST_UNITS].decode("utf-16-le", "ignore") + "… [The file has the rest.]"
 
 
 def as_csv(lines: Iterable[Iterable[object]]) -> str:
@@ -44,10 +51,10 @@ def _cells(row: Row, homework: Homework) -> dict[str, object]:
     return cells | {
         "name": submission.name,
         "student_id": submission.student_id,
-        "score": row.score(homework),
-        "out_of": len(homework.lessons),
-        "claimed_predictions": len(row.claims("answer", homework)),
-        "claimed_challenges": len(row.claims("challenge", homework)),
+        "score": row.passes(homework.exercises),
+        "out_of": len(homework.exercises),
+        "claimed_predictions": len(row.claims("answer", homework.exercises)),
+        "claimed_challenges": len(row.claims("challenge", homework.exercises)),
         "claimed_time": submission.saved_at,
         "points": in_figures(row.points(homework)),
         "points_out_of": in_figures(homework.points),
@@ -57,9 +64,9 @@ def _cells(row: Row, homework: Homework) -> dict[str, object]:
 
 def spreadsheet(rows: Sequence[Row], homework: Homework) -> bytes:
     columns = ["file", "name", "student_id", "status", "score", "out_of", "notes"]
-    columns += [f"exercise:{each.slug}" for each in homework.lessons]
+    columns += [f"exercise:{task.key}" for task in homework.exercises]
     columns += ["claimed_predictions", "claimed_challenges", "claimed_time"]
-    # A released column keeps its place, so the others come after them all.
+    # People's own sheets find the columns above by their place, so new ones go below.
     columns += ["points", "points_out_of", "seed"]
     columns += [f"design:{task.lesson.slug}" for task in homework.tasks if task.is_design]
     columns += [

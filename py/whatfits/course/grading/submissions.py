@@ -2,7 +2,6 @@
 
 import mimetypes
 import re
-import unicodedata
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
@@ -17,14 +16,9 @@ from whatfits.inputs.versions import format_of, open_versioned
 from whatfits.lab import progress
 
 _OTHER_KINDS = {
-    b"PK\x03\x04": "It is a zip or an Office file. Name an LMS's zip in the command itself.",
+    b"PK\x03\x04": "It is an Office file or a zip, not the file that “Download submission” gives.",
     b"%PDF": "It is a PDF, not the file that “Download submission” gives.",
 }
-_NO_ID = {"", "na", "no", "none", "nil", "null", "noid", "unknown", "notapplicable", "无", "没有"}
-
-
-def _folded(label: str) -> list[str]:
-    return unicodedata.normalize("NFKC", label).casefold().split()
 
 
 @dataclass(frozen=True)
@@ -36,22 +30,8 @@ class Submission:
     """In UTC, so that text order is time order."""
     assignment: str = ""
     """The end of the link that it was made for."""
-
-    @property
-    def _has_id(self) -> bool:
-        """What people type when they have none, such as "n/a" or "0", is no ID."""
-        typed = "".join(filter(str.isalnum, "".join(_folded(self.student_id))))
-        return typed.lstrip("0") not in _NO_ID
-
-    def names_the_same(self, other: "Submission") -> bool:
-        if self._has_id and other._has_id:
-            return _folded(self.student_id) == _folded(other.student_id)
-        return bool(self.name) and _folded(self.name) == _folded(other.name)
-
-    def is_copy_of(self, other: "Submission") -> bool:
-        # Without the time, two students who wrote the same answers would look like copies.
-        may_be_copy = self.saved_at == other.saved_at and bool(self.saved_at or not self.name)
-        return may_be_copy and self.lessons == other.lessons
+    course: str = ""
+    """The ID of the course that it was made in. Version 1 did not say."""
 
 
 class Unreadable(Exception):
@@ -106,7 +86,8 @@ _CLAIMS = {
 }
 _LESSONS = Each(_Known(Table({"code": Text(), **_CLAIMS})))
 _HEAD: dict[str, Field] = {"name": _Label(), "student_id": _Label(), "saved_at": _Time()}
-_FILE = Table({**_HEAD, "assignment": _Claim(Text(), ""), "lessons": _LESSONS}, needed=("lessons",))
+_MADE_FOR = {"course": _Claim(Name(), ""), "assignment": _Claim(Text(), "")}
+_FILE = Table({**_HEAD, **_MADE_FOR, "lessons": _LESSONS}, needed=("lessons",))
 
 
 def load_submission(source: bytes | str) -> Submission:
@@ -125,7 +106,9 @@ def _other_kind(file: Path, source: bytes) -> str:
     if not start or (re.search(rb"[{[]", start) and file.suffix.lower() != ".py"):
         return ""
     type = mimetypes.guess_type(file.name)[0] or ""
-    what = "an image, " if type.startswith("image/") else "Python code, " * ("python" in type)
+    what = (
+        "an image, " if type.startswith("image/") else "Python code, " if "python" in type else ""
+    )
     return f"It is the wrong kind of file: {what}not the one that “Download submission” gives."
 
 

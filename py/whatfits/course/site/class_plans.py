@@ -23,8 +23,8 @@ class Class(NamedTuple):
     due: Sequence[str]
     homework: Sequence[Lesson]
 
-    def link(self, t: Strings) -> str:
-        return Assignment(self.due, title=t(f"teach.class.{self.name}")).fragment
+    def link(self, t: Strings, course: str) -> str:
+        return Assignment(self.due, title=t(f"teach.class.{self.name}"), course=course).fragment
 
 
 class ClassPlan(NamedTuple):

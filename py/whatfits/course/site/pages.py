@@ -15,7 +15,7 @@ from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.highlight import highlighted
 from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.authoring.lessons import read_lesson
-from whatfits.course.authoring.manifest import Course
+from whatfits.course.authoring.manifest import BUILT_IN, Course
 from whatfits.course.authoring.pictures import ROOT_BLANK
 from whatfits.course.authoring.prose import as_sent, plain_markdown
 from whatfits.course.resources import SITE, asset_manifest, load_strings, site_templates
@@ -78,6 +78,7 @@ class Pages:
         self._course, self._language, self._t = course, language, load_strings(language)
         self._lessons = [read_lesson(*each, language, host) for each in course.folders.items()]
         self._assets = asset_manifest()
+        self._course_option = "" if course.id == BUILT_IN else " --course ."
         self.files: dict[str, bytes] = {}
         self.slow_files: dict[str, Callable[[], bytes]] = {}
 
@@ -102,9 +103,8 @@ class Pages:
         guide = CourseFile.read(SITE / "pages" / "project" / f"{language}.md")
         self._add("project/", "project", text=plain_markdown(guide.text, host))
         guide = CourseFile.read(SITE / "pages" / "teach" / f"{language}.md")
-        self._add(
-            "teach/", "teach", text=plain_markdown(guide.text, host), plans=plans_for(lessons)
-        )
+        text = plain_markdown(guide.text.replace(" COURSE_OPTION", self._course_option), host)
+        self._add("teach/", "teach", text=text, plans=plans_for(lessons))
         self._add("assignment/", "assignment")
         self._add("source/", "source", ideas=packer_source())
 
@@ -158,6 +158,7 @@ class Pages:
             "languages": languages,
             "course_title": self._course.title.get(self._language),
             "solutions": self._course.solutions,
+            "course_option": self._course_option,
             "lessons": self._lessons,
             "index": self._host.value,
             "is_for_lms": self._host is Host.LMS,
@@ -176,6 +177,7 @@ class Pages:
                 "modelFile": {"format": prepared.FORMAT, "version": prepared.VERSION},
                 "linkPrefix": links.PREFIX,
                 "assignmentPrefix": assignment.PREFIX,
+                "course": self._course.id,
                 "maxFileBytes": MAX_BYTES,
                 "progressFile": {"format": progress.FORMAT, "version": progress.VERSION},
                 "submissionFile": {

@@ -1,0 +1,79 @@
+"""Compare people's names and IDs, as a roster, an LMS and the student each write them."""
+
+import re
+import unicodedata
+from functools import cache
+
+# These are accents, and the vowel points that Hebrew and Arabic usually leave out. The vowel signs
+# of other scripts stay, because they tell one name from another, as in राम and रमा.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1-\u05c2\u064b-\u065f]")
+_PLAIN_LETTERS = str.maketrans("øłđı", "oldi", "'’‘ʼ`\u200c\u200d\u00ad")
+_NO_ID = {"na", "no", "none", "nil", "null", "noid", "unknown", "notapplicable", "无", "没有"}
+
+
+def split_words(text: str) -> list[str]:
+    """Split at all but letters, digits and vowel signs. The `re` module's `\\w` lacks the signs."""
+    return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in text).split()
+
+
+@cache
+def words(name: str) -> tuple[str, ...]:
+    """The words of a name, in lower case and without accents or apostrophes."""
+    letters = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold())
+    return tuple(split_words(unicodedata.normalize("NFC", letters.translate(_PLAIN_LETTERS))))
+
+
+def joined(name: str) -> str:
+    return "".join(words(name))
+
+
+def in_any_order(name: str) -> str:
+    return " ".join(sorted(words(name)))
+
+
+def with_accents(name: str) -> list[str]:
+    return sorted(split_words(unicodedata.normalize("NFKC", name).casefold()))
+
+
+def without_spaces(name: str) -> set[str]:
+    """Each way to run a name together, as Canvas does, and as Chinese is written."""
+    parts = words(name)
+    return {"".join(parts[n:] + parts[:n]) for n in range(min(len(parts), 10))}
+
+
+def is_within(short: str, long: str) -> bool:
+    """Whether one name has every word of another, as "Ann Marie Lee" has of "Lee, Ann"."""
+    return bool(words(short)) and {*words(short)} <= {*words(long)}
+
+
+def shared_words(name: str, other: str) -> set[str]:
+    """The words of `name` that `other` has too. "Ann" and "Annie" count as the same word."""
+    return {
+        a
+        for a in words(name)
+        for b in words(other)
+        if a == b or (min(len(a), len(b)) > 2 and (a.startswith(b) or b.startswith(a)))
+    }
+
+
+def _scripts(name: str) -> set[str]:
+    return {unicodedata.name(c, "?").split()[0] for c in joined(name) if c.isalpha()}
+
+
+def may_be_one_person(name: str, other: str) -> bool:
+    """A nickname, or a name in another script, says nothing against an ID that agrees."""
+    is_nickname = len(words(name)) < 2 and name.isascii()
+    return is_nickname or bool(shared_words(name, other)) or not _scripts(name) & _scripts(other)
+
+
+def plain_id(typed: str) -> str:
+    """Without punctuation, or the leading zeros that a spreadsheet drops. "n/a" is no ID."""
+    plain = joined(typed).lstrip("0")
+    return "" if plain in _NO_ID else plain
+
+
+def id_pattern(typed: str) -> str:
+    """What IDs of one kind have in common: "S001" and "S999" both give "a999"."""
+    if "@" in typed:
+        return typed.rpartition("@")[2].casefold()
+    return re.sub(r"\d", "9", re.sub(r"\D+", "a", joined(typed)))
