@@ -95,6 +95,8 @@ def outcome(matching):
         (MOODLE, "芳 李_7_assignsubmission_file_a.json", "", "", "S008"),
         (MOODLE, "Ann Lee_7" + FOLDER, "Ann Lee", "20270001", "S001"),
         (MOODLE, "Ann Lee_7" + FOLDER, "Ann Lee", "S999", "other_id S001"),
+        (MOODLE, "Ann Lee_7" + FOLDER, "Kim", "S999", "other_id S001"),
+        (MOODLE, "An Nlee_7" + FOLDER, "", "", "nobody"),
         (MOODLE, "Ann Lee_7" + FOLDER, "Bob Roe", "", "conflict S001 S002"),
         (MOODLE, "Mary Ann Lee_7" + FOLDER, "Mary Ann Lee", "", "nobody"),
         (MOODLE, "Sam Lee_7" + FOLDER, "Sam Lee", "", "several S004 S005"),

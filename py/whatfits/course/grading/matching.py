@@ -72,9 +72,13 @@ def _ids_of(student: Student) -> set[str]:
     return {*map(names.plain_id, [*student.ids, *logins])} - {""}
 
 
-def _group_key(name: str) -> str:
+def _as_folder(name: str) -> str:
     """Moodle drops some punctuation from a folder's name, and leaves "amp;" of an ampersand."""
-    return re.sub(r"""amp;|[\s_&<>"`|':\\/]""", "", name).casefold()
+    return re.sub(r"""amp;|[&<>"`|':\\/]""", "", name).replace("_", " ")
+
+
+def _group_key(name: str) -> str:
+    return "".join(_as_folder(name).casefold().split())
 
 
 def _in_a_quiz(name: str) -> str:
@@ -126,7 +130,7 @@ class _Matcher:
         rivals = (self._by_word_start.with_all([*starts, word[:3]]) - {student} for word in others)
         return names.may_be_one_person(name, student.name) and not any(rivals)
 
-    def _by_typing(self, name: str, typed_id: str, *, is_uploaded: bool = False) -> Finding:
+    def _by_typing(self, name: str, typed_id: str) -> Finding:
         is_an_id = self._by_id[names.plain_id(name)] and not self._called(name)
         if is_an_id and not self._by_id[names.plain_id(typed_id)]:
             name, typed_id = typed_id, name  # They typed their ID in the field for the name.
@@ -142,7 +146,7 @@ class _Matcher:
         if len(found) != 1:
             return Finding("several" if found else "nobody", found)
         [student] = found
-        is_namesake = _has_other_id(student, typed_id, is_uploaded=is_uploaded)
+        is_namesake = _has_other_id(student, typed_id, is_uploaded=False)
         return Finding("other_id" if is_namesake else BY_NAME, found)
 
     def _with_number(self, uploader: Uploader) -> Student | None:
@@ -165,7 +169,10 @@ class _Matcher:
         first, _, after_first = name.partition(" ")
         before_last, _, last = name.rpartition(" ")
         for rest, extra in ((name, login), (after_first, first), (before_last, last)):
-            found = self._called(rest)
+            # Moodle spaces a name as the roster does, if at all: "Lin An" is not Li Nan.
+            found, spaced = self._called(rest), names.in_any_order(rest)
+            if " " in spaced:
+                found = {s for s in found if names.in_any_order(_as_folder(s.name)) == spaced}
             if with_login := found & self._by_id[names.plain_id(extra.replace("AT", "@"))]:
                 return with_login
             if found and rest == name:
@@ -196,7 +203,7 @@ class _Matcher:
         if uploader.lms == "canvas" and any(uploader.id == s.lms_id for s in roster.test_students):
             return Finding("test_student")
         numbered, named = self._with_number(uploader), self._with_name(uploader)
-        typed = self._by_typing(row.typed_name, row.typed_id, is_uploaded=bool(named))
+        typed = self._by_typing(row.typed_name, row.typed_id)
 
         # A group's number is no student's, though a student may have the same one.
         members = self._by_group[_group_key(uploader.name)]
@@ -225,8 +232,10 @@ class _Matcher:
             return Finding("other_number", named)
         if len(named) > 1:
             return Finding("several", named)
-        if typed.reason == "other_id" and typed.students == named:
-            return typed
+        [student] = named
+        is_unknown = not self._by_id[names.plain_id(row.typed_id)]
+        if is_unknown and _has_other_id(student, row.typed_id, is_uploaded=True):
+            return Finding("other_id", named)
         return self._unless_disputed(named, row, typed)
 
 
