@@ -46,9 +46,9 @@ def outcome(matching):
     """Who got a mark, or else why nobody did and whom the lecturer is told of."""
     if matching.counted:
         return " ".join(each.student_number for each in matching.counted)
-    [finding] = matching.unmatched.values()
-    assert {*matching.in_doubt} == finding.students
-    return " ".join([finding.reason, *(each.student_number for each in matching.in_doubt)])
+    [evidence] = matching.unmatched.values()
+    assert {*matching.in_doubt} == evidence.students
+    return " ".join([evidence.reason, *(each.student_number for each in matching.in_doubt)])
 
 
 @pytest.mark.parametrize(

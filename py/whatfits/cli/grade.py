@@ -89,8 +89,8 @@ def _say_who(matching: Matching, roster: Roster) -> None:
         _say(f"Missing, unless an unmatched file is theirs: {student.label}")
     for student, row in matching.unreadable.items():
         _say(f"Unreadable: {student.label}. {row.problem}")
-    for row, finding in matching.unmatched.items():
-        _say(f"Unmatched: {row.file}. {row.problem or why_unmatched(finding, load_strings())}")
+    for row, evidence in matching.unmatched.items():
+        _say(f"Unmatched: {row.file}. {row.problem or why_unmatched(evidence, load_strings())}")
     if roster.encoding and (matching.unmatched or matching.missing):
         _say(
             f"{roster.file} is not UTF-8, and was read as {roster.encoding}. If a name above looks "

@@ -19,8 +19,8 @@ BY_UPLOAD, BY_ID, BY_NAME = "upload", "id", "name"
 _NOBODY: Set[Student] = frozenset()
 
 
-class Finding(NamedTuple):
-    """What the evidence says of one file."""
+class Evidence(NamedTuple):
+    """What a file's name and contents say of whose it is."""
 
     reason: str
     """How it is matched, or else why it is not. `marking.unmatched` has the words for those."""
@@ -42,7 +42,7 @@ class Matching:
     in_doubt: list[Student] = field(default_factory=list)
     """Those with no mark, to whom an unmatched file may belong."""
     unreadable: dict[Student, Row] = field(default_factory=dict)
-    unmatched: dict[Row, Finding] = field(default_factory=dict)
+    unmatched: dict[Row, Evidence] = field(default_factory=dict)
 
     @property
     def without_a_mark(self) -> int:
@@ -130,7 +130,7 @@ class _Matcher:
         rivals = (self._by_word_start.with_all([*starts, word[:3]]) - {student} for word in others)
         return names.may_be_one_person(name, student.name) and not any(rivals)
 
-    def _by_typing(self, name: str, typed_id: str) -> Finding:
+    def _by_typing(self, name: str, typed_id: str) -> Evidence:
         is_an_id = self._by_id[names.plain_id(name)] and not self._called(name)
         if is_an_id and not self._by_id[names.plain_id(typed_id)]:
             name, typed_id = typed_id, name  # They typed their ID in the field for the name.
@@ -140,14 +140,14 @@ class _Matcher:
             if not (agreed or called):
                 agreed = {s for s in with_id if self._may_have_typed(s, name)}
             if not agreed:
-                return Finding("conflict", with_id | called)
-            return Finding(BY_ID if len(agreed) == 1 else "several", agreed)
+                return Evidence("conflict", with_id | called)
+            return Evidence(BY_ID if len(agreed) == 1 else "several", agreed)
         found = called or self.with_longer_name(name)
         if len(found) != 1:
-            return Finding("several" if found else "nobody", found)
+            return Evidence("several" if found else "nobody", found)
         [student] = found
         is_namesake = _has_other_id(student, typed_id, is_uploaded=False)
-        return Finding("other_id" if is_namesake else BY_NAME, found)
+        return Evidence("other_id" if is_namesake else BY_NAME, found)
 
     def _with_number(self, uploader: Uploader) -> Student | None:
         if uploader.lms != self._roster.lms:
@@ -179,16 +179,16 @@ class _Matcher:
                 return found
         return _NOBODY
 
-    def _unless_disputed(self, owners: Set[Student], row: Row, typed: Finding) -> Finding:
+    def _unless_disputed(self, owners: Set[Student], row: Row, typed: Evidence) -> Evidence:
         """An upload is its uploader's, unless what is typed in it is wholly another student's."""
         if not typed.students or typed.students & owners:
-            return Finding(BY_UPLOAD, owners)
+            return Evidence(BY_UPLOAD, owners)
         name = row.typed_name
         if typed.reason != BY_ID and any(names.is_within(name, each.name) for each in owners):
-            return Finding(BY_UPLOAD, owners)
+            return Evidence(BY_UPLOAD, owners)
         if typed.reason == "conflict" and any(self._may_have_typed(each, name) for each in owners):
-            return Finding(BY_UPLOAD, owners)  # They mistyped their ID.
-        return Finding("conflict", owners | typed.students)
+            return Evidence(BY_UPLOAD, owners)  # They mistyped their ID.
+        return Evidence("conflict", owners | typed.students)
 
     def _as_group_member(self, uploader: Uploader) -> Set[Student]:
         """Before version 4.1, Moodle copied a group's file for each member: "Team Red-Ann Lee"."""
@@ -196,12 +196,12 @@ class _Matcher:
         found = (self._called("-".join(parts[n:])) for n in range(1, len(parts)))
         return next(filter(None, found), _NOBODY)
 
-    def find(self, row: Row) -> Finding:
+    def find(self, row: Row) -> Evidence:
         uploader, roster = row.uploader, self._roster
         if not uploader:
             return self._by_typing(row.typed_name, row.typed_id)
         if uploader.lms == "canvas" and any(uploader.id == s.lms_id for s in roster.test_students):
-            return Finding("test_student")
+            return Evidence("test_student")
         numbered, named = self._with_number(uploader), self._with_name(uploader)
         typed = self._by_typing(row.typed_name, row.typed_id)
 
@@ -212,30 +212,30 @@ class _Matcher:
                 return typed  # Two groups' names differ only in what the LMS dropped.
             return self._unless_disputed(members, row, typed)
         if numbered and not named and numbered in self._as_group_member(uploader):
-            return Finding(BY_UPLOAD, {numbered})
+            return Evidence(BY_UPLOAD, {numbered})
         if numbered and (numbered in named or (not named and _name_agrees(uploader, numbered))):
             return self._unless_disputed({numbered}, row, typed)
         if numbered and named:
-            return Finding("conflict", {numbered, *named})
+            return Evidence("conflict", {numbered, *named})
         if numbered and _typing_agrees(row.typed_name, typed, numbered):
-            return Finding(BY_UPLOAD, {numbered})
+            return Evidence(BY_UPLOAD, {numbered})
 
         has_numbers = uploader.lms == roster.lms and roster.students[0].lms_id
         if not named:
             member = _NOBODY if has_numbers else self._as_group_member(uploader)
             if member and typed.is_match:
-                return Finding(BY_UPLOAD if len(member) == 1 else "several", member)
+                return Evidence(BY_UPLOAD if len(member) == 1 else "several", member)
             return typed
         if typed.reason == BY_ID and typed.students <= named:
-            return typed if has_numbers else Finding(BY_UPLOAD, typed.students)
+            return typed if has_numbers else Evidence(BY_UPLOAD, typed.students)
         if has_numbers:
-            return Finding("other_number", named)
+            return Evidence("other_number", named)
         if len(named) > 1:
-            return Finding("several", named)
+            return Evidence("several", named)
         [student] = named
         is_unknown = not self._by_id[names.plain_id(row.typed_id)]
         if is_unknown and _has_other_id(student, row.typed_id, is_uploaded=True):
-            return Finding("other_id", named)
+            return Evidence("other_id", named)
         return self._unless_disputed(named, row, typed)
 
 
@@ -249,7 +249,7 @@ def _name_agrees(uploader: Uploader, student: Student) -> bool:
     return uploader.name == "Participant" or names.is_within(student.name, uploader.name)
 
 
-def _typing_agrees(name: str, typed: Finding, student: Student) -> bool:
+def _typing_agrees(name: str, typed: Evidence, student: Student) -> bool:
     if typed.reason == "nobody":
         return names.is_within(name, student.name) or names.is_within(student.name, name)
     return typed.reason != "conflict" and student in typed.students
@@ -262,9 +262,9 @@ def _from_one_person(student: Student, rows: Collection[Row]) -> bool:
     return len(uploads) < 2 and len(typed - own) + bool(typed & own) < 2
 
 
-def _sift(student: Student, files: dict[Row, Finding], has_lookalike: bool) -> dict[Row, str]:
+def _sift(student: Student, files: dict[Row, Evidence], has_lookalike: bool) -> dict[Row, str]:
     """Of the readable files that point to one student, those that cannot count, and why."""
-    uploads = [row for row, finding in files.items() if finding.reason == BY_UPLOAD]
+    uploads = [row for row, evidence in files.items() if evidence.reason == BY_UPLOAD]
     rows = uploads or [*files]
     refused = {row: "taken" for row in files if row not in rows}
     if not _from_one_person(student, rows) or (has_lookalike and len(rows) > 1):
@@ -278,13 +278,13 @@ def _sift(student: Student, files: dict[Row, Finding], has_lookalike: bool) -> d
 def match(rows: Sequence[Row], roster: Roster) -> Matching:
     """Also sets each row's `replaced_by`, now that the roster tells who is who."""
     matcher, matching = _Matcher(roster), Matching()
-    files = defaultdict[Student, dict[Row, Finding]](dict)
+    files = defaultdict[Student, dict[Row, Evidence]](dict)
     for row in rows:
-        if (finding := matcher.find(row)).is_match:
-            for student in finding.students:
-                files[student][row] = finding
+        if (evidence := matcher.find(row)).is_match:
+            for student in evidence.students:
+                files[student][row] = evidence
         else:
-            matching.unmatched[row] = finding
+            matching.unmatched[row] = evidence
 
     doubted, replaced = set[Student](), dict[Row, Row]()
     for student in filter(files.__contains__, roster.students):
@@ -293,12 +293,12 @@ def match(rows: Sequence[Row], roster: Roster) -> Matching:
             matching.unreadable[student] = next(iter(files[student]))
             continue
         # Two files from "Ann Lee" may be from two people, if Ann Marie Lee has none.
-        by_name = [row for row, finding in readable.items() if finding.reason == BY_NAME]
+        by_name = [row for row, evidence in readable.items() if evidence.reason == BY_NAME]
         has_lookalike = len(by_name) == len(readable) > 1 and any(
             each not in files for each in matcher.with_longer_name(student.name)
         )
         refused = _sift(student, readable, has_lookalike)
-        matching.unmatched |= {row: Finding(why, {student}) for row, why in refused.items()}
+        matching.unmatched |= {row: Evidence(why, {student}) for row, why in refused.items()}
         if not (own := [row for row in readable if row not in refused]):
             doubted.add(student)
             continue
@@ -313,7 +313,7 @@ def match(rows: Sequence[Row], roster: Roster) -> Matching:
     for row in rows:
         if not (row in matching.unmatched and row.replaced_by in matching.unmatched):
             row.replaced_by = replaced.get(row)
-    doubted.update(*(finding.students for finding in matching.unmatched.values()))
+    doubted.update(*(evidence.students for evidence in matching.unmatched.values()))
     for student in roster.students:
         if student not in matching.counted and student not in matching.unreadable:
             (matching.in_doubt if student in doubted else matching.missing).append(student)

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from whatfits.course.grading.feedback import feedback_on, words_for_idea, words_for_property
 from whatfits.course.grading.homework import PASSED, WHOLE, Homework, Task, in_figures
-from whatfits.course.grading.matching import Finding, Matching
+from whatfits.course.grading.matching import Evidence, Matching
 from whatfits.course.grading.names import in_any_order, split_words
 from whatfits.course.grading.rows import Row
 from whatfits.course.grading.spreadsheet import one_line
@@ -201,10 +201,10 @@ def _people(rows: Sequence[Row], matching: Matching | None) -> list[Person]:
     return sorted(people, key=lambda person: (person.is_unmatched, person.name.casefold()))
 
 
-def why_unmatched(finding: Finding, t: Strings) -> str:
-    labels = sorted(student.label for student in finding.students)
+def why_unmatched(evidence: Evidence, t: Strings) -> str:
+    labels = sorted(student.label for student in evidence.students)
     named = [*labels[:MOST_NAMED], "…"] if len(labels) > MOST_NAMED else labels
-    return t(f"marking.unmatched.{finding.reason}", students=" · ".join(named))
+    return t(f"marking.unmatched.{evidence.reason}", students=" · ".join(named))
 
 
 def class_report(

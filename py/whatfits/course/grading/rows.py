@@ -1,6 +1,7 @@
 """One row for each file: whose it is, and how each of its exercises did."""
 
 import json
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -120,18 +121,18 @@ def latest_first(rows: Iterable[Row]) -> list[Row]:
     return [row for _, row in sorted(readable, key=lambda pair: pair[0], reverse=True)]
 
 
+def _folded(name: str) -> list[str]:
+    return unicodedata.normalize("NFKC", name).casefold().split()
+
+
 def _typed_by_one_student(row: Row, other: Row, ids_by_name: Mapping[str, set[str]]) -> bool:
     name, other_name = row.typed_name, other.typed_name
     typed_id, other_id = names.plain_id(row.typed_id), names.plain_id(other.typed_id)
     if typed_id and other_id:
         return typed_id == other_id and names.may_be_one_person(name, other_name)
-    # A file with no ID could be from either of two namesakes.
-    has_namesake = len(ids_by_name[names.in_any_order(name)]) > 1
-    return (
-        bool(name)
-        and names.with_accents(name) == names.with_accents(other_name)
-        and not has_namesake
-    )
+    if len(ids_by_name[names.in_any_order(name)]) > 1:
+        return False  # A file with no ID could be from either of two namesakes.
+    return bool(name) and _folded(name) == _folded(other_name)
 
 
 def _is_named_by_lms(row: Row) -> bool:
