@@ -24,6 +24,7 @@ def make_environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
     environment.filters["percent"] = percent
+    environment.filters["flag"] = lambda value: "true" if value else "false"  # For an attribute.
     environment.filters["number"] = "{:,}".format
     environment.filters["compact"] = compact
     environment.filters["dollars"] = dollars
