@@ -4,7 +4,9 @@ import ast
 import re
 from collections import Counter
 from dataclasses import dataclass, fields, replace
+from graphlib import TopologicalSorter
 
+import grimp
 import pytest
 
 import whatfits
@@ -20,6 +22,13 @@ def test_the_packer_is_five_short_files():
     files = list((PACKAGE / "core").glob("[!_]*.py"))
     assert len(files) == 5
     assert sum(len(each.read_text().splitlines()) for each in files) <= 450
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    """Imports inside a function or under TYPE_CHECKING count too."""
+    graph = grimp.build_graph("whatfits", cache_dir=None)
+    imports = {each: graph.find_modules_directly_imported_by(each) for each in graph.modules}
+    assert len([*TopologicalSorter(imports).static_order()]) > 100  # It raises on a cycle.
 
 
 def test_no_class_name_means_two_things():

@@ -158,31 +158,34 @@ def test_a_designs_solution_plays_the_stages_run(slug):
     assert outcome.lost == (["append-only"] if slug == "compaction" else [])
 
 
-SHORTEN, REPORT = "def shorten(steps, budget): return ", "def report(log, budget): return "
-CHOOSE = "def choose(questions, manifest, budget): return "
+STARTS = {
+    "compaction": "def shorten(steps, budget): return ",
+    "just-in-time": "def choose(questions, manifest, budget): return ",
+    "isolate": "def report(log, budget): return ",
+}
 
 
 @pytest.mark.parametrize(
-    ("slug", "code"),
+    ("slug", "feedback", "code"),
     [
-        ("compaction", SHORTEN + "''"),
-        ("compaction", SHORTEN + "' '.join(s['text'] for s in steps)"),
-        ("compaction", SHORTEN + "' '.join(s['text'][:12] for s in steps)[: 4 * budget]"),
-        ("compaction", SHORTEN + "' '.join(sorted({s['text'] for s in steps}, key=len))[:480]"),
-        ("just-in-time", CHOOSE + "[]"),
-        ("just-in-time", CHOOSE + "[e['key'] for e in manifest]"),
-        ("isolate", REPORT + "' '.join(log)"),
-        ("isolate", REPORT + "' '.join(sorted(log, key=len)[::-1])[: 4 * budget]"),
-        ("isolate", REPORT + "' '.join(dict.fromkeys(' '.join(log).split()))[: 4 * budget]"),
+        ("compaction", "rule", "''"),
+        ("compaction", "over", "' '.join(s['text'] for s in steps)"),
+        ("compaction", "rule", "' '.join(s['text'][:12] for s in steps)[: 4 * budget]"),
+        ("compaction", "rule", "' '.join(sorted({s['text'] for s in steps}, key=len))[:480]"),
+        ("just-in-time", "in_note", "[]"),
+        ("just-in-time", "over", "[e['key'] for e in manifest]"),
+        ("isolate", "over", "' '.join(log)"),
+        ("isolate", "changes", "' '.join(sorted(log, key=len)[::-1])[: 4 * budget]"),
+        ("isolate", "changes", "' '.join(dict.fromkeys(' '.join(log).split()))[: 4 * budget]"),
     ],
 )
-def test_a_trivial_design_gets_a_score_and_no_pass(slug, code):
-    result = candidate(slug, code).check()
-    assert (
-        result.feedback_code != "passed" and result.feedback_code in LESSONS[slug].design.feedback
-    )
-    assert [row[0] for row in result.scores] == ["facts", "within", "tokens"]
+def test_a_trivial_design_falls_short_in_the_score_that_its_feedback_names(slug, feedback, code):
+    result = candidate(slug, STARTS[slug] + code).check()
+    assert result.feedback_code == feedback and feedback in LESSONS[slug].design.feedback
+    short = [name for name, own, reference in result.scores[:2] if own != reference]
+    assert short == ["within" if feedback == "over" else "facts"]
 
 
 def test_a_scored_design_shows_what_it_printed():
-    assert "40" in candidate("compaction", SHORTEN + "print(budget) or ''").check().printed
+    code = STARTS["compaction"] + "print('budget', budget) or ''"
+    assert candidate("compaction", code).check().printed == "budget 40\nbudget 80\n"

@@ -1,19 +1,19 @@
 import ast
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import MARKUP, ROOT, examples, link_to, stage_one
+from support import MARKUP, ROOT, built_in_course, examples, link_to, stage_one
 from whatfits.course.resources import load_strings, site_templates
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.packer.scenario import vary
 from whatfits.lab.packer.scenario_file import dump_scenario
 from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.parts import Parts
 from whatfits.wording import PROBLEMS, REASONS
 
-# The page holds this already, so it is not sent back.
-TYPED_TEXT = re.compile(r'(?<=placeholder="Type some text">)[^<]*')
 values = st.sampled_from(["", "0", "3", "15", "90", "obs", MARKUP])
 rows = st.integers(0, 8)
 
@@ -37,12 +37,17 @@ edits = st.one_of(
         row=rows,
         value=values,
     ),
+    events_of("slide", name=st.just("window"), value=st.integers(1, 120)),
     events_of("enable", name=st.just("obs"), value=st.booleans()),
     events_of("delete", row=rows),
     events_of("move", row=rows, name=st.just("up"), value=st.integers(-9, 9)),
     events_of("tab", value=st.sampled_from(["prompt", "messages", "python"])),
+    events_of("link", value=st.just("#scenario=1.damaged")),
+    events_of("checked", value=st.booleans()),
+    events_of("drawn", value=st.just({"kept": ["obs"]})),
     *map(events_of, ["add", "undo", "redo", "reset"]),
 )
+LESSONS = {lesson.slug: lesson for lesson in built_in_course()}
 
 
 def new_widget():
@@ -72,17 +77,66 @@ def patched(shown, html):
     return shown
 
 
-@examples(150)
-@given(st.lists(edits, max_size=10))
-def test_a_part_is_skipped_only_when_a_full_redraw_would_not_change_it(events):
-    (widget, shown), (twin, _) = new_widget(), new_widget()
+def assert_patches_give_whole_drawings(widget, twin, events):
+    """The twin forgets what it has drawn before each event, so it renders and sends all of it."""
+    shown, _ = (each.handle([{"action": "dismiss"}])["html"] for each in (widget, twin))
     for event in events:
         shown = patched(shown, widget.handle([event])["html"])
-        whole = twin.handle([event, {"action": "dismiss"}])["html"]
-        assert TYPED_TEXT.sub("", shown) == TYPED_TEXT.sub("", whole)
+        twin._parts = Parts()
+        assert shown == twin.handle([event])["html"] == widget.html
         assert "<img" not in shown
         ids = re.findall(r' id="([^"]+)"', shown)
         assert len(ids) == len(set(ids))
+        assert set(re.findall(r' data-(?:action|sends)="([^"]+)"', shown)) <= widget.events.keys()
+
+
+@examples(100)
+@given(st.lists(edits, min_size=3, max_size=10))
+def test_the_parts_that_are_sent_leave_the_page_as_a_whole_drawing_would(events):
+    assert_patches_give_whole_drawings(new_widget()[0], new_widget()[0], events)
+
+
+@pytest.mark.parametrize(
+    ("slug", "name", "value"),
+    [("cache", "cache", "no_cache"), ("steps", "step", ""), ("trimming", "trim", "stable")],
+)
+def test_so_they_do_in_a_stage_of_each_kind(slug, name, value):
+    lesson = LESSONS[slug]
+    events = [
+        {"action": "challenge"},
+        {"action": "slide", "name": "window", "value": lesson.scenario.window // 2},
+        {"action": "whole", "value": "on"},
+        {"action": "set", "name": name, "value": value},
+        {"action": "set", "name": "window", "value": ""},
+        {"action": "checked", "value": True},
+    ]
+    pair = [open_widget(lesson.widget, load_strings(), site_templates()) for _ in range(2)]
+    assert_patches_give_whole_drawings(*pair, events)
+
+
+def test_typing_sends_one_row_and_a_button_sends_every_field():
+    widget, _ = new_widget()
+    typed = {"action": "set", "name": "provenance", "row": 3, "value": "x", "gesture": 1}
+    widget.handle([typed])
+    parts = widget.handle([typed | {"value": "xy"}])["html"]
+    assert [name for name in parts if name.endswith(("-fields", "-settings"))] == ["w-3-fields"]
+    # Undo leaves the HTML as it was, but the page's field still holds what was typed.
+    html = widget.handle([typed | {"value": "xyz", "gesture": 2}, {"action": "undo"}])["html"]
+    assert 'value="xy"' in html and "data-same" not in html
+
+
+def test_an_event_that_needs_a_tokenizer_waits_for_it_with_those_after_it(monkeypatch):
+    widget, _ = new_widget()
+    monkeypatch.setattr("sys.platform", "emscripten")
+    events = [
+        {"action": "set", "name": "counter", "value": "o200k_base"},
+        {"action": "copy", "value": "prompt.txt"},
+        {"action": "set", "name": "window", "value": "1"},
+    ]
+    reply = widget.handle(events)
+    assert reply["load"] == ["o200k_base"] and reply["save"] and "copy" not in reply
+    reply = widget.handle([{"action": "unavailable", "value": "offline."}])
+    assert stage_one().items[0].content in reply["copy"] and widget.scenario.window == 1
 
 
 def test_opening_a_link_saves_nothing_until_the_first_edit():
