@@ -36,9 +36,10 @@ WORKSHEET = [
     ["Identifier", "Full name", "ID number", "Grade"],
     *([f"Participant {n}", f"{first} {last}", own, ""] for first, last, n, own, _ in PEOPLE),
 ]
-GROUPS = [
-    [*row, group] for row, group in zip(WORKSHEET, ["Group", *(p[4] for p in PEOPLE)], strict=True)
-]
+GROUPS, CANVAS_GROUPS = (
+    [[*row, group] for row, group in zip(table, ["Group", *(p[4] for p in PEOPLE)], strict=False)]
+    for table in (WORKSHEET, CANVAS)
+)
 FOLDER = "_assignsubmission_file/a.json"
 
 
@@ -113,6 +114,12 @@ def outcome(matching):
         (GROUPS, "Ramp;D_2027" + FOLDER, "Bob Roe", "", "S001 S002"),
         (GROUPS, "Team 2_101" + FOLDER, "All of us", "", "S003 S004"),
         (GROUPS, "Team 2_101" + FOLDER, "Bob Roe", "", "conflict S002 S003 S004"),
+        (GROUPS, "team2_1_2_a.json", "Cy Poe", "", "S003"),
+        (CANVAS_GROUPS, "rd_102_9_a.json", "Ann Lee", "", "S001 S002"),
+        (CANVAS_GROUPS, "rd_1_2_a.json", "Ann Lee", "", "S001"),
+        ([*CANVAS, ["Müller, Jürgen", 113, "S013"]], "a.json", "Juergen Mueller", "S013", "S013"),
+        ([*CANVAS, ["کریمی, علی", 113, "13"]], "a.json", "علي كريمي", "١٣", "13"),
+        ([*CANVAS, ["Elm, Di", 113, "2.02301E+11"]], "a.json", "Di Elm", "202301000001", ""),
         (GROUPS, "Default group" + FOLDER, "Sam Lee", "", "S005"),
         (GROUPS, "R&D-Ann Lee_101" + FOLDER, "Bob Roe", "S002", "S001"),
     ],

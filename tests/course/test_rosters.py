@@ -84,7 +84,7 @@ def test_a_lecturer_is_told_the_encoding_when_someone_is_unmatched(tmp_path, cap
     command = ["grade", str(file), "--stages", "window", "--out", str(tmp_path / "out.csv")]
     for encoding in ("cp1252", "utf-8"):
         assert main([*command, "--roster", str(saved(tmp_path, CANVAS, encoding))]) == 1
-        said = re.search(r"was read as \S+ .*“CSV UTF-8”", capsys.readouterr().err)
+        said = re.search(r"was read as \S+, .*“CSV UTF-8”", capsys.readouterr().err)
         assert bool(said) == (encoding != "utf-8")
 
 
@@ -141,6 +141,11 @@ def test_points_are_read_as_any_locale_writes_them(tmp_path, written, points):
 def test_a_roster_that_cannot_be_trusted_is_refused(tmp_path, rows, says):
     with pytest.raises(CourseError, match=says):
         read_roster(saved(tmp_path, rows))
+
+
+def test_a_repeated_row_is_one_student_and_a_student_called_mean_is_no_total(tmp_path):
+    rows = [*MOODLE[:2], MOODLE[1], ["Mean", "", "", "mean@example.org"]]
+    assert [name for name, *_ in listed(saved(tmp_path, rows))] == ["Student O'One", "Mean"]
 
 
 def test_canvas_gets_its_own_column_and_no_row_for_a_student_without_a_mark(tmp_path):

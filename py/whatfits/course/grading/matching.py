@@ -77,7 +77,9 @@ def _as_folder(name: str) -> str:
     return re.sub(r"""amp;|[&<>"`|':\\/]""", "", name).replace("_", " ")
 
 
-def _group_key(name: str) -> str:
+def _group_key(name: str, lms: str) -> str:
+    if lms == "canvas":
+        return names.joined(name)
     return "".join(_as_folder(name).casefold().split())
 
 
@@ -107,7 +109,7 @@ class _Matcher:
         self._by_joined_name = _Index(roster, lambda s: names.without_spaces(s.name))
         self._by_word = _Index(roster, lambda s: names.words(s.name))
         self._by_word_start = _Index(roster, lambda s: [w[:3] for w in names.words(s.name)])
-        self._by_group = _Index(roster, lambda s: [_group_key(s.group)])
+        self._by_group = _Index(roster, lambda s: [_group_key(s.group, roster.lms)])
 
     def _called(self, name: str) -> Set[Student]:
         found = self._by_name[names.in_any_order(name)] or self._by_joined_name[names.joined(name)]
@@ -190,6 +192,16 @@ class _Matcher:
             return Evidence(BY_UPLOAD, owners)  # They mistyped their ID.
         return Evidence("conflict", owners | typed.students)
 
+    def _group_of(
+        self, uploader: Uploader, numbered: Student | None, named: Set[Student]
+    ) -> Set[Student]:
+        """The members of the group that a file is named for, if the roster has groups."""
+        if uploader.lms != self._roster.lms or (named and self._roster.kind != WORKSHEET):
+            return _NOBODY
+        members = self._by_group[_group_key(uploader.name, uploader.lms)]
+        # Canvas gives a member's number. Moodle gives the group's, which a student may share.
+        return members if uploader.lms == "moodle" or numbered in members else _NOBODY
+
     def _as_group_member(self, uploader: Uploader) -> Set[Student]:
         """Before version 4.1, Moodle copied a group's file for each member: "Team Red-Ann Lee"."""
         parts = uploader.name.split("-") if uploader.lms == "moodle" else []
@@ -205,9 +217,7 @@ class _Matcher:
         numbered, named = self._with_number(uploader), self._with_name(uploader)
         typed = self._by_typing(row.typed_name, row.typed_id)
 
-        # A group's number is no student's, though a student may have the same one.
-        members = self._by_group[_group_key(uploader.name)]
-        if members and (roster.kind == WORKSHEET or not named):
+        if members := self._group_of(uploader, numbered, named):
             if len({each.group for each in members}) > 1:
                 return typed  # Two groups' names differ only in what the LMS dropped.
             return self._unless_disputed(members, row, typed)

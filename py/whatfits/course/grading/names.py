@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from difflib import SequenceMatcher
 from functools import cache
 
 # These are accents, and the vowel points that Hebrew and Arabic usually leave out. The vowel signs
 # of other scripts stay, because they tell one name from another, as in राम and रमा.
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05c1-\u05c2\u064b-\u065f]")
-_PLAIN_LETTERS = str.maketrans("øłđı", "oldi", "'’‘ʼ`\u200c\u200d\u00ad")
+# Keyboards lack some letters, and Arabic and Persian ones give different codes for two.
+_PLAIN_LETTERS = str.maketrans("øłđı\u064a\u0643", "oldi\u06cc\u06a9", "'’‘ʼ`\u200c\u200d\u00ad")
 _NO_ID = {"na", "no", "none", "nil", "null", "noid", "unknown", "notapplicable", "无", "没有"}
 
 
@@ -46,14 +48,16 @@ def is_within(short: str, long: str) -> bool:
     return bool(words(short)) and {*words(short)} <= {*words(long)}
 
 
+def _are_alike(word: str, other: str) -> bool:
+    """Such as "ann" and "annie", or "muller" and "mueller"."""
+    short, long = sorted((word, other), key=len)
+    is_shortened = len(short) > 2 and long.startswith(short)
+    return is_shortened or SequenceMatcher(None, short, long).ratio() > 0.85
+
+
 def shared_words(name: str, other: str) -> set[str]:
-    """The words of `name` that `other` has too. "Ann" and "Annie" count as the same word."""
-    return {
-        a
-        for a in words(name)
-        for b in words(other)
-        if a == b or (min(len(a), len(b)) > 2 and (a.startswith(b) or b.startswith(a)))
-    }
+    """The words of `name` that `other` has too, or nearly."""
+    return {word for word in words(name) if any(_are_alike(word, each) for each in words(other))}
 
 
 def _scripts(name: str) -> set[str]:
@@ -68,7 +72,7 @@ def may_be_one_person(name: str, other: str) -> bool:
 
 def plain_id(typed: str) -> str:
     """Without punctuation, or the leading zeros that a spreadsheet drops. "n/a" is no ID."""
-    plain = joined(typed).lstrip("0")
+    plain = "".join(str(unicodedata.decimal(c, c)) for c in joined(typed)).lstrip("0")
     return "" if plain in _NO_ID else plain
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from whatfits.course.errors import CourseError
-from whatfits.course.grading.names import in_any_order, joined
+from whatfits.course.grading.names import in_any_order, joined, words
 from whatfits.inputs.errors import excerpt
 from whatfits.inputs.text import MAX_BYTES, MAX_MEGABYTES
 
@@ -27,9 +27,11 @@ _NAMES = ("student", "full name", "first name", "firstname", "last name", "lastn
 MOODLE_KEYS = ("email address", "id number", "username")
 _OTHER_IDS = ("sis user id", "sis login id", *MOODLE_KEYS)
 _TOTALS = re.compile(
-    r"(grand|class|overall|group|sub)?(total|sum|average|mean|median|count|max|min)(s|imum)?"
+    r"((grand|class|overall|group) )?((sub)?totals?|sum|averages?|mean|median|count)"
     r"|[合总總][计計]|平均分?"
 )
+# Excel saves a long number like this, and its last digits are lost.
+_ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?E\+[0-9]+")
 # The start of the row of headings, and no more: further on, titles and names have commas in them.
 _FIRST_HEADINGS = re.compile(
     r"""(?imx) ^ (?: .{0,2000}? [,;\t] )?? [ "]* (?: id | identifier | first\s+name ) [ "]*
@@ -60,7 +62,8 @@ class Student:
 
     @property
     def student_number(self) -> str:
-        return self.cells.get("sis user id") or self.cells.get("id number", "")
+        number = self.cells.get("sis user id") or self.cells.get("id number", "")
+        return number if number in self.ids else ""
 
     @property
     def group(self) -> str:
@@ -93,9 +96,11 @@ def _student(kind: str, cells: Mapping[str, str], file: Path, line: int) -> Stud
     """A row of totals is no student."""
     name = " ".join(cells[each] for each in _NAMES if cells.get(each))
     ids = [cells[each] for each in _OTHER_IDS if cells.get(each)]
+    ids = [each for each in ids if not _ROUNDED.fullmatch(each)]
     given = cells["id"] if kind == CANVAS else cells["identifier"] if kind == WORKSHEET else ""
     number = re.fullmatch(r"(?:[^\W\d]+ ?)?([0-9]+)(?:[.,]0)?", given)
-    if _TOTALS.fullmatch(joined(name or given)):
+    has_login = any(c.isalpha() for each in ids for c in each)
+    if _TOTALS.fullmatch(" ".join(words(name or given))) and not has_login:
         return None
     # Totals may have any label. A student has an ID, or at least a first and a last name.
     has_two_names = "," in name or sum(bool(cells.get(each)) for each in _NAMES) > 1
@@ -129,7 +134,8 @@ def _with_labels(students: Sequence[Student]) -> list[Student]:
 def _roster(file: Path, kind: str, table: Table, top: int) -> Roster:
     if len(table) > MOST_STUDENTS:
         raise CourseError(f"this has over {MOST_STUDENTS:,} rows. Export one section.", file)
-    names, students, possible = [*map(_folded, table[top])], list[Student](), dict[str, str]()
+    names, possible = [*map(_folded, table[top])], dict[str, str]()
+    students: dict[object, Student] = {}
     lines: dict[str, int] = {}
     for line, row in enumerate(table[top + 1 :], start=top + 2):
         padded = [*map(str.strip, row), *[""] * len(names)]
@@ -139,16 +145,18 @@ def _roster(file: Path, kind: str, table: Table, top: int) -> Roster:
         if "points possible" in map(_folded, row):
             possible = cells
         elif is_listed and row != table[top] and (student := _student(kind, cells, file, line)):
-            students.append(student)
+            # Moodle's gradebook has no number, so a repeated row is known by its name and IDs.
+            is_known_by_ids = kind == MOODLE and student.ids
+            students[(student.name, *student.ids) if is_known_by_ids else line] = student
             if (number := student.lms_id) and lines.setdefault(number, line) != line:
                 raise CourseError(f"the ID {number} is listed twice. Export it again.", file, line)
-    tests = _test_students(students) if kind == CANVAS else []
-    if not (students := _with_labels([each for each in students if each not in tests])):
+    tests = _test_students([*students.values()]) if kind == CANVAS else []
+    if not (real := _with_labels([each for each in students.values() if each not in tests])):
         raise CourseError(f"this {kind} lists no students.", file)
     if kind == MOODLE and not any(each in names for each in MOODLE_KEYS):
         raise CourseError("Moodle needs “Email address” or “ID number” to import grades.", file)
     headings = {name: each.strip() for name, each in zip(names, table[top], strict=True) if name}
-    return Roster(file, kind, headings, students, possible, tests)
+    return Roster(file, kind, headings, real, possible, tests)
 
 
 def _workbook_tables(data: bytes, file: Path) -> list[Table]:

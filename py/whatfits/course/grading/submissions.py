@@ -103,6 +103,8 @@ def load_submission(source: bytes | str) -> Submission:
 def _other_kind(file: Path, source: bytes) -> str:
     """JSON starts with a bracket, give or take a byte-order mark and a code fence."""
     start = source.lstrip()[:40]
+    if start.startswith(b"<"):
+        return "It is a web page or a text entry, not the file that “Download submission” gives."
     if not start or (re.search(rb"[{[]", start) and file.suffix.lower() != ".py"):
         return ""
     type = mimetypes.guess_type(file.name)[0] or ""
