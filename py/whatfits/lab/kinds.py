@@ -21,7 +21,7 @@ KINDS: Mapping[str, str] = {
     "replay": "whatfits-run",
     "transcript": "whatfits-request",
 }
-"""Each with the format of the scenario.json that puts it into a lesson."""
+"""For each kind, the format of the scenario.json by which a lesson chooses it."""
 
 
 def kind_named(name: str) -> WidgetKind[Any]:

@@ -1,4 +1,4 @@
-// The parts around a widget that Python does not draw: the share dialog, and the clipboard.
+// What Python cannot do for a widget: the share dialog, the clipboard, and scrolling to the focus.
 import { find } from "../dom.ts";
 import { copy } from "../files.ts";
 
@@ -22,4 +22,18 @@ export class Frame {
     const result = await copy(text);
     this.root.querySelector("[data-copy-status]")?.replaceChildren(result);
   }
+}
+
+/** The picture stays at the top while rows are edited, and the focus must stay clear of it. */
+export function keepFocusClear(root: HTMLElement, form: HTMLElement): void {
+  // The styles do that, but cannot know the picture's height.
+  new ResizeObserver(() => {
+    const boxes = form.querySelectorAll<HTMLElement>(".stage, .pinned");
+    const height = [...boxes].map((each) => each.offsetHeight).find(Boolean);
+    if (height) root.style.setProperty("--stage-height", `${height}px`);
+  }).observe(form);
+  // A phone's keyboard opens after the focus has moved.
+  visualViewport?.addEventListener("resize", () => {
+    form.querySelector("textarea:focus, input:focus")?.scrollIntoView({ block: "nearest" });
+  });
 }

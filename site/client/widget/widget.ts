@@ -7,10 +7,9 @@ import { settings, siteRoot } from "../settings.ts";
 import { Ahead } from "./ahead.ts";
 import { Connection } from "./connection.ts";
 import { listenToControls } from "./controls.ts";
-import { Frame } from "./frame.ts";
+import { Frame, keepFocusClear } from "./frame.ts";
 import type { Actions, Reply, Send, WidgetEvent } from "./messages.ts";
 import { patch } from "./patch.ts";
-import { keepFocusClear } from "./pinning.ts";
 import { listenToHandles } from "./reorder.ts";
 import { Saving } from "./saving.ts";
 

@@ -149,7 +149,7 @@ class Pages:
             for code in self._course.languages
         ]
         is_packer = "widget" in values and values["widget"]["config"]["kind"] == PACKER.name
-        unused = _BUILD_ONLY + _NOT_FOR_A_PACKER * is_packer
+        unused = _BUILD_ONLY + _NOT_FOR_A_PACKER if is_packer else _BUILD_ONLY
         values |= {
             "t": self._t,
             "root": root,

@@ -13,7 +13,7 @@ DEFAULT_SYSTEM = "You are a helpful AI assistant named SmolLM, trained by Huggin
 """SmolLM2's chat template adds this where there is no system message."""
 MOST_WRITTEN = 32
 MOST_READ = 2048
-"""Tokens. SmolLM2 takes 8,192, but a tab would need 0.7 GB more to remember so many."""
+"""SmolLM2 can read 8,192 tokens, but a tab would need 0.7 GB more to remember so many."""
 
 
 @dataclass(frozen=True)
@@ -30,24 +30,24 @@ class Ask:
 
     @cached_property
     def key(self) -> str:
-        """Stands for the exact prompt."""
+        """A hash of the exact prompt, under which its answer is recorded."""
         return sha1(json.dumps(self.pieces).encode()).hexdigest()[:20]
 
 
 @dataclass(frozen=True)
 class Answer:
     probabilities: Mapping[str, float] = field(default_factory=dict)
-    """For each choice, that the model goes on with all of it."""
+    """For each choice, the probability that the model goes on with all of it."""
     text: str | None = None
     """None where the model was not asked to write."""
     is_cut: bool = False
     """Whether the model had more to write."""
     tokens: int = 0
-    """In the prompt."""
+    """The size of the prompt."""
     reused: int = 0
-    """Of those, how many it still had from the prompt before."""
+    """How many of those tokens the model still had in its cache from the prompt before."""
     seconds: float = 0
-    """To read the prompt."""
+    """How long the model took to read the prompt."""
 
     def covers(self, ask: Ask) -> bool:
         is_written = self.text is not None or not ask.writes

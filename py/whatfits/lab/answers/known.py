@@ -1,10 +1,11 @@
-"""The answers that a widget has, recorded or live, and those that it is waiting for."""
+"""The answers that a widget has or is waiting for, and what its answer panel shows of them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
-from whatfits.lab.answers.asking import END, MOST_READ, MOST_WRITTEN, Answer, Ask
+from whatfits.lab.answers.asking import END, MOST_READ, MOST_WRITTEN, Answer, Ask, continuation
+from whatfits.lab.answers.question import WithQuestion
 
 MOST_KEPT = 500
 
@@ -34,11 +35,11 @@ class KnownAnswers:
         self.missing: list[Ask] = []
 
     def switch_to(self, model: str) -> None:
-        """With no name, the tab has no model."""
+        """Forget the live answers. An empty name means that the tab has no model now."""
         self.live_model, self._live = model, {}
 
     def hear(self, message: Mapping[str, Any]) -> None:
-        """So far, for the prompt that `id` names. That may no longer be the one in view."""
+        """Take the answer so far to the prompt that `id` names, which may no longer be in view."""
         if answer := message.get("answer"):
             found = Found("live", self.live_model, Answer(**answer), message["done"])
         else:
@@ -70,7 +71,7 @@ class KnownAnswers:
         )
 
     def comparable(self, ask: Ask) -> Found:
-        """For one of many results, which must all come from the same model."""
+        """Look up one of many answers that are compared, and so must come from one model."""
         recorded = self.recorded(ask)
         if recorded.answer and self.live_model in ("", recorded.model):
             return recorded
@@ -83,3 +84,54 @@ class KnownAnswers:
         ask = self.missing[0]
         limits = {"mostRead": MOST_READ, "mostWritten": MOST_WRITTEN * ask.writes, "end": END}
         return {"id": _id(ask), "pieces": ask.pieces, "choices": ask.choices, **limits}
+
+
+LONGEST_PROMPT = 10 * MOST_READ
+"""A prompt of more characters than this is refused without counting its tokens."""
+
+
+class Bar(NamedTuple):
+    text: str
+    is_right: bool
+    probability: float | None
+
+
+class Panel(NamedTuple):
+    found: Found
+    prompt: str
+    opening: str
+    bars: tuple[Bar, ...]
+    obstacle: str
+    """The name of a message that says why there can be no answer."""
+
+
+def probability_of(answer: str, asked: WithQuestion, found: Found) -> float | None:
+    choice = continuation(asked.opening, answer)
+    return found.answer.probabilities.get(choice) if found.answer else None
+
+
+def panel_for(asked: WithQuestion, ask: Ask | None, known: KnownAnswers, why: str) -> Panel:
+    """`why` names the message to show if there is no `ask`."""
+    if ask and len(ask.prompt) > LONGEST_PROMPT:
+        ask, why = None, "far_too_long"
+    found = known.newest(ask) if ask else Found()
+    bars = tuple(
+        Bar(text, text in asked.right_answers, probability_of(text, asked, found))
+        for text in asked.named_answers
+    )
+    obstacle = why if not ask else "too_long" if found.too_long else ""
+    return Panel(found, ask.prompt if ask else "", asked.opening.rstrip(" "), bars, obstacle)
+
+
+class Origin(NamedTuple):
+    """Where a set of results comes from."""
+
+    model: str
+    source: str
+    """A source of Found, or "mixed" where some results are recorded and some are live."""
+
+    @classmethod
+    def of(cls, results: Iterable[Found]) -> "Origin":
+        sources = {each.source: each.model for each in results if each.answer}
+        source = next(iter(sources), "none") if len(sources) < 2 else "mixed"
+        return cls(next(iter(sources.values()), ""), source)

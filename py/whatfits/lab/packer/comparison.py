@@ -46,7 +46,7 @@ class Comparison:
         self.totals["message"] = estimate_messages(texts)  # It rounds once, for a whole request.
 
     def error(self, counts: dict[str, int], name: str) -> int | None:
-        """In percent. None where there is nothing to compare with."""
+        """The counter's error in percent, or None where there is nothing to compare with."""
         exact = counts[self.encoding]
         return (
             round(100 * (counts[name] - exact) / exact) if exact and name != self.encoding else None

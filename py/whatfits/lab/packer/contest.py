@@ -7,8 +7,7 @@ from typing import NamedTuple
 from whatfits.core.replay.answers import RIVALS, Question
 from whatfits.core.replay.sample_questions import sample_questions
 from whatfits.lab.answers.asking import Ask, plain_ask
-from whatfits.lab.answers.known import Found, KnownAnswers
-from whatfits.lab.answers.panel import Origin
+from whatfits.lab.answers.known import Found, KnownAnswers, Origin
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.scenario_file import dump_scenario
 from whatfits.lab.shared.drawing import Drawing

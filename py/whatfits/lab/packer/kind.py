@@ -1,20 +1,101 @@
-"""How lessons and the worker handle a scenario of items."""
+"""What a lesson can do with a scenario of items: vary it, and set a challenge on it."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from whatfits.inputs.fields import Among, Flag, Name, Names, Whole, read_object
-from whatfits.lab.packer.challenge import PackerChallenge
+from whatfits.inputs.fields import Among, Flag, Name, Names, Whole, check_names, read_object
+from whatfits.lab.packer.outcome import Outcome
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.placing import MOST_PLACES, Places
 from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario, vary
 from whatfits.lab.packer.scenario_file import dump_scenario, load_scenario
 from whatfits.lab.shared.config import LOCKS
-from whatfits.lab.shared.kind import Typed, WidgetKind, typed_settings
-from whatfits.lab.shared.settings import MAX_WINDOW
+from whatfits.lab.shared.kind import Challenge, Goal, Typed, WidgetKind, typed_settings
+from whatfits.lab.shared.settings import MAX_WINDOW, setting
 
 LABELS = ("kind", "provenance", "age", "ttl", "supersedes", "sensitivity", "tool", "steps")
 _PLACE = {"place": Whole(1, MOST_PLACES, may_be_blank=True)}
+
+
+_AMOUNT = Whole(0, MAX_WINDOW)
+
+
+def _is_trimmed(key: str, start: Scenario, outcome: Outcome) -> bool:
+    before, after = (
+        re.findall(r"\w+", "".join(i.content for i in each.items if i.key == key).casefold())
+        for each in (start, outcome.scenario)
+    )
+    remaining = iter(before)
+    return all(word in remaining for word in after)
+
+
+@dataclass(frozen=True)
+class PackerChallenge(Challenge):
+    """Besides what is listed here, the scenario's needed facts must be in and its traps out.
+
+    `may_change` can also name the fields of items, such as "spec.content" or "*.priority".
+    """
+
+    kept: Sequence[str] = setting(Names(), ())
+    dropped: Sequence[str] = setting(Names(), ())
+    trims: Sequence[str] = setting(Names(), ())
+    """Items whose text may only lose words. A needed word could otherwise be put to any use."""
+    last: str = setting(Name(), "")
+    """The item that must end the prompt."""
+    near_end: int | None = setting(_AMOUNT, None)
+    """The most text that may follow a needed fact."""
+    near_start: int | None = setting(_AMOUNT, None)
+    found: int | None = setting(_AMOUNT, None)
+    """The fewest test questions whose answer a search must find."""
+    retrieved: int | None = setting(_AMOUNT, None)
+    """The most that it may send for each, on average."""
+
+    settings = SETTINGS
+
+    def check(self, start: Scenario) -> None:
+        keys = [item.key for item in start.items]
+        check_names([*self.kept, *self.dropped, *self.trims, *filter(None, [self.last])], keys)
+        fields = [f"{key}.{name}" for key in ["*", *keys] for name in ITEM_FIELDS]
+        check_names(self.may_change, {*SETTINGS, *fields})
+
+    def forbidden_changes(self, start: Scenario, now: Scenario) -> Iterator[str]:
+        yield from super().forbidden_changes(start, now)
+        if [item.key for item in start.items] != [item.key for item in now.items]:
+            yield "items"
+            return
+        for before, after in zip(start.items, now.items, strict=True):
+            for name in ITEM_FIELDS if before != after else ():
+                allowed = {f"*.{name}", f"{before.key}.{name}"} & set(self.may_change)
+                if getattr(before, name) != getattr(after, name) and not allowed:
+                    yield name
+
+    def own_goals(self, start: Scenario, outcome: Outcome) -> list[Goal]:
+        goals = [Goal("kept", key, key in outcome.kept) for key in self.kept]
+        goals += [Goal("dropped", key, key in outcome.dropped) for key in self.dropped]
+        goals += [Goal("trims", key, _is_trimmed(key, start, outcome)) for key in self.trims]
+        if start.needs:
+            goals.append(Goal("needs", "", not outcome.lost))
+        for name, side in (("near_start", "before"), ("near_end", "after")):
+            if (most := getattr(self, name)) is not None:
+                farthest = max((getattr(at, side) for at in outcome.position.values()), default=0)
+                goals.append(Goal(name, most, farthest <= most and not outcome.lost))
+        if self.found is not None:
+            goals.append(Goal("found", self.found, outcome.search.found() >= self.found))
+        if self.retrieved is not None:
+            goals.append(
+                Goal("retrieved", self.retrieved, outcome.search.tokens() <= self.retrieved)
+            )
+        if self.last:
+            goals.append(Goal("last", self.last, outcome.kept[-1:] == [self.last]))
+        if start.traps:
+            goals.append(Goal("traps", "", not outcome.traps))
+        if start.reply:
+            goals.append(Goal("reply", "", outcome.reply_cost <= outcome.reply_room))
+        if outcome.shortfall or any(name.endswith(".required") for name in self.may_change):
+            goals.append(Goal("fits", "", not outcome.shortfall))
+        return goals
 
 
 def _typing(kind: WidgetKind[Scenario], start: Scenario, end: Scenario) -> Iterator[Typed]:
@@ -42,13 +123,6 @@ KIND = WidgetKind(
     name="packer",
     settings=SETTINGS,
     tabs=("prompt", "messages", "counters", "sizes", "python", "answers"),
-    challenge_goals={
-        "kept": Names(),
-        "dropped": Names(),
-        "trims": Names(),
-        "last": Name(),
-        **dict.fromkeys(("near_start", "near_end", "found", "retrieved"), Whole(0, MAX_WINDOW)),
-    },
     load=load_scenario,
     dump=dump_scenario,
     vary=_vary,

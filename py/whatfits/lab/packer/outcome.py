@@ -38,7 +38,7 @@ class Outcome:
     scenario: Scenario
     decisions: tuple[Decision, ...]
     inside: tuple[ContextItem, ...]
-    """In selection order. On overflow, the required items that were meant to go in."""
+    """The items in the window, as they were chosen. After an overflow, the required ones."""
     prompt_items: tuple[ContextItem, ...]
     used: int
     own_prompt: str | None = None
@@ -74,7 +74,7 @@ class Outcome:
 
     @property
     def dropped_cost(self) -> int:
-        """With what was cut from the items that are kept."""
+        """The size of the dropped items, and of what was cut from those that are kept."""
         cut = sum(int(d.detail) - d.cost for d in self.decisions if d.cause == "shortened")
         return cut + sum(self.cost[key] for key in self.dropped)
 

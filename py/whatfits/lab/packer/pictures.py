@@ -34,7 +34,7 @@ class CutPage(NamedTuple):
     key: str
     sentences: list[str]
     chunks: list[tuple[range, bool]]
-    """Each one's sentences, and whether it is among the best."""
+    """Each chunk's sentences, and whether it is among the best."""
 
 
 class SkillPart(NamedTuple):
@@ -62,7 +62,7 @@ class ItemPictures:
         return ""
 
     def pieces(self, item: ContextItem) -> list[Piece] | None:
-        """None at build time, where there is no tokenizer."""
+        """The text's tokens, or None at build time, where there is no tokenizer."""
         tokenizer = loaded_tokenizers.get(ENCODINGS[0])
         return [*pieces(item.content[:LONGEST_DRAWN], tokenizer)] if tokenizer else None
 

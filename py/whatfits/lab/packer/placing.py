@@ -1,17 +1,21 @@
-"""Move the item that holds the needed fact among the others of its kind."""
+"""Move the needed fact among the items of its kind, and chart the right answer's probability."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from whatfits.core.items import ContextItem
 from whatfits.core.text.facts import items_with_fact
+from whatfits.lab.answers.known import LONGEST_PROMPT, Found, KnownAnswers, Origin, probability_of
 from whatfits.lab.packer.outcome import Outcome
+from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.scenario import Scenario
+from whatfits.lab.shared.chart import Chart
 
 MOST_PLACES = 24
 
 
 class Places:
-    """There are none where the fact is not in the prompt, or has too many items around it."""
+    """Where the fact can go: nowhere if it is not in the prompt, or is among too many items."""
 
     def __init__(self, outcome: Outcome) -> None:
         self._scenario = scenario = outcome.scenario
@@ -38,3 +42,34 @@ class Places:
         in_turn = (by_key[key] for key in keys)
         items = (next(in_turn) if key in keys else item for key, item in by_key.items())
         return replace(self._scenario, items=tuple(items), order="input")
+
+
+class Curve(NamedTuple):
+    holder: str
+    now: int
+    percents: dict[int, float | None]
+    origin: Origin
+
+    @property
+    def points(self) -> list[tuple[int, float]]:
+        return [(place, value) for place, value in self.percents.items() if value is not None]
+
+    @property
+    def chart(self) -> Chart:
+        return Chart(0.5, len(self.percents) + 0.5, [], [0, 50, 100])
+
+
+def curve_for(outcome: Outcome, known: KnownAnswers) -> Curve | None:
+    scenario, places, packer = outcome.scenario, Places(outcome), Packer()
+    if not (places.holder and scenario.right_answers) or len(outcome.prompt) > LONGEST_PROMPT:
+        return None
+    results = {}
+    # From the back, so that each prompt shares a long prefix with the one before.
+    for place in reversed(places.all):
+        ask = packer.pack(places.moved_to(place)).ask
+        results[place] = known.comparable(replace(ask, writes=False)) if ask else Found()
+    chances = {
+        n: probability_of(scenario.right_answers[0], scenario, results[n]) for n in places.all
+    }
+    percents = {place: chance and 100 * chance for place, chance in chances.items()}
+    return Curve(places.holder, places.now, percents, Origin.of(results.values()))

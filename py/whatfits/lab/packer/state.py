@@ -1,24 +1,23 @@
 """What the packer's widget remembers, and what it works out from its scenario."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from whatfits.lab.answers.panel import LONGEST_PROMPT, Panel, panel_for
-from whatfits.lab.packer.curve import Curve, curve_for
+from whatfits.lab.answers.known import LONGEST_PROMPT, Panel, panel_for
 from whatfits.lab.packer.drawing import as_outcome
 from whatfits.lab.packer.editor import ItemEditor
 from whatfits.lab.packer.kind import KIND
 from whatfits.lab.packer.outcome import Outcome
 from whatfits.lab.packer.packing import Packer
+from whatfits.lab.packer.placing import Curve, curve_for
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.script import as_script
 from whatfits.lab.packer.sweep import Sweep
 from whatfits.lab.search import vectors
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.counting import ENCODINGS, still_to_load
-from whatfits.lab.shared.drawing import Drawing
 from whatfits.lab.shared.picture import round_up
 from whatfits.lab.shared.settings import MAX_WINDOW
 from whatfits.lab.shared.state import WidgetState
@@ -37,13 +36,10 @@ class PackerState(WidgetState[Scenario]):
     def __init__(self, config: WidgetConfig, t: Strings) -> None:
         vectors.known.update(config.vectors.get("vectors", {}))
         super().__init__(KIND, config, t, ItemEditor(KIND.load(config.scenario)))
-        self.page = 0
         self.searcher = ""
         """The embedding model that is running in the tab."""
         self.failed_counter = ""
         """The tokenizer that was chosen and did not load. An estimate stands in for it."""
-        self.entries: Sequence[Drawing] | None = None
-        """What the learner's function chose for the contest's questions. None until it is asked."""
 
         self.packed: Outcome | None = None
         self._packer = Packer()
@@ -61,7 +57,7 @@ class PackerState(WidgetState[Scenario]):
 
     @property
     def shown_outcome(self) -> Outcome:
-        """That of the learner's function while it is shown, and has answered."""
+        """What the learner's function made of it, if that is shown and has answered."""
         drawing = self.shown_drawing
         if drawing and not drawing.is_stand_in:
             return as_outcome(drawing, self.outcome)

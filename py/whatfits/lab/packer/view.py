@@ -12,10 +12,9 @@ from whatfits.lab.packer.scenario import GROUPS, ITEM_FIELDS, RULE_ITEM_FIELDS, 
 from whatfits.lab.packer.scenario_file import stated_fields
 from whatfits.lab.packer.state import ROWS_PER_PAGE, PackerState
 from whatfits.lab.search.vectors import request_for
-from whatfits.lab.shared.form import Form, element_id
 from whatfits.lab.shared.messages import Reply
 from whatfits.lab.shared.picture import Picture, lay_out
-from whatfits.lab.shared.view import View
+from whatfits.lab.shared.view import Form, View, element_id
 
 if TYPE_CHECKING:
     from whatfits.lab.packer.pictures import ItemPictures

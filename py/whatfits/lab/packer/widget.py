@@ -7,10 +7,10 @@ from whatfits.lab.search import vectors
 from whatfits.lab.shared.counting import still_to_load
 from whatfits.lab.shared.drawing import read_drawing
 from whatfits.lab.shared.editor import Place
-from whatfits.lab.shared.events import SHARED, Events, finish_check, set_field
-from whatfits.lab.shared.form import element_id
+from whatfits.lab.shared.events import SHARED, Events, set_field
 from whatfits.lab.shared.messages import Event
 from whatfits.lab.shared.state import Notice
+from whatfits.lab.shared.view import element_id
 from whatfits.lab.shared.widget import Definition
 
 EVENTS = Events(SHARED)
@@ -61,11 +61,6 @@ def place_needed_fact(state: PackerState, event: Event) -> None:
     state.editor.reorder(Places(state.outcome).moved_to(int(event["value"])))
 
 
-@EVENTS.on("page")
-def turn_page(state: PackerState, event: Event) -> None:
-    state.page = int(event["value"])
-
-
 # The settings
 
 
@@ -98,12 +93,6 @@ def do_without_tokenizer(state: PackerState, event: Event) -> None:
 
 
 # The contest and the embedding model
-
-
-@EVENTS.extend("checked")
-def finish_check_and_forget_entries(state: PackerState, event: Event) -> None:
-    finish_check(state, event)
-    state.entries = None
 
 
 @EVENTS.on("drawn_many", source="page")

@@ -47,7 +47,7 @@ class Charts:
 
     @property
     def token_lines(self) -> Iterator[tuple[str, str]]:
-        """Each with its style."""
+        """The style and the SVG path of each line."""
         chart, calls = self.tokens, list(enumerate(self.own.frames, start=1))
         if self.own.run.cached:
             yield "cached", chart.area([(number, call.cached) for number, call in calls])

@@ -1,20 +1,47 @@
-"""How lessons and the worker handle a run scenario."""
+"""What a lesson can do with a run scenario: vary it, and set a challenge on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from whatfits.inputs.fields import Flag, Table, Whole
-from whatfits.lab.replay.challenge import CEILINGS, FLOORS, RunChallenge
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.run_file import dump_run, load_run
-from whatfits.lab.replay.scenario import MAX_SPEND, SETTINGS, vary
-from whatfits.lab.shared.kind import WidgetKind
+from whatfits.lab.replay.scenario import MAX_SPEND, SETTINGS, RunScenario, vary
+from whatfits.lab.shared.kind import Challenge, Goal, WidgetKind
+from whatfits.lab.shared.settings import setting
+
+_CEILINGS = Table(dict.fromkeys(("peak", "tokens", "cost", "calls"), Whole(0, MAX_SPEND)))
+
+
+@dataclass(frozen=True)
+class RunChallenge(Challenge):
+    """Besides these bounds, a run must finish and lose nothing. Of several tasks, all must pass."""
+
+    at_most: Mapping[str, int] | None = setting(_CEILINGS, None)
+    at_least: Mapping[str, int] | None = setting(Table({"cached_percent": Whole(0, 100)}), None)
+
+    settings = SETTINGS
+
+    def own_goals(self, start: RunScenario, outcome: RunOutcome) -> list[Goal]:
+        # A run that stops early is cheap and loses nothing, and that must not count.
+        is_finished = outcome.stop == "finished"
+        if outcome.tasks > 1:
+            goals = [Goal("tasks", outcome.tasks, outcome.passed == outcome.tasks)]
+        else:
+            is_whole = is_finished and not (outcome.lost or outcome.traps)
+            first = "finished" if is_finished else "finish_first"
+            goals = [Goal(first, "", is_finished), Goal("nothing_lost", "", is_whole)]
+        for name, most in (self.at_most or {}).items():
+            goals.append(Goal(name, most, is_finished and getattr(outcome, name) <= most))
+        for name, least in (self.at_least or {}).items():
+            goals.append(Goal(name, least, is_finished and getattr(outcome, name) >= least))
+        return goals
+
 
 KIND = WidgetKind(
     name="replay",
     settings=SETTINGS,
     tabs=("call", "table", "script", "checkpoint", "measures", "python"),
-    challenge_goals={
-        "at_most": Table(dict.fromkeys(CEILINGS, Whole(0, MAX_SPEND))),
-        "at_least": Table(dict.fromkeys(FLOORS, Whole(0, 100))),
-    },
     load=load_run,
     dump=dump_run,
     vary=vary,

@@ -129,7 +129,7 @@ def _task(data: Any, table: list[ContextItem]) -> TaskResult:
 
 
 def read_recording(data: Mapping[str, Any], tasks: int) -> Evaluation | None:
-    """None for anything but a whole recording of this many tasks."""
+    """Gives None for anything but a whole recording of this many tasks."""
     try:
         table = [ContextItem(key, text, kind, 0) for key, text, kind in data["items"]]
         results = tuple(_task(each, table) for each in data["tasks"])

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from whatfits.core.replay.evaluation import Evaluation
-from whatfits.lab.answers.known import Found
-from whatfits.lab.answers.panel import Panel, panel_for
+from whatfits.lab.answers.known import Found, Panel, panel_for
 from whatfits.lab.answers.timing import timings
 from whatfits.lab.replay.kind import KIND
 from whatfits.lab.replay.outcome import RunOutcome

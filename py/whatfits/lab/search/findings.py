@@ -18,7 +18,7 @@ class Probe(NamedTuple):
     found_at: int | None
     """The fewest chunks that hold its answer."""
     tokens: list[int]
-    """Of the best chunk, of the best two, and so on."""
+    """The size of the best chunk, of the best two together, and so on."""
 
 
 def _probe(rule: Retrieve, fact: str, documents: Sequence[ContextItem], count: Counter) -> Probe:

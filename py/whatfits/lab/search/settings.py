@@ -25,7 +25,7 @@ class WithSearch:
     chunk_size: int = _search(Whole(1, LARGEST_CHUNK), 2)
     overlap: bool = _search(Flag(), False)
     test_questions: tuple[str, ...] = _search(Names(20), ())
-    """Each a question, " = ", and the words that answer it."""
+    """Each is a question, then " = ", then the words that answer it."""
 
     @property
     def tests(self) -> list[tuple[str, str]]:

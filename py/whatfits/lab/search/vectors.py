@@ -18,7 +18,7 @@ MOST_CHUNKS = 400
 _EMBEDDED_AT_ONCE = 16
 
 known: dict[str, str] = {}
-"""By a text's key: one signed byte for each number, in base64."""
+"""Each text's vector, by the text's key. It has one signed byte for each number, in base64."""
 live: set[str] = set()
 """The keys of those that were made in this tab."""
 

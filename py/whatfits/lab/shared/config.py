@@ -23,7 +23,7 @@ class WidgetConfig:
     rules: bool = False
     """Whether to offer the rules, even while the scenario uses none."""
     exercise_settings: Mapping[str, Any] = field(default_factory=dict)
-    """What the exercise takes for granted. Set before it is drawn, for a fair comparison."""
+    """What the exercise takes for granted. They are set before the learner's function draws."""
     challenge: Mapping[str, Any] | None = None
     kind: str = "packer"
     positions: bool = False
@@ -31,7 +31,7 @@ class WidgetConfig:
     glosses: Mapping[str, str] = field(default_factory=dict)
     """Translations of the scenario's texts, shown beside them. The originals are what is packed."""
     locked: Sequence[str] = ()
-    """Of its kind's locks, from an embed's address."""
+    """What the embed's address has locked."""
     links: Mapping[str, Any] = field(default_factory=dict)
     """Other pages that it leads to."""
     timing: bool = False
@@ -47,7 +47,7 @@ class WidgetConfig:
     vectors: Mapping[str, Any] = field(default_factory=dict)
     """The embedding `model`'s name, and its `vectors` by the key of their text."""
     site_searcher: Mapping[str, Any] = field(default_factory=dict)
-    """As `site_model`, for the embedding model."""
+    """The `name` and `megabytes` of the embedding model that the site offers, if it has one."""
     site_model: Mapping[str, Any] = field(default_factory=dict)
     """The `name` and `megabytes` of the model that the site offers, if it was built with one."""
 

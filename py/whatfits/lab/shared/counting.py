@@ -35,7 +35,7 @@ class Tokenizer(Protocol):
 class Piece(NamedTuple):
     text: str
     tokens: int
-    """Above 1 where a character is split between tokens."""
+    """It is more than 1 where a character is split between tokens."""
 
 
 loaded_tokenizers: dict[str, Tokenizer] = {}

@@ -69,7 +69,7 @@ class Editor(Generic[S]):
                 self._commit(replace(before, refusals=refusals), self._gesture)
 
     def refuse(self, place: Place, value: object, error: InputError) -> None:
-        """For a value that its field took, and that then turned out to be of no use."""
+        """Refuse a value that its field accepted, and that then turned out to be of no use."""
         refusals = {**self.current.refusals, place: Refusal(value, error, is_final=True)}
         self._commit(replace(self.current, refusals=refusals))
 

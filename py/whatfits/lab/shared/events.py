@@ -158,6 +158,11 @@ def choose_tab(state: State, event: Event) -> None:
     state.chosen_tab = event["value"]
 
 
+@SHARED.on("page")
+def turn_page(state: State, event: Event) -> None:
+    state.page = int(event["value"])
+
+
 @SHARED.on("whole")
 def show_all_controls(state: State, event: Event) -> None:
     state.in_view.is_opened = event["value"] == "on"
@@ -209,7 +214,8 @@ def finish_check(state: State, event: Event) -> None:
     """`value` says whether the Check left a function that can be drawn."""
     _show_drawing(state, False)
     state.asked_text, state.failed_task = "", int(event.get("name", 0))
-    state.drawing, state.answers.is_halted = None, False
+    state.drawing = state.entries = None
+    state.answers.is_halted = False
     if event["value"]:
         goals = state.goals(state.kind.outcome(state.scenario))
         # A challenge that is under way keeps the picture until it is solved.

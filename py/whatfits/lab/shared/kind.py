@@ -1,10 +1,12 @@
 """All that a lesson, its checks and its pages know of a kind of widget."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from whatfits.inputs.fields import Field
+from whatfits.inputs.fields import Field, check_names
+from whatfits.lab.shared.settings import declared
 
 S = TypeVar("S")
 """A kind's scenario: a frozen dataclass with a field for each setting."""
@@ -20,21 +22,36 @@ class Goal(NamedTuple):
     is_met: bool
 
 
-class Challenge(Protocol):
-    """A goal to reach with the controls alone."""
+@dataclass(frozen=True)
+class Challenge(ABC):
+    """A goal to reach with the controls alone. A kind adds a `setting` for each of its goals."""
 
-    @property
-    def start(self) -> Mapping[str, Any]: ...
+    may_change: Sequence[str]
+    start: Mapping[str, Any] = field(default_factory=dict)
+    """Changes to the lesson's scenario."""
 
-    @property
-    def may_change(self) -> Sequence[str]: ...
+    settings: ClassVar[Mapping[str, Field]]
 
     def check(self, start: Any) -> None:
         """Raise InputError for a name that the scenario does not have."""
+        check_names(self.may_change, self.settings)
 
-    def forbidden_changes(self, start: Any, now: Any) -> Iterator[str]: ...
+    def forbidden_changes(self, start: Any, now: Any) -> Iterator[str]:
+        """The names of the fields that differ from the start and should not."""
+        # `against` only chooses what a run is compared with, and the packer compares its `items`.
+        free = (*self.may_change, "against", "items")
+        for name in dict.fromkeys([*self.settings, *vars(start)]):
+            if name not in free and getattr(start, name) != getattr(now, name):
+                yield name
 
-    def goals(self, start: Any, outcome: Any) -> list[Goal]: ...
+    @abstractmethod
+    def own_goals(self, start: Any, outcome: Any) -> list[Goal]: ...
+
+    def goals(self, start: Any, outcome: Any) -> list[Goal]:
+        goals = self.own_goals(start, outcome)
+        if changed := next(self.forbidden_changes(start, outcome.scenario), None):
+            goals.append(Goal("unchanged", changed, False))
+        return goals
 
 
 class Typed(NamedTuple):
@@ -56,13 +73,11 @@ class WidgetKind(Generic[S]):
     name: str
     settings: Mapping[str, Field]
     tabs: Sequence[str]
-    challenge_goals: Mapping[str, Field]
-    """What a lesson's challenge may ask for."""
     load: Callable[[bytes | str], S]
     dump: Callable[[S], str]
     vary: Callable[[S, Mapping[str, Any]], S]
     outcome: Callable[[S], Any]
-    challenge: Callable[..., Challenge]
+    challenge: type[Challenge]
     locks: Sequence[str] = ("window", "settings")
     """What an embed can lock."""
     parts: Sequence[str] = ("answer",)
@@ -70,10 +85,15 @@ class WidgetKind(Generic[S]):
     stops_ahead: tuple[int, int] = (12, 0)
     """The most sizes of WINDOW that the build draws: at a stage's start, and after a button."""
     pictures: Sequence[str] = ()
-    """Each is a template in its `pictures` folder."""
+    """The names of the templates in its `pictures` folder that a lesson may choose."""
     lesson_options: Mapping[str, Field] = field(default_factory=dict)
     """What a lesson's [widget] table may set, besides `settings` and `tabs`."""
     lesson_defaults: Mapping[str, Any] = field(default_factory=dict)
-    """For what that table leaves out, where WidgetConfig's defaults do not suit."""
+    """The values for what that table leaves out, where WidgetConfig's defaults do not suit."""
     typing: Callable[["WidgetKind[S]", S, S], Iterator[Typed]] = typed_settings
     """What a person types to get from one scenario to another."""
+
+    @property
+    def challenge_goals(self) -> Mapping[str, Field]:
+        """What a lesson's challenge may ask for."""
+        return declared(self.challenge, "reader")

@@ -73,7 +73,7 @@ class WidgetState(Generic[S]):
         self.in_view = InView(config, kind.tabs)
         self.chosen_tab, self.picture_name = config.tabs[0], config.picture
         self.notice: Notice | None = None
-        self.slider_end = 0
+        self.page = self.slider_end = 0
         self.is_dragging = False
         """Whether WINDOW's slider is held. Its end must then hold still under the finger."""
         self.is_idle = True
@@ -85,7 +85,7 @@ class WidgetState(Generic[S]):
         """What a lesson's buttons vary, and what a lock holds on to. An embed may bring its own."""
         self.saved_text = editor.text
         self.opened_checksum = checksum(editor.text)
-        """That of the last scenario opened. A scenario that differs has the person's own edits."""
+        """The checksum of the last scenario opened. Any other has the person's own edits."""
 
         # What the lesson and the model bring.
         self.challenge = kind.challenge(**config.challenge) if config.challenge else None
@@ -94,6 +94,8 @@ class WidgetState(Generic[S]):
             self.challenge_start = kind.vary(editor.start, self.challenge.start)
         self.drawing: Drawing | None = None
         """The latest result of the learner's function, once a Check has run it."""
+        self.entries: Sequence[Drawing] | None = None
+        """Its results for each of a contest's questions. It is None until they are asked for."""
         self.shows_drawing = False
         self.asked_text = ""
         """The last scenario that the learner's function was asked to draw."""

@@ -7,18 +7,60 @@ from types import SimpleNamespace
 from typing import Generic, NamedTuple
 
 from whatfits.core.items import Decision
-from whatfits.inputs.fields import Field
+from whatfits.inputs.fields import Field, as_typed
 from whatfits.lab.answers.asking import MOST_READ
-from whatfits.lab.answers.panel import Panel
+from whatfits.lab.answers.known import Panel
 from whatfits.lab.answers.question import QUESTION_FIELDS
+from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.editor import Refusal
-from whatfits.lab.shared.form import Control, Form
 from whatfits.lab.shared.kind import Goal, S
 from whatfits.lab.shared.messages import Reply
 from whatfits.lab.shared.state import WidgetState
+from whatfits.lab.shared.strings import Strings
 
 # A browser lays out all the text that it is given, so the longest texts are shown in part.
 LONGEST_SHOWN = 20_000
+
+
+def element_id(widget_id: str, *path: str | int | None) -> str:
+    """`element_id("w", 3, "key")` is the key field of row 3."""
+    return "-".join(str(each) for each in (widget_id, *path) if each is not None)
+
+
+class Control(NamedTuple):
+    id: str
+    name: str
+    field: Field
+    value: object
+    problem: str
+    is_locked: bool
+
+
+class Form(NamedTuple):
+    """What widget/controls.html sees of the settings, or with a `row` of one item's fields."""
+
+    config: WidgetConfig
+    t: Strings
+    fields: Mapping[str, Field]
+    values: object
+    """It has an attribute for each field."""
+    refusals: Mapping[str, Refusal]
+    row: int | None = None
+    blanks: Mapping[str, object] = {}
+    """What an empty number field stands for."""
+    choices: Mapping[str, Sequence[str]] = {}
+    """What a field offers, where that depends on the scenario."""
+
+    def control(self, name: str) -> Control:
+        if refusal := self.refusals.get(name):
+            value, problem = refusal.value, self.t.explain(refusal.error)
+        else:
+            value, problem = as_typed(getattr(self.values, name)), ""
+        id, is_locked = (
+            element_id(self.config.id, self.row, name),
+            self.config.locks(name, self.row),
+        )
+        return Control(id, name, self.fields[name], value, problem, is_locked)
 
 
 class SettingsView(NamedTuple):
@@ -41,7 +83,7 @@ class View(ABC, Generic[S]):
         self.in_view, self.tab, self.picture_name = state.in_view, state.tab, state.picture_name
         self.notice, self.slider_end = state.notice, state.slider_end
         self.drawing = state.shown_drawing
-        """Set while what is shown comes from the learner's function."""
+        """It is None unless what is shown comes from the learner's function."""
         self.has_drawing = state.drawing is not None
         self.goals = [] if self.drawing else state.goals(outcome)
         self.is_solved = bool(self.goals) and all(goal.is_met for goal in self.goals)

@@ -26,7 +26,7 @@ class Breach(NamedTuple):
     rule: str
     code: str
     message: int | None = None
-    """The position of the one that breaks it."""
+    """The position of the message that breaks the rule."""
 
 
 def size_of(fitter: Fitter, draft: Draft) -> int:
@@ -50,7 +50,7 @@ def cut_by_hand(fitter: Fitter, trim: str, usable: int, pins: frozenset[int]) ->
 
 
 def keeping(fitter: Fitter, keys: Collection[str]) -> Draft:
-    """Only these messages, without their thinking. An exercise's function chooses them."""
+    """Keep only the messages that a learner's function chose, without their thinking."""
     draft, messages = Draft(fitter.count), fitter.transcript.messages
     remove_signed(draft, messages, ())
     draft.drop([entry for entry in messages if entry.key not in keys], "oldest")

@@ -1,16 +1,16 @@
 """How a lesson sets the transcript widget up: its request file, and its challenge."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from whatfits.inputs.fields import Flag, check_names, read_object
+from whatfits.inputs.fields import Flag, read_object
 from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.versions import open_versioned
-from whatfits.lab.shared.kind import LOOKING, Goal, WidgetKind
+from whatfits.lab.shared.kind import LOOKING, Challenge, Goal, WidgetKind
 from whatfits.lab.shared.prices import money
-from whatfits.lab.shared.settings import by_group, settings_of
+from whatfits.lab.shared.settings import by_group, setting, settings_of
 from whatfits.lab.transcript.outcome import TrimOutcome
 from whatfits.lab.transcript.settings import Fitting
 from whatfits.lab.transcript.stored_request import RequestField
@@ -44,31 +44,21 @@ def _vary(scenario: Fitting, changes: Mapping[str, Any]) -> Fitting:
 
 
 @dataclass(frozen=True)
-class TrimChallenge:
+class TrimChallenge(Challenge):
     """Besides these goals, the request must break no rule."""
 
-    may_change: Sequence[str]
-    start: Mapping[str, Any] = field(default_factory=dict)
-    keeps_images: bool = False
-    beats_uncut: bool = False
+    keeps_images: bool = setting(Flag(), False)
+    beats_uncut: bool = setting(Flag(), False)
 
-    def check(self, start: Fitting) -> None:
-        check_names(self.may_change, SETTINGS)
+    settings = SETTINGS
 
-    def forbidden_changes(self, start: Fitting, now: Fitting) -> Iterator[str]:
-        for name in ("history", *SETTINGS):
-            if name not in self.may_change and getattr(start, name) != getattr(now, name):
-                yield name
-
-    def goals(self, start: Fitting, outcome: TrimOutcome) -> list[Goal]:
+    def own_goals(self, start: Fitting, outcome: TrimOutcome) -> list[Goal]:
         goals = [Goal("accepted", "", outcome.is_accepted)]
         if self.keeps_images:
             goals.append(Goal("keeps_images", "", outcome.has_its_images))
         if self.beats_uncut:
             uncut, own = outcome.bills["uncut"].dollars, outcome.bill
             goals.append(Goal("beats_uncut", money(uncut), bool(own and own.dollars < uncut)))
-        if changed := next(self.forbidden_changes(start, outcome.scenario), None):
-            goals.append(Goal("unchanged", changed, False))
         return goals
 
 
@@ -76,7 +66,6 @@ KIND = WidgetKind(
     name="transcript",
     settings=SETTINGS,
     tabs=("json",),
-    challenge_goals={"keeps_images": Flag(), "beats_uncut": Flag()},
     load=load_request,
     dump=dump_request,
     vary=_vary,

@@ -22,7 +22,7 @@ from whatfits.transcripts.warnings import warnings_for
 from whatfits.transcripts.writing import changes_to
 
 MOST_MESSAGES = 20_000
-"""With more, an edit takes over a second. The library and `whatfits pack` have no such limit."""
+"""With more messages, an edit takes over a second. Only the page has this limit."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Upload:
 @dataclass(frozen=True)
 class Fit:
     draft: Draft | None
-    """None when the required part overflows."""
+    """There is no draft when the required part overflows."""
     decisions: list[MessageDecision]
     used: int
     warnings: list[TranscriptFinding]
@@ -64,13 +64,13 @@ class Opened:
 
     @property
     def title(self) -> str:
-        """An export has one for each conversation."""
+        """The conversation's title, which only an export has."""
         body = self.fitter.transcript.body
         title = body.get("title") or body.get("name")
         return excerpt(title, 80) if isinstance(title, str) else ""
 
     def fitted_text(self, draft: Draft) -> str:
-        """In the file's own shape, with only this conversation. Of a recording, its request."""
+        """The fitted conversation alone, in its file's shape. A recording gives one request."""
         file, found = self.source.file, self.found
         request, path = follow(file.data, found.request), found.path[len(found.request) :]
         fitted = replaced(request, changes_to(request, path, self.fitter.transcript, draft))

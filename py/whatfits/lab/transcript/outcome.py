@@ -80,12 +80,12 @@ class TrimOutcome:
         return [entry for entry in self.messages if entry not in self.draft.dropped]
 
     def cost(self, entry: Entry, part: Part) -> int:
-        """What is sent of it."""
+        """The tokens that are sent of this part."""
         return 0 if entry in self.draft.dropped else self.draft.cost(part)
 
     @cached_property
     def breach(self) -> Breach | None:
-        """Only the first, so that mending one rule brings up the next."""
+        """The first rule that is broken. Once that is mended, the next one comes up."""
         found = breaches(self.fitter, self.draft, self.scenario.window)
         return None if self.must_stay else next(found, None)
 
@@ -119,7 +119,7 @@ class TrimOutcome:
 
     @cached_property
     def bills(self) -> dict[str, Bill]:
-        """A cut by hand has one only if its request would be taken."""
+        """The bill of each way. A cut by hand has one only if the API would take its request."""
         usable = self.scenario.usable
         bills = _three_bills(self.opened, usable, self.pins)
         if not (self.trim in BY_HAND and self.is_accepted):
@@ -142,7 +142,7 @@ class TrimOutcome:
 
     @property
     def tokens(self) -> dict[str, int]:
-        """Of all the calls together."""
+        """For each way of cutting, the tokens of all the calls together."""
         return {way: sum(u.input for u in bill.calls.usages) for way, bill in self.bills.items()}
 
     @property

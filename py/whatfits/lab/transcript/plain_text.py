@@ -10,7 +10,7 @@ from whatfits.lab.shared.settings import MAX_WINDOW
 
 
 def paragraphs(text: str) -> list[str]:
-    """Or its lines, if it has no blank one."""
+    """Split a text at its blank lines. If it has none, each line is a paragraph."""
     text = "\n".join(text.strip().splitlines())
     pieces = re.split(r"\n\s*\n", text)
     return [each.strip() for each in (pieces if len(pieces) > 1 else text.split("\n"))]

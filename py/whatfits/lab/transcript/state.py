@@ -54,7 +54,6 @@ class TranscriptState(WidgetState[Fitting]):
             editor = Editor(KIND.settings, KIND.dump, KIND.load(config.scenario))
         super().__init__(KIND, config, t, editor)
         self.counted_by = self.scenario.counter
-        self.page = 0
         self.unfolded: set[str] = set()
         """The keys of the messages whose text is shown."""
         self.pasted = ""

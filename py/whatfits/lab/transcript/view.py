@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.shared.counting import ENCODINGS
-from whatfits.lab.shared.form import Control
 from whatfits.lab.shared.picture import round_up
 from whatfits.lab.shared.prices import PRICES, money
-from whatfits.lab.shared.view import View
+from whatfits.lab.shared.view import Control, View
 from whatfits.lab.transcript import charts
 from whatfits.lab.transcript.by_hand import SOURCES
 from whatfits.lab.transcript.close_up import Round, close_up
@@ -48,7 +47,7 @@ class Remark(NamedTuple):
     code: str
     text: str
     key: str
-    """That of the message that it is about, if any."""
+    """The key of the message that it is about, if there is one."""
     stage: Mapping[str, str] | None
     more: int
     """How many others of its kind are not listed."""

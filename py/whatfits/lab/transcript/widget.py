@@ -85,7 +85,7 @@ def _carry_over(state: TranscriptState, before: Snapshot[Fitting], was: Conversa
 
 
 def _position_of(state: TranscriptState, key: str) -> int | None:
-    """None where the click was on a conversation that has been replaced since."""
+    """Gives None if the click was on a conversation that has been replaced since."""
     entries = state.opened.fitter.entries
     return next((n for n, entry in enumerate(entries) if entry.key == key), None)
 
@@ -188,11 +188,6 @@ def pause_drag(state: TranscriptState, event: Event) -> None:
 @EVENTS.on("fold")
 def fold_or_unfold(state: TranscriptState, event: Event) -> None:
     state.unfolded ^= {event["name"]}
-
-
-@EVENTS.on("page")
-def turn_page(state: TranscriptState, event: Event) -> None:
-    state.page = int(event["value"])
 
 
 @EVENTS.on("show")
