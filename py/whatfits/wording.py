@@ -75,6 +75,7 @@ MESSAGE_REASONS: Mapping[str, Words] = {
     ),
     "pinned": Words("pinned", "you pinned it"),
     "latest_round": Words("the latest round stays", "the latest round"),
+    "kept_tool": Words("holds a result of a tool in keep_tools", "its tool’s results are kept"),
     "partner": Words("stays with message {detail}", "stays with #{detail}"),
     "fits": Words("fits"),
     "not_sent": Words("not sent to the model, so it costs nothing", "not part of the request"),
@@ -86,7 +87,8 @@ MESSAGE_REASONS: Mapping[str, Words] = {
         "keeps its ids and numbers",
     ),
     "image": Words(
-        "a mark replaces an image, so {before} became {cost}", "a mark replaces an image"
+        "a mark replaces an image or a file, so {before} became {cost}",
+        "a mark replaces an image or a file",
     ),
     "thinking": Words(
         "loses its signed thinking, which a vendor refuses after an earlier edit",
@@ -105,6 +107,13 @@ MESSAGE_REASONS: Mapping[str, Words] = {
     "oldest": Words("dropped with the oldest rounds", "among the oldest"),
     "oversized": Words(
         "dropped, because its round is too big and cannot shrink", "too big, and cannot shrink"
+    ),
+    "user_cut": Words(
+        "the user's words do not all fit, so cut from {before} to {cost}",
+        "the user’s words do not all fit",
+    ),
+    "user_dropped": Words(
+        "dropped, because the user's words do not all fit", "the user’s words do not all fit"
     ),
     "no_room": Words("the required messages leave no room", "required messages leave no room"),
 }
@@ -154,20 +163,22 @@ FINDINGS: Mapping[str, FindingWords] = {
         "refuse that.",
     ),
     "uncounted": FindingWords(
-        "message {index} holds encrypted, attached or linked data, whose cost cannot be seen",
-        "Data that is not counted",
-        "#{index} holds encrypted, attached or linked data. The vendor charges for it, but its "
-        "cost cannot be seen from here.",
+        "message {index} holds encrypted, attached or linked data, whose cost is only estimated",
+        "Data whose size is hidden",
+        "#{index} holds encrypted, attached or linked data. The vendor charges for it, and its "
+        "cost can only be estimated from here.",
     ),
     "stored_context": FindingWords(
         "“{name}” brings in text that the vendor holds, whose cost cannot be seen",
         "Text that the vendor holds",
         "“{name}” brings in text that is not in this request, so its cost cannot be seen.",
     ),
-    "tool_prompt": FindingWords(
-        "the model may add some hundreds of tokens for its tools, which are not counted",
-        "A prompt for the tools",
-        "The model may add some hundreds of tokens for its tools. They are not counted here.",
+    "user_words_lost": FindingWords(
+        "the user's own words do not all fit, even with everything else at its least, so message "
+        "{index} is cut or dropped",
+        "Some of the user’s words are lost",
+        "The user’s messages do not all fit, even with everything else at its least, so #{index} "
+        "is cut or dropped. Make WINDOW larger to keep it.",
     ),
     "unknown_text": FindingWords(
         "message {index} has text under “{name}”, a field that this format does not have. It is "

@@ -14,7 +14,7 @@ from statistics import median
 
 from langchain_core.messages import convert_to_openai_messages, trim_messages
 from langchain_core.messages.utils import count_tokens_approximately
-from tests.benchmarks import coding_runs, surviving_ids
+from tests.benchmarks import coding_runs, hook_loops, surviving_ids
 from tests.benchmarks.report import report
 from tests.support import exact_counter
 from tests.transcripts.vendors import chat_faults, faults, messages_of
@@ -28,7 +28,7 @@ from whatfits import (
     fit_transcript,
     load_transcript,
 )
-from whatfits.transcripts.fitting.gists import forget_gists
+from whatfits.transcripts.fitting.key_facts import forget_facts
 
 SAMPLES = Path(__file__).parents[2] / "site" / "presets" / "transcripts"
 LEAST_SURVIVING = {0.5: 97, 0.35: 85, 0.25: None}
@@ -131,7 +131,7 @@ def race(*jobs, rounds=15):
     """The median processor seconds of each job, run in turn."""
 
     def seconds(job):
-        forget_gists()  # Each run starts as a new process would.
+        forget_facts()  # Each run starts as a new process would.
         start = time.process_time()
         job()
         return time.process_time() - start
@@ -150,6 +150,19 @@ def speed(name, conversations, trimmers):
             each = [1000 * seconds / len(conversations) for seconds in (mine, min(theirs))]
             detail = "{:.2f} ms against {:.2f} ms".format(*each)
             report(f"Time / LangChain's at {share:.0%}: {name}", mine / min(theirs), 1, detail)
+
+
+def hooks(calls=60):
+    """A loop's calls through each hook, with source files as results. No model is called."""
+    files = sorted(Path(json.__file__).parents[1].glob("*.py"))
+    texts = (text[3000:6000] for each in files if len(text := each.read_text("utf-8")) > 8000)
+    rounds = [("tools", [(f"c{n}", {"n": n}, text)]) for n, text in enumerate(texts)][:calls]
+    script = [("user", "Audit this code."), *rounds]
+    jobs = hook_loops.jobs(script, LOOP_WINDOW)
+    *mine, theirs = race(*jobs.values(), rounds=5)
+    for name, seconds in zip(jobs, mine, strict=False):
+        detail = f"{1000 * seconds / calls:.1f} ms a call against {1000 * theirs / calls:.1f} ms"
+        report(f"Time / ContextEditingMiddleware's: {name}", seconds / theirs, 1, detail)
 
 
 def growth():
@@ -225,6 +238,7 @@ def run(folder=SAMPLES):
         bills(runs)
         speed("whole coding runs", runs, rivals)
         speed("each call of a coding run", [runs[0][:n] for n in range(4, len(runs[0]), 2)], rivals)
+    hooks()
     growth()
     estimate_error(transcripts)
 

@@ -1,4 +1,5 @@
 import base64
+import json
 import struct
 from datetime import date
 
@@ -28,6 +29,11 @@ def png(width, height):
     return b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", width, height)
 
 
+def image_block(width, height):
+    data = base64.b64encode(png(width, height)).decode()
+    return {"type": "image", "source": {"type": "base64", "data": data}}
+
+
 def fitter(data):
     return Fitter(read_conversation(find_conversations(data)[0]), count_by_script)
 
@@ -50,13 +56,12 @@ def test_anthropics_own_tool_prompt_is_allowed_for():
     assert size(data | {"tools": [{"name": "a", "input_schema": {}}]}) - size(data) > 350
 
 
-def test_bedrocks_tools_are_counted_with_the_models_prompt_or_a_warning():
+@pytest.mark.parametrize(("model", "prompt"), [({}, 450), ({"modelId": "nova-pro"}, 350)])
+def test_bedrocks_tools_are_counted_with_a_prompt_even_if_no_model_is_named(model, prompt):
     tool = {"toolSpec": {"name": "find", "description": FILLER, "inputSchema": {"json": SCHEMA}}}
     data = bedrock(shop(1)) | {"toolConfig": {"tools": [tool]}}
-    unnamed, named = (fit_transcript(data | more, 9999) for more in ({}, {"modelId": "nova-pro"}))
-    assert unnamed.used_tokens - size(bedrock(shop(1))) > count_by_script(FILLER)
-    assert named.used_tokens - unnamed.used_tokens == 350 and not named.warnings
-    assert [each.code for each in unnamed.warnings] == ["tool_prompt"]
+    added = size(data | model, len) - size(bedrock(shop(1)), len)
+    assert added == 3 + len(json.dumps(tool, separators=(",", ":"))) + prompt
 
 
 def test_openais_models_read_a_tool_as_a_signature_with_all_its_words():
@@ -107,7 +112,7 @@ def test_a_blob_is_not_counted_as_text_and_the_gap_is_admitted(block):
 def test_an_images_size_is_read_from_its_header(header, tokens):
     data = base64.b64encode(header + bytes(200_000)).decode()
     block = {"type": "image", "source": {"type": "base64", "data": data}}
-    assert size(user(block)) - size(user()) == tokens
+    assert size(user(block), len) - size(user(), len) == tokens
 
 
 @pytest.mark.parametrize(
@@ -131,7 +136,7 @@ def test_an_image_costs_by_its_models_formula(model, pixels, detail, tokens):
         {"type": "image_url", "image_url": {"url": url, "detail": detail}},
         {"type": "input_image", "image_url": url, "detail": detail},
     ):
-        assert size({"model": model, "messages": user(block)}) - size(user()) == tokens
+        assert size({"model": model, "messages": user(block)}, len) - size(user(), len) == tokens
 
 
 @pytest.mark.parametrize(
@@ -153,6 +158,24 @@ def test_an_image_costs_by_its_models_formula(model, pixels, detail, tokens):
 )
 def test_what_is_only_linked_to_is_warned_of(data, code):
     assert [each.code for each in fit_transcript(data, 10**9).warnings] == [code]
+
+
+@pytest.mark.parametrize(
+    ("file", "least", "most"),
+    [
+        ((FILLER * 100).encode(), 1500, 2200),
+        (b"%PDF-1.4" + b"<< /Type /Page >>\n" * 30 + b"<< /Type /Pages >>", 75_000, 75_100),
+    ],
+    ids=["text", "pdf"],
+)
+def test_an_attached_file_is_estimated_from_its_data(file, least, most):
+    source = {"type": "base64", "data": base64.b64encode(file).decode()}
+    assert least < size(user({"type": "document", "source": source})) < most
+
+
+def test_data_with_dates_for_keys_and_base64_in_a_result_are_counted():
+    result = {date(2026, 3, 1): FILLER * 50, "scan": BLOB}
+    assert size(chat([("tools", [("a", {}, result)])])) > count_by_script(FILLER * 50 + BLOB)
 
 
 def test_a_deferred_tool_costs_nothing_until_a_result_loads_it():

@@ -64,7 +64,10 @@ def test_the_result_is_within_budget_valid_and_accounted_for(write, turns, share
     assert data == before
     recounted = fit_transcript(fitted.data, PLENTY, counter=counter)
     assert recounted.used_tokens == fitted.used_tokens <= window
-    assert fitted.warnings == ()
+    lost = [each.key for each in fitted.decisions if each.cause in ("user_cut", "user_dropped")]
+    assert [(w.code, str(w.values["index"])) for w in fitted.warnings] == [
+        ("user_words_lost", key) for key in lost
+    ]
     assert faults(FORMATS[write], fitted.data, data) == []
     assert "The first task." in json.dumps(fitted.data)
 
@@ -167,7 +170,7 @@ def test_a_type_alone_does_not_decide_the_format(message, format):
 
 
 def test_a_list_of_other_things_is_not_taken_for_messages():
-    with pytest.raises(TranscriptError, match="message 0 is not an object with “role”"):
+    with pytest.raises(TranscriptError, match="none of its records has “role”"):
         fit_transcript([{"type": "Feature", "geometry": None}], 99)
 
 

@@ -137,7 +137,7 @@ def pack(*arguments, input=b""):
 def test_the_command_writes_the_request_and_a_summary(tmp_path):
     (tmp_path / "a.json").write_text(TEXT, encoding="utf-16")
     code, output, (summary,) = pack(tmp_path / "a.json", "--window", "1,000", "--reserve", 200)
-    fitted = fit_transcript(DATA, 800)
+    fitted = fit_transcript(DATA, 800, stable=False)
     assert (code, json.loads(output)) == (0, fitted.data)
     assert f"{fitted.original_tokens:,} -> {fitted.used_tokens} of 800 usable" in summary
 
@@ -182,7 +182,9 @@ def test_the_command_reserves_the_requests_own_max_tokens_unless_told_otherwise(
 def test_the_command_cuts_stably_when_asked():
     code, output, _ = pack("-", "--window", 900, "--stable", input=TEXT.encode())
     stable = fit_transcript(DATA, 900, stable=True).data
-    assert code == 0 and json.loads(output) == stable != fit_transcript(DATA, 900).data
+    assert (
+        code == 0 and json.loads(output) == stable != fit_transcript(DATA, 900, stable=False).data
+    )
 
 
 @pytest.mark.parametrize(

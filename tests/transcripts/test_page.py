@@ -268,7 +268,7 @@ def compacted(log):
 @pytest.mark.parametrize("log", ["claude-code", "codex"])
 def test_a_compacted_log_is_billed_for_the_calls_before_the_compaction_too(log):
     turns = sum(each["role"] == "assistant" for each in chat(shop(5)))
-    sums, html = billed(compacted(log), window="700")
+    sums, html = billed(compacted(log), window="500")
     assert f"all {2 * turns + 1} calls" in html and sums["uncut"] > sums["every_call"]
 
 
@@ -295,7 +295,7 @@ def test_the_requests_own_max_tokens_is_reserved_until_the_person_says_otherwise
 def test_two_calls_are_compared_at_the_message_where_the_cache_breaks():
     messages = chat(shop(8))
     html = finished(new_page(), [paste(messages), *choose(window="1400", call="14")])
-    before, after = (fit_transcript(messages[:n], 1400).data for n in (26, 28))
+    before, after = (fit_transcript(messages[:n], 1400, stable=False).data for n in (26, 28))
     assert f'data-change="every_call" data-broke-at="{first_difference(before, after)}"' in html
     assert 'data-change="stable">' in html and "It only appends." in html and "#26–27" in html
 

@@ -9,15 +9,21 @@ from hypothesis import strategies as st
 
 from support import examples
 from transcripts.vendors import messages_of
-from transcripts.writers import FILLER, anthropic, bedrock, chat, gemini, responses, shop
+from transcripts.writers import (
+    FILLER,
+    anthropic,
+    bedrock,
+    chat,
+    gemini,
+    responses,
+    shop,
+    size,
+    without_sizes,
+)
 from whatfits import ContextOverflowError, count_by_script, fit_transcript
 from whatfits.transcripts.conversations import find_conversations, read_conversation
 from whatfits.transcripts.fitting.fitter import Fitter
 from whatfits.transcripts.loop import call_positions, request_at, size_after, stable_call_sizes
-
-
-def size(data):
-    return fit_transcript(data, 10**9).used_tokens
 
 
 def run(rounds, filler=8):
@@ -105,7 +111,7 @@ def test_fitting_its_own_output_again_keeps_ids_and_failures():
     whole, kept = chat(script), []
     for start, end in pairwise([0, *range(4, len(whole) + 1, 2)]):
         kept = fit_transcript(kept + whole[start:end], 2000, stable=True).data
-    assert kept[3]["content"] == "[shortened] Error: the disk is full"
+    assert without_sizes(kept[3]["content"]) == "[shortened] Error: the disk is full"
     assert all(f"ORD-{7000 + n}" in json.dumps(kept) for n in range(1, 30))
 
 

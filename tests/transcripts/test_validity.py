@@ -10,15 +10,11 @@ from transcripts import writers
 from transcripts.sdk_types import check_types
 from transcripts.test_counting_requests import png
 from transcripts.vendors import anthropic_faults, anthropic_link_faults, faults, messages_of
-from transcripts.writers import FILLER, FORMATS, anthropic, chat, shop
+from transcripts.writers import FILLER, FORMATS, anthropic, chat, fit_once, shop, size
 from whatfits import ContextOverflowError, fit_transcript
 
 IMAGE = base64.b64encode(png(200, 200)).decode()
 THINKING = {"type": "thinking", "thinking": FILLER, "signature": "c2ln"}
-
-
-def size(data):
-    return fit_transcript(data, 10**9).used_tokens
 
 
 def every_fit(data):
@@ -33,6 +29,7 @@ def every_fit(data):
     assert len(fits) > 5
     for fitted in fits.values():
         assert size(fitted.data) == fitted.used_tokens
+        assert {each.code for each in fitted.warnings} <= {"user_words_lost"}
         yield fitted
 
 
@@ -104,7 +101,7 @@ def test_the_vendors_sdk_takes_every_fit_and_its_rules_hold(write):
     data = write()
     for fitted in every_fit(data):
         check_types(fitted.format, messages_of(fitted.data))
-        assert faults(fitted.format, fitted.data, data) == [] and not fitted.warnings
+        assert faults(fitted.format, fitted.data, data) == []
         types = [each.get("type") for each in messages_of(fitted.data)]
         assert (
             types.count("program")
@@ -189,7 +186,7 @@ def test_anthropics_rules_hold_at_every_budget(write):
         messages = fitted.data["messages"]
         check_types("anthropic", messages)
         assert anthropic_faults(messages) + anthropic_link_faults(messages, data["messages"]) == []
-        assert all(each["content"] for each in messages) and not fitted.warnings
+        assert all(each["content"] for each in messages)
 
 
 def test_thinking_stays_if_only_what_follows_it_is_cut():
@@ -214,7 +211,7 @@ def test_thinking_that_is_pinned_or_left_to_the_vendor_stays():
 def test_langchains_signed_reasoning_is_taken_out_too(signed):
     data = writers.langchain(shop(3))
     data[-2]["content"] = [{"type": "reasoning", "reasoning": "Hm.", **signed}, "On its way."]
-    assert fit_transcript(data, size(data) - 200).data[-2]["content"] == ["On its way."]
+    assert fit_once(data, size(data) - 200).data[-2]["content"] == ["On its way."]
 
 
 def test_a_compaction_block_is_required_and_what_precedes_it_is_free():

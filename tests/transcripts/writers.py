@@ -4,10 +4,26 @@ A script is a list of ("user", text), ("reply", text) and ("tools", [(id, argume
 """
 
 import json
+import re
+from functools import partial
+
+from whatfits import fit_transcript
 
 SYSTEM = "You look after orders. Be brief."
 SCHEMA = {"type": "object", "properties": {"order": {"type": "string"}}}
 FILLER = "The parcel moved on to the next depot without any trouble at all. "
+
+MARK = r"\[shortened by \d+ tokens[^]]*\]"
+fit_once = partial(fit_transcript, stable=False)
+
+
+def without_sizes(text):
+    """How much went is tested once, so that other tests need not follow the counter."""
+    return re.sub(r" by \d+ tokens", "", text)
+
+
+def size(data, **options):
+    return fit_once(data, 10**9, **options).used_tokens
 
 
 def shop(orders=6, filler=12):

@@ -6,10 +6,12 @@ from typing import Any
 from whatfits.inputs.errors import excerpt
 from whatfits.transcripts.errors import TranscriptError
 from whatfits.transcripts.formats.registry import FORMATS, is_list_of_messages, own_path, recognise
-from whatfits.transcripts.formats.shared.format import Clues, Format
-from whatfits.transcripts.formats.shared.images import image_tokens
+from whatfits.transcripts.formats.shared.format import Body, Clues, Format
+from whatfits.transcripts.formats.shared.images import image_tokens, page_tokens
 from whatfits.transcripts.formats.shared.messages import ROLES, with_outputs_found
-from whatfits.transcripts.model import Entry, Transcript, TranscriptFinding
+from whatfits.transcripts.formats.shared.models import traits_of
+from whatfits.transcripts.formats.shared.parts import add_thought_signatures, fields_of
+from whatfits.transcripts.model import Entry, ModelTraits, Part, Transcript, TranscriptFinding
 from whatfits.transcripts.objects import as_plain
 from whatfits.transcripts.paths import Path, follow
 from whatfits.transcripts.recordings import CHILDREN, Conversation, may_be_json, search
@@ -125,6 +127,28 @@ def _role_faults(
             yield TranscriptFinding("role_case", {"index": entry.index, "role": excerpt(role)})
 
 
+def _add_hidden_costs(
+    header: list[Entry], messages: list[Entry], model: str, traits: ModelTraits
+) -> None:
+    """Add what depends on the model: its prompt for tools, and its price for images and pages."""
+    offers = (e for e in header if e.role == "tools" and (e.tools or e.key == "tools"))
+    if traits.tool_prompt and (tools := next(offers, None)):
+        tools.parts.append(Part("tools", "", hidden_cost=traits.tool_prompt))
+    for entry in header + messages:
+        for part, size, detail, pages in entry.images:
+            if pages:
+                part.hidden_cost = part.guess = pages * page_tokens(model)
+            else:
+                part.hidden_cost = image_tokens(size, detail, model)
+
+
+def _drops_stale_thinking(body: Body) -> bool:
+    """A request can ask Anthropic to drop the thinking that an edit has made invalid."""
+    settings = body.get("additionalModelRequestFields") or body  # The first is Bedrock's place.
+    binding = fields_of(fields_of(settings).get("thinking")).get("block_binding")
+    return fields_of(binding).get("prefix_mismatch_behavior") == "drop_block"
+
+
 def read_conversation(found: Conversation) -> Transcript:
     records, body = found.records, found.body
     format = recognise(Clues(records, body, found.field))
@@ -142,8 +166,23 @@ def read_conversation(found: Conversation) -> Transcript:
         for name in format.stored_context
         if body.get(name)
     )
-    for entry in header + messages:
-        for part, size, detail in entry.images:
-            part.hidden_cost = image_tokens(size, detail, format.model(body))
-    rules = format.rules(body, messages)
-    return Transcript(format.name, body, records, header, messages, faults, rules, found.usage)
+    model = format.model(body, records)
+    traits = traits_of(model, format.vendor)
+    _add_hidden_costs(header, messages, model or format.vendor, traits)
+    for entry, record in zip(messages, records, strict=True):
+        if entry.role == "assistant":
+            add_thought_signatures(entry, record)
+    binds_thinking = traits.binds_thinking and not _drops_stale_thinking(body)
+    rules = format.rules(body, messages)._replace(binds_thinking=binds_thinking)
+    return Transcript(
+        format.name,
+        body,
+        records,
+        header,
+        messages,
+        faults,
+        rules,
+        traits,
+        format.is_log,
+        found.usage,
+    )

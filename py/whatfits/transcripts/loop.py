@@ -8,9 +8,9 @@ from whatfits.core.agents.cache import first_difference
 from whatfits.core.items import ContextOverflowError
 from whatfits.transcripts.conversations import read_conversation
 from whatfits.transcripts.errors import TranscriptError
+from whatfits.transcripts.fitting.counting import REPLY_TOKENS
 from whatfits.transcripts.fitting.draft import Draft
-from whatfits.transcripts.fitting.fitter import REPLY_TOKENS, Fitter
-from whatfits.transcripts.fitting.stable import stable_calls
+from whatfits.transcripts.fitting.fitter import Fitter
 from whatfits.transcripts.formats.registry import FORMATS
 from whatfits.transcripts.model import Entry, Transcript, Usage, as_json
 from whatfits.transcripts.recordings import Conversation, recorded_requests
@@ -110,8 +110,8 @@ def uncut_calls(fitter: Fitter) -> list[CallSize]:
 
 def stable_call_sizes(fitter: Fitter, usable: int, pins: Collection[int]) -> Iterator[CallSize]:
     """In one pass, since each stable fit repeats those before it. Raises ContextOverflowError."""
-    draft, header = Draft(fitter.count), fitter.transcript.header
-    calls = stable_calls(draft, fitter.transcript, fitter.groups, fitter.terms(usable, pins))
+    draft, header = Draft(fitter.count, pins), fitter.transcript.header
+    calls = fitter.stable_calls(draft, usable)
     previous: list[SentMessage] = []
     size = 0
     for _, call in zip(call_positions(fitter), calls, strict=False):

@@ -16,9 +16,20 @@ PartKind = Literal[
 Wrap = Callable[[str], Any]
 
 # Data that was built in Python can hold what JSON cannot, such as a date.
-as_json = json.JSONEncoder(
-    ensure_ascii=False, separators=(",", ":"), skipkeys=True, default=str
-).encode
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
+
+
+def _with_text_keys(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(name): _with_text_keys(each) for name, each in value.items()}
+    return [*map(_with_text_keys, value)] if isinstance(value, list | tuple) else value
+
+
+def as_json(value: Any) -> str:
+    try:
+        return _encode(value)
+    except TypeError:  # The encoder's `default` is not asked about keys.
+        return _encode(_with_text_keys(value))
 
 
 @dataclass(eq=False, slots=True)
@@ -34,16 +45,28 @@ class Part:
     hidden_cost: int = 0
     """What it costs besides its text, as an image does."""
     cost: int = 0
-    gist: "Gist | None" = None
+    guess: int = 0
+    """The part of its cost that nothing in the request bears out, as for a linked file."""
+    is_upload: bool = False
+    """It is an image or a file that the user attached."""
+    facts: "KeyFacts | None" = None
 
 
-class Gist(NamedTuple):
+class KeyFacts(NamedTuple):
     """What a later call may need of a text."""
 
     identifiers: tuple[str, ...]
-    """Each once, in order of first mention."""
-    failure: str
+    """Each comes once, in order of first mention."""
+    failure: str = ""
     """The words in which a result says that it failed."""
+    opening: str = ""
+    """A result's first sentence."""
+    fields: tuple[str, ...] = ()
+    """A record's short fields, such as `status=cancelled`."""
+    quoted: frozenset[str] = frozenset()
+    """The ids that the opening and the fields hold."""
+    tokens_gone_before: int = 0
+    """What an earlier fit took out of this text, by its marks."""
 
 
 class Image(NamedTuple):
@@ -52,6 +75,8 @@ class Image(NamedTuple):
     part: Part
     size: tuple[int, int] | None
     detail: object
+    pages: int = 0
+    """For a PDF, whose pages a model is shown as images."""
 
 
 class Usage(NamedTuple):
@@ -87,6 +112,8 @@ class Entry:
     """The id and the tool's name for each call that it makes."""
     answers: tuple[str, ...] = field(default=(), init=False)
     """The ids of the calls that it holds results for."""
+    answer_starts: tuple[int, ...] = field(default=(), init=False)
+    """For each of those, the position of its first part."""
     defines: tuple[str, ...] = field(default=(), init=False)
     """Other ids that a later message may name, such as that of a tool which the vendor ran."""
     refers: tuple[str, ...] = field(default=(), init=False)
@@ -95,6 +122,8 @@ class Entry:
     """The tools that it defines, by name."""
     signed: tuple[Part, ...] = field(default=(), init=False)
     """Thinking that is valid only while nothing before it changes."""
+    sealed: tuple[tuple[Part, int], ...] = field(default=(), init=False)
+    """Thinking whose real length is hidden, each with the length of its encrypted data."""
     images: tuple[Image, ...] = field(default=(), init=False)
     copies: tuple[tuple[Part, Path, Wrap | None], ...] = field(default=(), init=False)
     """Further places that hold a part's text, and must change with it."""
@@ -154,8 +183,22 @@ class Rules(NamedTuple):
     """A call may be in an earlier part of the conversation, which the vendor holds."""
     alternates: bool = False
     """The user and the model must take turns."""
-    drops_stale_thinking: bool = False
-    """The request asks the vendor to drop the signed thinking that an edit has invalidated."""
+    binds_thinking: bool = True
+    """The vendor refuses signed thinking after any change before it."""
+
+
+class ModelTraits(NamedTuple):
+    """How a model differs from the one that our estimate follows."""
+
+    tokenizer_scale: float = 1
+    tool_prompt: int = 0
+    """The tokens that the vendor adds to a request that has tools."""
+    binds_thinking: bool = True
+    hides_reasoning: bool = False
+    """Its reasoning can be far longer than anything that the request shows of it."""
+    forgets_reasoning: bool = False
+    """It is not shown the reasoning from before the user's latest message."""
+    is_named: bool = False
 
 
 @dataclass(eq=False)
@@ -172,8 +215,16 @@ class Transcript:
     """One for each record."""
     faults: list[TranscriptFinding]
     rules: Rules
+    traits: ModelTraits
+    is_log: bool
+    """It is a program's record of a run, which leaves out the tools and is never sent."""
     usage: Usage | None = None
     """Of the call that sent this whole request."""
+
+    @property
+    def may_run_tools(self) -> bool:
+        """Whether the request offers a tool that the vendor defines, such as a web search."""
+        return any(part.guess for entry in self.header for part in entry.parts)
 
     @property
     def entries(self) -> list[Entry]:

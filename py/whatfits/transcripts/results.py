@@ -7,7 +7,7 @@ from whatfits.core.items import ContextBudget, Status
 from whatfits.transcripts.model import TranscriptFinding
 from whatfits.wording import MESSAGE_REASONS, fill
 
-CHANGES = ("thinking", "image", "duplicate", "shortened", "thinned", "carries", "cut")
+CHANGES = ("thinking", "image", "duplicate", "shortened", "thinned", "carries", "cut", "user_cut")
 
 
 class MessageDecision(NamedTuple):
@@ -43,6 +43,7 @@ class FittedTranscript:
     data: Any
     """In the shape that came in. Whatever did not change is shared with the input."""
     used_tokens: int
+    """The sum of the decisions' costs, corrected by the vendor's counts if the history has them."""
     original_tokens: int
     decisions: tuple[MessageDecision, ...]
     """One for each counted field of the request, then one for each message."""

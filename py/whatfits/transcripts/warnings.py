@@ -1,4 +1,4 @@
-"""Why a vendor may refuse a fitted request, or count it higher."""
+"""Say what a fit lost of the user's words, and why a vendor may refuse it or count it higher."""
 
 from collections.abc import Iterator
 
@@ -8,32 +8,32 @@ from whatfits.transcripts.fitting.fitter import Fitter
 from whatfits.transcripts.model import Entry, TranscriptFinding
 
 TOLERATED_ERROR = 0.25
-"""Of the vendor's own count, where a recording has that."""
+"""It is a share of the vendor's own count, where a recording has that."""
 
 
-def _both_counts(fitter: Fitter) -> tuple[int, int] | None:
-    """Ours and the vendor's, of the last request for which the vendor's is recorded."""
-    ours = fitter.total
-    if fitter.transcript.usage:
-        return ours, fitter.transcript.usage.input
-    for entry in reversed(fitter.transcript.messages):
+def _of_the_count(fitter: Fitter) -> Iterator[TranscriptFinding]:
+    """Compare our count with the vendor's, for the last request that has one."""
+    usage = fitter.transcript.usage
+    ours = fitter.counted if usage else fitter.total
+    # A reply's usage may be of a request that was cut, so there a lower count proves nothing.
+    is_off = usage is not None and ours > usage.input * (1 + TOLERATED_ERROR)
+    for entry in () if usage else reversed(fitter.transcript.messages):
         ours -= entry.cost
-        if entry.usage and entry.starts_a_turn:
-            return ours, entry.usage.input
-    return None
+        if entry.starts_a_turn and (usage := entry.usage):
+            break
+    if usage and (is_off or ours < usage.input * (1 - TOLERATED_ERROR)):
+        yield TranscriptFinding("vendor_count", {"cost": ours, "tokens": usage.input})
 
 
 def _of_a_field(entry: Entry) -> Iterator[TranscriptFinding]:
     if entry.strays:
         yield TranscriptFinding("unknown_field", {"name": excerpt(entry.key)})
-    if entry.has_uncounted and entry.role == "tools":
-        yield TranscriptFinding("tool_prompt", {})
-    elif entry.has_uncounted:
+    if entry.has_uncounted:
         yield TranscriptFinding("stored_context", {"name": excerpt(entry.key)})
 
 
 def _of_messages(fitter: Fitter, draft: Draft) -> Iterator[TranscriptFinding]:
-    has_changed, is_remedied = False, fitter.transcript.rules.drops_stale_thinking
+    has_changed, binds_thinking = False, fitter.transcript.rules.binds_thinking
     for entry in fitter.transcript.messages:
         place = {"index": entry.index}
         for name in dict.fromkeys(entry.strays):
@@ -41,18 +41,24 @@ def _of_messages(fitter: Fitter, draft: Draft) -> Iterator[TranscriptFinding]:
         if entry in draft.dropped:
             has_changed = True
             continue
-        is_signed = any(part not in draft.rewrites for part in entry.signed)
-        if is_signed and has_changed and not is_remedied:
+        is_bound = binds_thinking and draft.has_thinking(entry)
+        if is_bound and has_changed and entry not in draft.signed_as_sent:
             yield TranscriptFinding("thinking_invalidated", place)
         if entry.has_uncounted:
             yield TranscriptFinding("uncounted", place)
         has_changed = has_changed or not draft.rewrites.keys().isdisjoint(entry.parts)
 
 
+def _of_the_users_words(fitter: Fitter, draft: Draft) -> Iterator[TranscriptFinding]:
+    cut = {part for part, rewrite in draft.rewrites.items() if rewrite.cause == "user_cut"}
+    if cut or "user_dropped" in draft.dropped.values():
+        for entry in fitter.transcript.messages:
+            if draft.dropped.get(entry) == "user_dropped" or not cut.isdisjoint(entry.parts):
+                yield TranscriptFinding("user_words_lost", {"index": entry.index})
+
+
 def warnings_for(fitter: Fitter, draft: Draft) -> list[TranscriptFinding]:
-    found = [*fitter.faults]
-    if (counts := _both_counts(fitter)) and abs(counts[0] / counts[1] - 1) > TOLERATED_ERROR:
-        found.append(TranscriptFinding("vendor_count", {"cost": counts[0], "tokens": counts[1]}))
+    found = [*_of_the_users_words(fitter, draft), *fitter.faults, *_of_the_count(fitter)]
     if any(entry.signed or entry.has_uncounted or entry.strays for entry in fitter.entries):
         found += (each for entry in fitter.transcript.header for each in _of_a_field(entry))
         found += _of_messages(fitter, draft)

@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from whatfits.transcripts.breakpoints import Breakpoint, breakpoints_in, placed
 from whatfits.transcripts.fitting.draft import Draft
 from whatfits.transcripts.formats.registry import FORMATS
 from whatfits.transcripts.model import Entry, Transcript, Wrap
+from whatfits.transcripts.objects import as_plain
 from whatfits.transcripts.paths import REMOVED, Lens, Path, follow, replaced
 
 
@@ -23,18 +25,37 @@ def _changes(entry: Entry, draft: Draft) -> dict[Path, Any]:
     return changes
 
 
+def _lost_breakpoints(record: Any, written: Any) -> list[Breakpoint]:
+    had = breakpoints_in(record)
+    if not had or written is REMOVED:
+        return had
+    return had[len(breakpoints_in(as_plain(written))) :]
+
+
 def _write_messages(originals: Any, transcript: Transcript, draft: Draft) -> list[Any]:
     """`originals` are the messages as they came, which may be an SDK's objects."""
-    gone = {entry.index for entry in draft.dropped}
-    mends = FORMATS[transcript.format].mend(transcript, gone) if gone else {}
-    written = []
+    format, gone = FORMATS[transcript.format], {entry.index for entry in draft.dropped}
+    mends = format.mend(transcript, gone) if gone else {}
+    text_type, written, moving = format.text_type, [], []
     for index, (original, entry) in enumerate(zip(originals, transcript.messages, strict=True)):
-        if index not in gone:
+        if index in gone:
+            message = REMOVED
+        else:
             changes = _changes(entry, draft)
             if index in mends:
                 changes |= mends[index]
-            written.append(replaced(original, changes) if changes else original)
-    return [each for each in written if each is not REMOVED] if mends else written
+            message = replaced(original, changes) if changes else original
+        if message is not original:
+            lost = _lost_breakpoints(transcript.records[index], message)
+            moving += [(each, follow(original, each.block_at)) for each in lost]
+        if message is REMOVED:
+            continue
+        may_take = moving and entry.role in ("user", "tool") and index not in draft.pins
+        if may_take and (changes := placed(*moving[0], message, as_plain(message), text_type)):
+            message = replaced(message, changes)
+            del moving[0]
+        written.append(message)
+    return written
 
 
 def changes_to(data: Any, path: Path, transcript: Transcript, draft: Draft) -> dict[Path, Any]:

@@ -10,7 +10,8 @@ from whatfits.core.items import ContextOverflowError
 from whatfits.lab.shared.prices import PRICES
 from whatfits.lab.transcript.charts import evenly_spaced
 from whatfits.lab.transcript.opened import Opened
-from whatfits.transcripts.fitting.fitter import REPLY_TOKENS, Fitter
+from whatfits.transcripts.fitting.counting import REPLY_TOKENS
+from whatfits.transcripts.fitting.fitter import Fitter
 from whatfits.transcripts.loop import (
     Call,
     CallSize,

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from whatfits.transcripts.fitting.counting import REPLY_TOKENS
 from whatfits.transcripts.fitting.draft import Draft
-from whatfits.transcripts.fitting.fitter import REPLY_TOKENS, Fitter
-from whatfits.transcripts.fitting.rounds import group_messages
-from whatfits.transcripts.fitting.thinking import remove_signed
+from whatfits.transcripts.fitting.fitter import Fitter
+from whatfits.transcripts.fitting.groups import group_messages
 from whatfits.transcripts.warnings import warnings_for
 
 _DOCS = "https://platform.claude.com/docs/en"
@@ -30,14 +30,15 @@ class Breach(NamedTuple):
 
 
 def size_of(fitter: Fitter, draft: Draft) -> int:
-    return REPLY_TOKENS + draft.total(each for each in fitter.entries if each not in draft.dropped)
+    sent = (each for each in fitter.entries if each not in draft.dropped)
+    return REPLY_TOKENS + draft.total(sent) + draft.correction
 
 
 def cut_by_hand(fitter: Fitter, trim: str, usable: int, pins: frozenset[int]) -> Draft:
     """Drop the oldest until the rest fits. The task and the latest round always stay."""
-    draft = Draft(fitter.count)
+    draft = Draft(fitter.count, pins)
     if trim == "rounds_and_thinking" and fitter.total > usable:
-        remove_signed(draft, fitter.transcript.messages, pins)
+        draft.remove_thinking(fitter.transcript.messages)
     pieces = fitter.groups[1:-1]
     if trim == "oldest_messages":
         pieces = [[entry] for group in pieces for entry in group]
@@ -52,7 +53,7 @@ def cut_by_hand(fitter: Fitter, trim: str, usable: int, pins: frozenset[int]) ->
 def keeping(fitter: Fitter, keys: Collection[str]) -> Draft:
     """Keep only the messages that a learner's function chose, without their thinking."""
     draft, messages = Draft(fitter.count), fitter.transcript.messages
-    remove_signed(draft, messages, ())
+    draft.remove_thinking(messages)
     draft.drop([entry for entry in messages if entry.key not in keys], "oldest")
     return draft
 

@@ -10,8 +10,8 @@ from whatfits.inputs.errors import InputError, excerpt
 from whatfits.transcripts.conversations import read_conversation
 from whatfits.transcripts.files import TranscriptFile
 from whatfits.transcripts.fitting.draft import Draft
-from whatfits.transcripts.fitting.fitter import Fitter, used_tokens
-from whatfits.transcripts.fitting.gists import gist_of
+from whatfits.transcripts.fitting.fitter import Fitter, counter_for, used_tokens
+from whatfits.transcripts.fitting.key_facts import facts_of
 from whatfits.transcripts.loop import call_positions, run_of
 from whatfits.transcripts.model import TranscriptFinding
 from whatfits.transcripts.paths import follow, replaced
@@ -60,7 +60,9 @@ class Opened:
             return Fit(
                 None, list(decided), error.required_tokens, warnings_for(self.fitter, Draft(len))
             )
-        return Fit(draft, decisions, used_tokens(decisions), warnings_for(self.fitter, draft))
+        return Fit(
+            draft, decisions, used_tokens(draft, decisions), warnings_for(self.fitter, draft)
+        )
 
     @property
     def title(self) -> str:
@@ -90,13 +92,14 @@ def open_conversation(
     parts = [part for entry in transcript.entries for part in entry.parts]
     characters, done, percent = 1 + sum(len(part.text) for part in parts), 0, 0
     counts: dict[str, int] = {}
+    counter = counter_for(transcript, counter)
 
     def count(text: str) -> int:
         return counts[text] if text in counts else counter(text)
 
     for part in parts:
         counts[part.text] = count(part.text)
-        gist_of(part)
+        facts_of(part)
         done += len(part.text)
         if 100 * done // characters > percent:
             percent = 100 * done // characters

@@ -1,6 +1,7 @@
 """Find the words in which a result says that it failed, so that shortening can quote them.
 
-Nothing is diagnosed. A wrong find costs a few tokens, and says only what the result said.
+Nothing is diagnosed. Words that only mention a failure, in advice or in source code, are passed
+over, because quoting them would make a success read as a failure.
 """
 
 import re
@@ -36,6 +37,8 @@ _SIGNS = (
     rf"success{_IS}false",
     rf"ok{_IS}false",
     *("fehler", "fehlgeschlagen", "erreur", "impossible", "falha", "erro", "fallo", "errore"),
+    *("abgelehnt", "verweigert", "gescheitert", "nicht gefunden", "rechazad[oa]", "denegad[oa]"),
+    *("recusad[oa]", "negad[oa]", "rifiutat[oa]", "fallit[oa]", "introuvable", "mislukt"),
 )
 # A pattern that begins with its word is many times quicker than one that first looks behind.
 _BY_WORD = {
@@ -49,7 +52,8 @@ _NOT_ASCII = (
     "失[败敗]|[错錯][误誤]|[出报][错錯]|[异異]常|[无無]法|不能|未能|[未不]成功|没有?成功|沒有?成功"
     "|拒[绝絕]|超[时時]|逾時|不存在|找不到|未找到|[没沒]有?(找到|[权權]限)|[无無](效|[权權])|不足"
     "|已[满滿]|中[止断斷]|崩[溃潰]|不允[许許]|不支持|不可用|[过過]期|故障|エラー|できません"
-    "|見つかりません|실패|오류|ошибка|не удалось|échec|échou|falló|[❌✗✘]"
+    "|見つかりません|실패|오류|ошибка|не удалось|échec|échou|falló|"
+    "отклон[её]н|отказ|не найден|refusé|rejeté|ungültig|[❌✗✘]"
 )
 _DENIED_BEFORE = (
     r"(\b(no|0|zero|without|without any)|[没沒]有|[无無未]"
@@ -57,6 +61,12 @@ _DENIED_BEFORE = (
 )
 _NOTHING = r"""null|none|false|0(?![\d.x])|\[\]|\{\}|(?<=")\\?"[,}]"""
 _DENIED_AFTER = rf"\w*({_IS}|：\s*|\s(?=0))({_NOTHING})"
+_ONLY_MENTIONED = (
+    r"(?:\b(?:if|when|whenever|unless|in case of|should you|to avoid|to prevent)\b|如果|若)"
+    r"[^,.;:，。]*\Z"
+    r"|\A\W*(?:tip|hint|note|raise|except|catch|throw|assert|def|class|import|from|return)\b"
+    r"|(?:^|\. )(?:tip|hint):"
+)
 _RECOVERED = r"(?i)succe|\b(done|passed|ok|completed?|finished)\b|成功|完成"
 _BEFORE, _AFTER = 50, 70
 """How many characters are quoted around the sign."""
@@ -73,7 +83,10 @@ def _last_sign(text: str) -> int | None:
     signs = sorted(found.span() for each in patterns for found in re.finditer(each, lower))
     for start, end in reversed(signs):
         is_denied = re.search(_DENIED_BEFORE, lower[max(0, start - 16) : start])
-        if not (is_denied or re.match(_DENIED_AFTER, lower[end : end + 24])):
+        if is_denied or re.match(_DENIED_AFTER, lower[end : end + 24]):
+            continue
+        line_so_far = re.split(r"\n|\\n", lower[max(0, start - 100) : start])[-1]
+        if not re.search(_ONLY_MENTIONED, line_so_far):
             return min(start, len(text) - 1)
     return None
 
@@ -85,14 +98,12 @@ def _line_around(text: str, at: int) -> str:
         before = re.sub(r"(?a)\A[!-~]{0,20}\s", "", before[-_BEFORE:])
     if len(after) > _AFTER:
         after = re.sub(r"(?a)\s[!-~]{0,20}\Z", "", after[:_AFTER])
-    # Of a text that was shortened before, the mark is no part of the quotation.
-    return re.sub(
-        r"\A.*\[shortened\b[^]]*\]|\[(shortened|in removed).*", "", before + after
-    ).strip()
+    # In a text that was shortened before, the mark is no part of the quotation.
+    return re.sub(r"\A\[(?:[:,][^]]*)?\]", "", before + after).strip()
 
 
 def find_failure(text: str) -> str:
-    """The last line that tells of a failure, if any. A last word of success comes after it."""
+    """Return the last line that tells of a failure, and any later line that tells of success."""
     if (at := _last_sign(text)) is None:
         return ""
     failure = _line_around(text, at)

@@ -1,111 +1,149 @@
 """Count one conversation once, then fit it to any number of budgets."""
 
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from itertools import chain
+from math import ceil
 from typing import cast
 
-from whatfits.core.counters import Counter
+from whatfits.core.counters import Counter, count_by_script
 from whatfits.core.items import ContextOverflowError, Decision, Status
 from whatfits.inputs.errors import excerpt
 from whatfits.transcripts.errors import TranscriptError
+from whatfits.transcripts.fitting.counting import REPLY_TOKENS, Calibration, price
 from whatfits.transcripts.fitting.draft import Draft
-from whatfits.transcripts.fitting.rounds import Standing, decide_standing, group_messages
-from whatfits.transcripts.fitting.squeezing import Terms, squeeze
-from whatfits.transcripts.fitting.stable import stable_calls
-from whatfits.transcripts.model import Entry, Transcript
+from whatfits.transcripts.fitting.fit_request import Depth, fit_request
+from whatfits.transcripts.fitting.groups import group_messages
+from whatfits.transcripts.fitting.plan import CutPlan, make_plan, results_of
+from whatfits.transcripts.fitting.stable import StableCall, stable_calls
+from whatfits.transcripts.model import Transcript
 from whatfits.transcripts.results import CHANGES, MessageDecision
 
-# From OpenAI's cookbook.
-NAME_TOKENS = 1
-REPLY_TOKENS = 3
+
+def used_tokens(draft: Draft, decisions: list[MessageDecision]) -> int:
+    sent = sum(each.cost for each in decisions if each.status != "dropped")
+    return REPLY_TOKENS + sent + draft.correction
 
 
-def _price(entries: list[Entry], count: Counter, framing: int) -> None:
-    labels = {"": 0}
-    for entry in entries:
-        if entry.role == "aside":
-            continue
-        cost = framing * (1 + len(entry.calls)) + NAME_TOKENS * entry.is_named
-        for label in entry.labels:
-            if label not in labels:
-                labels[label] = count(label)
-            cost += labels[label]
-        for part in entry.parts:
-            part.cost = part.hidden_cost + (count(part.text) if part.text else 0)
-            cost += part.cost
-        entry.cost = cost
+def counter_for(transcript: Transcript, counter: Counter) -> Counter:
+    """Our estimate follows OpenAI's tokenizer, and other vendors' make more tokens of a text.
 
-
-def used_tokens(decisions: list[MessageDecision]) -> int:
-    return REPLY_TOKENS + sum(each.cost for each in decisions if each.status != "dropped")
+    Any other counter is the caller's choice, and is taken at its word.
+    """
+    scale = transcript.traits.tokenizer_scale
+    if counter is not count_by_script or scale == 1:
+        return counter
+    return lambda text: ceil(scale * count_by_script(text))
 
 
 class Fitter:
-    def __init__(self, transcript: Transcript, count: Counter) -> None:
-        self.count = count
-        _price(transcript.entries, count, transcript.rules.framing)
+    def __init__(self, transcript: Transcript, counter: Counter) -> None:
+        self.count = counter_for(transcript, counter)
+        self._recorded = price(transcript, self.count)
         self._take(transcript)
 
     def _take(self, transcript: Transcript) -> None:
         self.transcript, self.entries = transcript, transcript.entries
-        self.total = REPLY_TOKENS + sum([entry.cost for entry in self.entries])
+        self._calibration = Calibration(counts_unseen=not transcript.is_log)
+        size = REPLY_TOKENS
+        for entry in self.entries:
+            if entry in self._recorded:
+                self._calibration.learn(size, self._recorded[entry])
+            size += entry.cost
+        if transcript.usage and not transcript.may_run_tools:
+            self._calibration.learn(size, transcript.usage.input)
+        self.counted = size
+        """Our own count of the whole request."""
+        self.total = self._calibration.predict(size)
+        """The same, corrected by the vendor's counts."""
         self.groups, faults = group_messages(transcript)
         self.faults = sorted(transcript.faults + faults, key=lambda f: f.values.get("index", -1))
 
     def before(self, index: int) -> "Fitter":
         """The conversation as it was before that message."""
-        earlier = copy(self)
-        earlier._take(replace(self.transcript, messages=self.transcript.messages[:index]))
+        earlier, messages = copy(self), self.transcript.messages[:index]
+        earlier._take(replace(self.transcript, messages=messages, usage=None))
         return earlier
 
-    def terms(self, usable: int, pins: Collection[int]) -> Terms:
-        return Terms(usable - REPLY_TOKENS, pins, self.transcript.rules.drops_stale_thinking)
+    def _planner(
+        self, pins: Collection[int], keep_tools: Collection[str]
+    ) -> Callable[..., CutPlan]:
+        kept = results_of(keep_tools, self.transcript.messages)
+        return partial(make_plan, self.transcript, pins=pins, kept_results=kept)
+
+    def stable_calls(
+        self, draft: Draft, usable: int, keep_tools: Collection[str] = ()
+    ) -> Iterator[StableCall]:
+        # A big round that the talk has moved on from would leave no room, and every call be cut.
+        plan_for = partial(self._planner(draft.pins, keep_tools), holds_finished_round=False)
+        return stable_calls(draft, self.transcript, self.groups, self._recorded, usable, plan_for)
 
     def fit(
-        self, usable: int, pins: Collection[int] = (), *, stable: bool = False
+        self,
+        usable: int,
+        pins: Collection[int] = (),
+        keep_tools: Collection[str] = (),
+        *,
+        stable: bool = False,
     ) -> tuple[Draft, list[MessageDecision]]:
+        """Raises ContextOverflowError."""
         for index in pins:
             if type(index) is not int or not 0 <= index < len(self.transcript.records):
                 raise TranscriptError("no_such_message", index=excerpt(repr(index)))
-        standing = decide_standing(self.transcript, self.groups, pins)
-        draft, terms = Draft(self.count), self.terms(usable, pins)
-        shortfall = 0
-        if self.total > usable and stable:
-            # Instructions that overflow would make each call of the replay a cut of them all.
-            instructions = (entry for entry in standing.required if entry.role == "system")
-            calls = stable_calls(draft, self.transcript, self.groups, terms)
-            if draft.total(instructions) > usable or deque(calls, maxlen=1)[0].shortfall:
-                return self.fit(usable, pins)  # A single cut says how much must stay.
-        elif self.total > usable:
-            shortfall = squeeze(draft, standing, terms)
-        if standing.relaxed and (shortfall or (stable and self.total > usable)):
-            standing = standing.relaxed()
-        if shortfall:
-            draft.drop(chain(*standing.rounds), "no_room")
-            decisions = cast(tuple[Decision, ...], tuple(self._decisions(draft, standing)))
-            raise ContextOverflowError(usable + shortfall, usable, decisions)
-        return draft, list(self._decisions(draft, standing))
+        plan_for = partial(self._planner(pins, keep_tools), self.groups)
+        calibration = self._calibration
+        # Instructions that overflow would make each call of the replay a cut of them all.
+        instructions = sum(each.cost for each in self.entries if each.role in ("system", "tools"))
+        may_be_cut = self.total > usable or self._recorded
+        if stable and may_be_cut and instructions <= usable and self._is_replayable():
+            draft = Draft(self.count, pins)
+            last = deque(self.stable_calls(draft, usable, keep_tools), maxlen=1)[0]
+            if not last.shortfall:
+                plan = plan_for(holds_finished_round=not (draft.rewrites or draft.dropped))
+                return draft, list(self._decisions(draft, plan))
+            calibration = last.calibration  # A single cut will say how much must stay.
 
-    def _decisions(self, draft: Draft, standing: Standing) -> Iterator[MessageDecision]:
-        rewrites, dropped = draft.rewrites, draft.dropped
+        draft, plan = Draft(self.count, pins), plan_for(holds_finished_round=True)
+        room, shortfall, waived = calibration.room(usable), 0, 0
+        if self.counted > room:
+            replan = partial(plan_for, holds_finished_round=False)
+            plan, shortfall, waived = fit_request(draft, plan, room - REPLY_TOKENS, Depth(), replan)
+        if shortfall:
+            draft.drop(chain(*plan.rounds, *plan.user_turns, plan.answered), "no_room")
+            decisions = cast(tuple[Decision, ...], tuple(self._decisions(draft, plan)))
+            raise ContextOverflowError(calibration.predict(room + shortfall), usable, decisions)
+        size = REPLY_TOKENS + draft.total(e for e in self.entries if e not in draft.dropped)
+        draft.correction = calibration.predict(size - waived) - size
+        return draft, list(self._decisions(draft, plan))
+
+    def _is_replayable(self) -> bool:
+        """A recorded request comes with a count of the whole, which no earlier call could know."""
+        return self.transcript.usage is None or self.total == self.counted
+
+    def _decisions(self, draft: Draft, plan: CutPlan) -> Iterator[MessageDecision]:
+        rewrites, dropped, latest = draft.rewrites, draft.dropped, set(plan.latest)
         for entry in self.entries:
             status: Status = "kept"
             cost, cause, detail = entry.cost, "fits", ""
             if entry in dropped:
                 yield MessageDecision(entry.key, "dropped", cost, dropped[entry], detail, cost)
                 continue
-            if entry in standing.required:
-                status, cause = "required", standing.required[entry]
-            elif entry in standing.held:
-                status, (cause, detail) = "required", standing.held[entry]
+            if entry in plan.required:
+                status, cause = "required", plan.required[entry]
+            elif entry in latest:
+                status, cause = "required", "latest_round"
+            elif plan.partners.get(entry) is entry:
+                status, cause = "required", "kept_tool"
+            elif entry in plan.partners:
+                status, cause, detail = "required", "partner", plan.partners[entry].key
             elif entry.role == "aside":
                 cause = "not_sent"
             for part in entry.parts:
                 if rewrite := rewrites.get(part):
                     cost += rewrite.cost - part.cost
-                    if cause not in CHANGES[CHANGES.index(rewrite.cause) :]:  # The gravest.
+                    if cause not in CHANGES[CHANGES.index(rewrite.cause) :]:  # The gravest wins.
                         cause, detail = rewrite.cause, rewrite.detail
             yield MessageDecision(entry.key, status, cost, cause, detail, entry.cost)

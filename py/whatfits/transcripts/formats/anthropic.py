@@ -90,7 +90,6 @@ class Anthropic(Format):
     name, title, vendor = "anthropic", "Anthropic Messages", "claude"
     is_sent = True
     own_fields = frozenset(("context_management",))
-    tool_prompt_tokens = 350  # It depends on the model.
 
     def recognise(self, clues: Clues) -> Sign:
         tools = items_of(clues.body.get("tools"))
@@ -108,12 +107,8 @@ class Anthropic(Format):
         return iter(_after_compaction(entries))
 
     def rules(self, body: Body, messages: list[Entry]) -> Rules:
-        binding = fields_of(fields_of(body.get("thinking")).get("block_binding"))
-        return Rules(
-            # A system message in mid-conversation must stand between the user and the model.
-            alternates=any(a.role != b.role == "system" for a, b in pairwise(messages)),
-            drops_stale_thinking=binding.get("prefix_mismatch_behavior") == "drop_block",
-        )
+        # A system message in mid-conversation must stand between the user and the model.
+        return Rules(alternates=any(a.role != b.role == "system" for a, b in pairwise(messages)))
 
     def mend(self, transcript: Transcript, gone: Set[int | None]) -> Mends:
         return _renumbered_citations(transcript.records, gone)

@@ -1,10 +1,8 @@
 """Amazon Bedrock's Converse API. A block is an object whose one field names its kind."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
-from whatfits.transcripts.formats.anthropic import FORMAT as ANTHROPIC
 from whatfits.transcripts.formats.shared.blocks import add_blocks
 from whatfits.transcripts.formats.shared.format import Body, Clues, Format, Sign
 from whatfits.transcripts.formats.shared.messages import read_blocks, spelling_of
@@ -18,7 +16,7 @@ from whatfits.transcripts.formats.shared.parts import (
     fields_of,
 )
 from whatfits.transcripts.formats.shared.tools import schemas
-from whatfits.transcripts.formats.shared.unknown import add_unknown
+from whatfits.transcripts.formats.shared.unknown import add_keeping_shape, add_unknown
 from whatfits.transcripts.model import Entry, PartKind, Rules
 from whatfits.transcripts.paths import Path
 
@@ -32,7 +30,7 @@ def _text_block(text: str) -> dict[str, str]:
 def _add_reasoning(entry: Entry, reasoning: dict[str, Any], path: Path) -> None:
     inner = fields_of(reasoning.get("reasoningText"))
     if inner.get("signature") or not inner:
-        add_signed(entry, inner.get("text"), path, _text_block)
+        add_signed(entry, inner.get("text"), reasoning, path, _text_block)
     else:
         where = (*path, "reasoningContent", "reasoningText", "text")
         add_text(entry, inner.get("text"), where, "thinking")
@@ -56,13 +54,15 @@ def _add_block(entry: Entry, block: dict[str, Any], path: Path, kind: PartKind) 
     elif name == "image":
         add_image(entry, fields_of(inner.get("source")).get("bytes"), path, _text_block)
     elif name in ("document", "video", "audio"):
-        add_file(entry, block)
+        add_file(entry, block, path, _text_block)
+    elif kind == "result":
+        add_keeping_shape(entry, block, path, kind)
     elif name != "cachePoint":
         add_unknown(entry, block)
 
 
 class Bedrock(Format):
-    name, title, vendor = "bedrock-converse", "Bedrock Converse", "claude"
+    name, title, vendor = "bedrock-converse", "Bedrock Converse", "bedrock"
     is_sent = True
 
     def recognise(self, clues: Clues) -> Sign:
@@ -78,12 +78,7 @@ class Bedrock(Format):
             )
 
     def read_header(self, body: Body, records: list[Any]) -> Iterator[Entry]:
-        # Claude and Nova add a prompt for tools. The model is often only in the address.
-        is_known = bool(re.search("claude|nova", str(body.get("modelId"))))
-        tools = fields_of(body.get("toolConfig")).get("tools")
-        for entry in schemas("toolConfig", tools, "", ANTHROPIC.tool_prompt_tokens * is_known):
-            entry.has_uncounted = not is_known
-            yield entry
+        yield from schemas("toolConfig", fields_of(body.get("toolConfig")).get("tools"))
         yield from schemas("outputConfig", fields_of(body.get("outputConfig")).get("textFormat"))
         yield from super().read_header(body, records)
 
@@ -91,8 +86,7 @@ class Bedrock(Format):
         add_blocks(entry, value, (), "system", _add_block)
 
     def rules(self, body: Body, messages: list[Entry]) -> Rules:
-        for_the_model = fields_of(body.get("additionalModelRequestFields"))
-        return ANTHROPIC.rules(for_the_model, [])._replace(alternates=True)
+        return Rules(alternates=True)
 
 
 FORMAT = Bedrock()

@@ -70,6 +70,7 @@ def _mend_preserved(records: list[Any], boundary: int, gone: Set[int | None]) ->
 
 class ClaudeCode(Format):
     name, title, vendor = "claude-code", "Claude Code", "claude"
+    is_log = True
 
     def recognise(self, clues: Clues) -> Sign:
         has_its_fields = (

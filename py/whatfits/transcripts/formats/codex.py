@@ -64,6 +64,7 @@ def _add_usage(entries: list[Entry], records: list[Any]) -> None:
 
 class Codex(Format):
     name, title, vendor = "codex", "Codex", "openai"
+    is_log = True
 
     def recognise(self, clues: Clues) -> Sign:
         has_its_lines = clues.record_types & {"session_meta", "response_item"}

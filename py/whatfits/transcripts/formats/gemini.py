@@ -39,6 +39,10 @@ def _get(fields: Any, name: str) -> tuple[str, Any]:
     return name, fields_of(fields).get(name)
 
 
+def _text_part(text: str) -> dict[str, str]:
+    return {"text": text}
+
+
 def _add_response(entry: Entry, response: dict[str, Any], path: Path) -> None:
     """A response must stay an object. Most have a single text, under "output" or "error"."""
     data = response.get("response")
@@ -52,13 +56,12 @@ def _add_response(entry: Entry, response: dict[str, Any], path: Path) -> None:
         if is_image(_get(media, "mime_type")[1]):
             add_image(entry, media.get("data"), None)
         else:
-            add_file(entry, part)
+            add_file(entry, part, None)
 
 
 def add_part(entry: Entry, part: dict[str, Any], path: Path, kind: PartKind) -> None:
     """Calls often have no ids, so they pair by their tool's name."""
     is_signed = bool(_get(part, "thought_signature")[1])
-    entry.has_uncounted |= is_signed
     (call_name, call), (name, response) = (
         _get(part, "function_call"),
         _get(part, "function_response"),
@@ -66,7 +69,13 @@ def add_part(entry: Entry, part: dict[str, Any], path: Path, kind: PartKind) -> 
     media = fields_of(_get(part, "inline_data")[1] or _get(part, "file_data")[1])
     if isinstance(call, dict):
         where = (*path, call_name, "args")
-        add_call(entry, call.get("name"), call.get("name"), call.get("args"), where)
+        add_call(
+            entry,
+            call.get("name"),
+            call.get("name"),
+            call.get("args"),
+            None if is_signed else where,
+        )
     elif isinstance(response, dict):
         add_answer(entry, response.get("name"))
         _add_response(entry, response, (*path, name))
@@ -76,11 +85,9 @@ def add_part(entry: Entry, part: dict[str, Any], path: Path, kind: PartKind) -> 
             entry.parts[-1].path = None
         add_strays(entry, part, {"text", "thoughtSignature"})
     elif is_image(_get(media, "mime_type")[1]):
-        add_image(
-            entry, media.get("data"), None if is_signed else path, lambda text: {"text": text}
-        )
+        add_image(entry, media.get("data"), None if is_signed else path, _text_part)
     elif media:
-        add_file(entry, part)
+        add_file(entry, part, None if is_signed else path, _text_part)
     else:
         add_unknown(entry, part)
 
@@ -107,7 +114,7 @@ class Gemini(Format):
     def read_header(self, body: Body, records: list[Any]) -> Iterator[Entry]:
         config = fields_of(body.get("config"))  # As the SDK takes it.
         yield from super().read_header(body, records)
-        yield from schemas("config.tools", config.get("tools"), self.model(body))
+        yield from schemas("config.tools", config.get("tools"), self.model(body) or self.vendor)
         for name in _ANSWER_SCHEMAS:
             yield from schemas(*_get(_get(body, "generation_config")[1] or config, name))
         name, value = _get({**body, **config}, "system_instruction")

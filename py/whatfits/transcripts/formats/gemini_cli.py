@@ -56,6 +56,7 @@ def _current(records: list[Any]) -> list[int]:
 
 class GeminiCli(Format):
     name, title, vendor = "gemini-cli", "Gemini CLI", "gemini"
+    is_log = True
 
     def recognise(self, clues: Clues) -> Sign:
         is_seen = "projectHash" in clues.names or "projectHash" in clues.body

@@ -14,13 +14,19 @@ from whatfits.transcripts.formats.shared.parts import (
     first_of,
     items_of,
 )
-from whatfits.transcripts.formats.shared.unknown import add_strays, add_unknown, as_text
+from whatfits.transcripts.formats.shared.unknown import (
+    add_keeping_shape,
+    add_strays,
+    add_unknown,
+    as_text,
+)
 from whatfits.transcripts.model import Entry, Part, Rules
 from whatfits.transcripts.paths import Path
 
 _BLOCKS = {"input_text", "output_text", "input_image", "input_file"}
 _ITEMS = ("_call", "_output", "reasoning", "item_reference", "compaction", "program")
 _ARGUMENTS = ("arguments", "input", "action", "actions", "operation", "code")
+_OUTPUTS = ("output", "outputs", "results")
 _OF_AN_ITEM = frozenset(("name", "namespace", "caller", "execution", "fingerprint"))
 _MUST_STAY = {"compaction": "summary", "additional_tools": "tools", "mcp_list_tools": "tools"}
 
@@ -39,7 +45,7 @@ def _add_output(entry: Entry, item: dict[str, Any], type: str, path: Path) -> No
     elif isinstance(output, str) or type.startswith(("function", "custom", "computer")):
         add_content(entry, output, path, "result")
     else:  # Another built-in tool's output has a shape of its own, which must stay.
-        add_unknown(entry, output, "result")
+        add_keeping_shape(entry, output, path, "result")
     add_strays(entry, item, _OF_AN_ITEM | {name})
 
 
@@ -64,6 +70,10 @@ def read_item(index: int, item: Any, path: Path = ()) -> Entry:
         add_strays(entry, item, _OF_AN_ITEM | {field})
     elif type == "reasoning":
         add_thinking(entry, item | {"signature": None}, path)  # An item cannot go by itself.
+    elif outputs := item.keys() & _OUTPUTS:  # The vendor ran this tool, such as an MCP server's.
+        add_unknown(entry, {name: each for name, each in item.items() if name not in outputs})
+        for name in sorted(outputs):
+            add_keeping_shape(entry, item[name], (*path, name), "result")
     else:
         add_unknown(entry, item)
         entry.has_uncounted |= type == "item_reference"
@@ -85,6 +95,7 @@ def as_responses(items: Iterable[tuple[Entry, Any]]) -> Iterator[Entry]:
 class OpenAIResponses(Format):
     name, title, vendor = "openai-responses", "OpenAI Responses", "openai"
     is_sent = True
+    text_type = "input_text"
     stored_context = ("previous_response_id", "conversation", "prompt")
     own_fields = frozenset((*stored_context, "context_management"))
 

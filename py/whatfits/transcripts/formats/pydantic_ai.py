@@ -16,6 +16,7 @@ from whatfits.transcripts.formats.shared.parts import (
     add_call,
     add_file,
     add_image,
+    add_sealed,
     add_signed,
     add_text,
     fields_of,
@@ -29,6 +30,7 @@ from whatfits.transcripts.paths import Path
 
 _SPEAKERS = {"request": "user", "response": "assistant"}
 _FILES = ("binary", "image-url", "document-url", "audio-url", "video-url", "uploaded-file")
+_LONGEST_STEERING = 400
 _KNOWN = frozenset(("parts", "instructions", "model_name", "provider_name", "provider_url"))
 
 
@@ -37,7 +39,9 @@ def _add_item(entry: Entry, item: dict[str, Any], path: Path, kind: PartKind) ->
     if item.get("kind") == "image-url" or is_image(item.get("media_type")):
         add_image(entry, item.get("data"), path, str)
     elif item.get("kind") in _FILES:
-        add_file(entry, item)
+        add_file(entry, item, path, str)
+    elif item.get("kind") in ("text-content", "structured-content"):
+        add_text(entry, item.get("content"), (*path, "content"), kind)
     elif item.get("kind") != "cache-point":
         add_text(entry, item, path, kind)
 
@@ -60,18 +64,22 @@ def _add_part(entry: Entry, part: dict[str, Any], path: Path, kind: PartKind) ->
         add_call(entry, id, name, part.get("args"), (*path, "args"))
     elif type == "tool-return" or (type == "retry-prompt" and part.get("tool_name")):
         _add_return(entry, part, where)
-    elif type in ("user-prompt", "text", "retry-prompt", "retry-feedback"):
+    elif type in ("user-prompt", "text"):
         add_blocks(entry, content, where, kind, _add_item)
+    elif type in ("retry-prompt", "retry-feedback"):  # These are the framework's words.
+        add_text(entry, content, where, "result")
     elif type == "system-prompt":
         add_text(entry, content, where, "system")
         entry.required_as = "instructions"
     elif type != "thinking":
         _add_other(entry, part, type)
     elif part.get("signature") and part.get("provider_name") in ("anthropic", "bedrock"):
-        add_signed(entry, content, path, None)
+        add_signed(entry, content, part, path, None)
+    elif part.get("signature") or as_text(part.get("id")).startswith("rs_"):
+        add_sealed(entry, content, part)
+        entry.has_uncounted |= bool(part.get("signature"))
     else:
         add_unknown(entry, content, "thinking")
-        entry.has_uncounted |= bool(part.get("signature"))
 
 
 def _add_other(entry: Entry, part: dict[str, Any], type: str) -> None:
@@ -82,6 +90,25 @@ def _add_other(entry: Entry, part: dict[str, Any], type: str) -> None:
     elif type == "compaction" or type.startswith("instruction"):
         entry.required_as = "summary" if type == "compaction" else "instructions"
     add_unknown(entry, {name: part[name] for name in part if part[name] and name != "timestamp"})
+
+
+def _is_in_same_run(request: dict[str, Any], response: dict[str, Any]) -> bool:
+    """The prompt of a new run is joined to the results on which the last run ended."""
+    names = {as_text(fields_of(part).get("tool_name")) for part in items_of(request.get("parts"))}
+    return request.get("run_id") == response.get("run_id") and "final_result" not in names
+
+
+def _take_prompts_as_results(entry: Entry) -> None:
+    """`ToolReturn.content` is stored as a user's prompt, and so is a note that steers a run.
+
+    Nothing else tells them apart, so a short text stays the user's, which keeps it safe.
+    """
+    with_media = {part.path[:2] for part in entry.parts if part.is_upload and part.path}
+    for part in entry.parts:
+        is_bulky = len(part.text) > _LONGEST_STEERING or (part.path or ())[:2] in with_media
+        if part.kind == "user" and is_bulky:
+            part.kind = "result"
+        part.is_upload = False
 
 
 class PydanticAi(Format):
@@ -97,13 +124,16 @@ class PydanticAi(Format):
             add_blocks(entry, record.get("parts"), ("parts",), TEXT_KINDS[entry.role], _add_part)
             add_strays(entry, record, _KNOWN)
             entry.usage = read_usage(record.get("usage"))
+            if entry.answers and index and _is_in_same_run(record, records[index - 1]):
+                _take_prompts_as_results(entry)
             entry.may_be_task = any(part.kind in ("user", "media") for part in entry.parts)
             yield settle_role(entry)
 
     def read_header(self, body: Body, records: list[Any]) -> Iterator[Entry]:
         """Each request has the instructions, and only the last one's are sent."""
         yield from super().read_header(body, records)
-        if text := next(filter(None, (each.get("instructions") for each in records[::-1])), None):
+        text = next(filter(None, (each.get("instructions") for each in records[::-1])), None)
+        if text and not body.get("instructions"):
             entry = instructions("instructions")
             add_unknown(entry, text, "system")
             yield entry

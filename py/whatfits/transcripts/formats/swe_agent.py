@@ -12,6 +12,7 @@ _UNSENT = frozenset(("thought", "action", "agent", "tags"))
 
 class SweAgent(Format):
     name, title = "swe-agent", "SWE-agent"
+    is_log = True
 
     def recognise(self, clues: Clues) -> Sign:
         is_seen = clues.names & {"message_type", "tool_call_ids", "agent"}

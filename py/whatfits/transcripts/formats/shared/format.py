@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from enum import IntEnum
 from typing import Any
 
@@ -30,6 +30,9 @@ _ABOUT_A_REQUEST = frozenset(
         *_INSTRUCTIONS,
     )
 )
+WRAPPERS = ("message", "kwargs", "data", "payload")
+"""The fields under which a log or a framework may keep a message."""
+_RECORDS_SEARCHED = 12
 _SOUNDS_SENT = r"(?i)system|instruct|prompt|context|document|preamble"
 
 
@@ -80,7 +83,7 @@ class Format(ABC):
     """For programs: `FittedTranscript.format`, and the page's `data-format`."""
     title: str
     vendor = ""
-    """Whose formula prices an image, where the request names no model."""
+    """Whose way of counting applies, where the request names no model."""
     lists: tuple[str, ...] = ()
     """The fields that hold its messages, if they are not among the usual ones."""
     is_sent = False
@@ -89,7 +92,10 @@ class Format(ABC):
     """Further fields of a request that it knows."""
     stored_context: tuple[str, ...] = ()
     """The fields of a request that bring in tokens which the vendor holds."""
-    tool_prompt_tokens = 0
+    is_log = False
+    """Whether it is a program's record of a run, which leaves out the tools."""
+    text_type = "text"
+    """The `type` of a block that holds text."""
 
     @abstractmethod
     def recognise(self, clues: Clues) -> Sign: ...
@@ -108,7 +114,7 @@ class Format(ABC):
         if not body:
             return
         for name in _TOOLS:
-            yield from schemas(name, body.get(name), self.model(body), self.tool_prompt_tokens)
+            yield from schemas(name, body.get(name), self.model(body) or self.vendor)
         yield from schemas("response_format", body.get("response_format"))
         for name in ("text", "output_config"):  # Of these, only the answer's schema is input.
             yield from schemas(name, fields_of(body.get(name)).get("format"))
@@ -136,9 +142,14 @@ class Format(ABC):
                 add_strays(entry, {name: body[name]}, set())
                 yield from [entry] if entry.strays else ()
 
-    def model(self, body: Body) -> str:
-        named = (body.get(name) for name in ("model", "modelId", "gen_ai.request.model"))
-        return next((each.lower() for each in named if isinstance(each, str)), self.vendor)
+    def model(self, body: Body, records: Sequence[Any] = ()) -> str:
+        """The model's name, from the request or else from its first reply. It may be empty."""
+        named = [body.get(name) for name in ("model", "modelId", "gen_ai.request.model")]
+        for record in map(fields_of, records[:_RECORDS_SEARCHED]):
+            fields = next((record[n] for n in WRAPPERS if isinstance(record.get(n), dict)), record)
+            for each in (fields, fields_of(fields.get("response_metadata"))):
+                named += (each.get("model"), each.get("model_name"))
+        return next((each.lower() for each in named if each and isinstance(each, str)), "")
 
     def rules(self, body: Body, messages: list[Entry]) -> Rules:
         return Rules()

@@ -1,4 +1,4 @@
-"""What an image costs: its size from its header, and each vendor's formula."""
+"""What an image or a file costs: its size from its data, and each vendor's formula."""
 
 import binascii
 import re
@@ -9,6 +9,7 @@ Size = tuple[int, int]
 USUAL_SIZE = (1920, 1080)
 """Taken for an image whose own size cannot be seen."""
 _HEADER_CHARACTERS = 2**17  # A JPEG's size can come after a thumbnail.
+_TOKENS_A_BYTE = 0.3  # It errs high for English, and is near for Chinese in UTF-8.
 _URL_SAFE = str.maketrans("-_", "+/")
 _OLDER_CLAUDE = r"claude-(3|[a-z]+-4(?![-.][7-9]\b))"
 _OPENAI = r"gpt|openai|codex|\bo[134]\b"
@@ -55,17 +56,41 @@ def _size_in(data: bytes) -> Size | None:
     return _jpeg_size(data) if data.startswith(b"\xff\xd8") else None
 
 
+def _decoded(data: Any, most: int | None = None) -> bytes:
+    """Return the bytes, given as such, as base64 or as a data: URL. `most` is in characters."""
+    if not isinstance(data, str):
+        return data if isinstance(data, bytes) else b""
+    start = data.find(",", 0, 100) + 1  # Past the head of a data: URL.
+    try:
+        return binascii.a2b_base64(data[start : most and start + most].translate(_URL_SAFE) + "==")
+    except ValueError:
+        return b""
+
+
 def image_size(image: Any) -> Size | None:
-    """Of bytes, base64 or a data: URL."""
-    if isinstance(image, str):
-        start = image.find(",", 0, 100) + 1  # Past the head of a data: URL.
-        head = image[start : start + _HEADER_CHARACTERS].translate(_URL_SAFE)
-        try:
-            image = binascii.a2b_base64(head + "==")
-        except ValueError:
-            return None
-    size = _size_in(image) if isinstance(image, bytes) else None
+    size = _size_in(_decoded(image, _HEADER_CHARACTERS))
     return size if size and all(size) else None
+
+
+def pages_or_text_tokens(file: Any) -> tuple[int, int]:
+    """Return a PDF's pages, or a text file's tokens. Any other file is taken for one page."""
+    head = _decoded(file, 2_000)
+    if head.startswith(b"%PDF"):
+        return max(1, len(re.findall(rb"/Type\s*/Page\b", _decoded(file)))), 0
+    if head and not re.search(rb"[\0-\10]", head):
+        return 0, ceil(len(file) * (1 if isinstance(file, bytes) else 3 / 4) * _TOKENS_A_BYTE)
+    return 1, 0
+
+
+def page_tokens(model: str) -> int:
+    """Google gives 560 for a page, and Anthropic 1,500 to 3,000."""
+    return 560 if "gemini" in model else 2_500
+
+
+def _gemini_tiles(size: Size) -> int:
+    """Before Gemini 3, a large image is cut into tiles, and sent once more as a whole."""
+    tile = min(768, max(256, min(size) * 2 // 3))
+    return 1 if max(size) <= 384 else 1 + ceil(size[0] / tile) * ceil(size[1] / tile)
 
 
 def _patches(size: Size, pixels: int, most: int, longest: int = 65_535) -> int:
@@ -88,12 +113,14 @@ def _openai_tokens(size: Size, detail: object, model: str) -> int:
 
 
 def image_tokens(size: Size | None, detail: object, model: str) -> int:
-    """`model` is a model's name or a vendor's. A vendor's name stands for its newest models."""
+    """`model` is a model's name or a vendor's. A vendor's name stands for its costliest model."""
     size = size or USUAL_SIZE
     if re.search(r"gemini-[12]", model):
-        return 258 * ceil(size[0] / 768) * ceil(size[1] / 768)
+        return 258 * _gemini_tiles(size)
     if "gemini" in model:
-        return 1120
+        return max(1120, 258 * _gemini_tiles(size)) if model == "gemini" else 1120
+    if model == "bedrock" or "nova" in model:  # Nova scales even a small image up to about this.
+        return max(1_800, image_tokens(size, detail, "claude"))
     if re.search(_OPENAI, model):
         return _openai_tokens(size, detail, model)
     if re.search(_OLDER_CLAUDE, model):

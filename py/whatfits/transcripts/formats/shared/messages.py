@@ -40,11 +40,20 @@ _OF_A_REPLY = _OF_A_CALL | {"function_call", "refusal", "thinking_blocks", "reas
 # How agents without tool calls begin a command's output. The last is our own mark.
 _OUTPUT = re.compile(
     r"\s*(?:<(?:return_?code|exit_?code|output|observation|stdout|stderr|warning|exception"
-    r"|(?:tool|function)_(?:use_)?(?:response|results?|output)|[\w-]+-std(?:out|err))\b"
-    r"|(?:observation|exit ?code|(?:tool|command|code|execution) (?:output|result)s?)(?::| of )"
-    r"|\[[^\]\n]+\] result:|\[shortened[]:])",
+    r"|(?:tool|function)[_-](?:use_|call_)?(?:response|results?|output)|[\w-]+-std(?:out|err))\b"
+    r"|\[?(?:observation|exit ?code|execution result"
+    r"|(?:tool|function|command|code)(?: call)? (?:output|result|response)s?)"
+    r"(?:[]:]| (?:of|for|from) )"
+    r"|\[[^\]\n]+\] result:|\[shortened by)",
     re.IGNORECASE,
 )
+# A person might begin like this too, so it counts only after a reply that has a block of code.
+_PERHAPS_OUTPUT = re.compile(r"\s*(?:(?:output|results?|stdout|stderr):|<results?>)", re.IGNORECASE)
+# How a model asks for a tool in its text. Whatever answers that is the tool's output.
+_CALL_IN_TEXT = re.compile(
+    r"</(?:tool_call|function|function_calls|execute\w*)>\s*\Z|\nAction Input:"
+)
+_REMINDER = "<system-reminder>"
 
 
 def spelling_of(record: Any, field: str, index: int) -> str:
@@ -109,6 +118,11 @@ def _add_rest_of_reply(entry: Entry, fields: dict[str, Any], path: Path) -> None
 def settle_role(entry: Entry) -> Entry:
     """Anthropic, Google and others send results in the user's name."""
     if entry.role == "user" and entry.answers:
+        for part in entry.parts:
+            if part.kind == "user" and (
+                _OUTPUT.match(part.text) or part.text.startswith(_REMINDER)
+            ):
+                part.kind = "result"
         has_words = any(part.kind == "user" and part.text for part in entry.parts)
         entry.role = "user" if has_words else "tool"
     return entry
@@ -166,12 +180,24 @@ def take_as_output(entry: Entry) -> None:
         part.kind = "result" if part.kind == "user" else part.kind
 
 
+def _is_output(entry: Entry, previous: Entry) -> bool:
+    text = next((part.text for part in entry.parts if part.kind == "user"), "")
+    if previous.role == "tool":  # OpenAI's chat has no place for a tool's image but the user's.
+        return bool(_OUTPUT.match(text)) or not text
+    if previous.role != "assistant":
+        return False
+    reply = next((part.text for part in reversed(previous.parts) if part.kind == "reply"), "")
+    if _OUTPUT.match(text) or ("```" in reply and _PERHAPS_OUTPUT.match(text)):
+        return True
+    return bool(_CALL_IN_TEXT.search(reply, max(0, len(reply) - 500)))
+
+
 def with_outputs_found(entries: Iterable[Entry]) -> Iterator[Entry]:
     """An agent that has no tool calls sends a command's output in the user's name."""
-    last_role = ""
+    previous = None
     for entry in entries:
-        is_answer = last_role == "assistant" and entry.role == "user" and not entry.answers
-        if is_answer and entry.parts and _OUTPUT.match(entry.parts[0].text):
+        may_be_output = entry.role == "user" and entry.parts and not entry.answers
+        if may_be_output and previous and _is_output(entry, previous):
             take_as_output(entry)
-        last_role = last_role if entry.role == "aside" else entry.role
+        previous = previous if entry.role == "aside" else entry
         yield entry

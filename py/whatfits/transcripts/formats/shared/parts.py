@@ -1,12 +1,20 @@
 """Add calls, results, thinking and images to an entry, whatever shape a format gives them."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
-from whatfits.transcripts.formats.shared.images import image_size
-from whatfits.transcripts.formats.shared.unknown import add_unknown, as_text
+from whatfits.transcripts.formats.shared.images import image_size, pages_or_text_tokens
+from whatfits.transcripts.formats.shared.unknown import add_unknown, as_text, blobs_in
 from whatfits.transcripts.model import Entry, Image, Part, PartKind, Wrap
 from whatfits.transcripts.paths import Path
+
+_ENCRYPTED = frozenset(
+    (
+        *("signature", "data", "redactedData", "redactedContent"),
+        *("encrypted_content", "reasoningEncryptedContent"),
+    )
+)
 
 
 def text_block(text: str) -> dict[str, str]:
@@ -24,6 +32,7 @@ def add_call(entry: Entry, id: Any, name: Any, arguments: Any, path: Path | None
 def add_answer(entry: Entry, id: Any) -> None:
     answer = (as_text(id),)
     entry.answers += answer
+    entry.answer_starts += (len(entry.parts),)
     entry.labels += answer
 
 
@@ -33,15 +42,35 @@ def add_text(
     """A text, or data that a text can stand in for, as it can for a tool's own."""
     if isinstance(value, str):
         entry.parts.append(Part(kind, value, path))
+    elif value is not None and kind == "result":  # The model reads a tool's data as JSON.
+        entry.parts.append(Part(kind, as_text(value), path, wrap))
     elif value is not None:
-        part = add_unknown(entry, value, kind)
-        if kind == "result":
-            part.path, part.wrap = path, wrap
+        add_unknown(entry, value, kind)
 
 
-def add_signed(entry: Entry, text: Any, path: Path, stand_in: Wrap | None = text_block) -> None:
+def _encrypted_length(value: Any) -> int:
+    """Each framework has its own name and place for the encrypted thinking."""
+    lengths = [0]
+    for name, each in fields_of(value).items():
+        if name in _ENCRYPTED and isinstance(each, str | bytes):
+            lengths.append(len(each) if isinstance(each, str) else len(each) * 4 // 3)
+        lengths.append(_encrypted_length(each))
+    return max(lengths)
+
+
+def add_sealed(entry: Entry, text: Any, block: dict[str, Any]) -> Part:
+    """Add thinking that is encrypted or that the vendor holds. `text` is at most its summary."""
+    entry.parts.append(Part("thinking", as_text(text)))
+    entry.sealed += ((entry.parts[-1], _encrypted_length(block)),)
+    return entry.parts[-1]
+
+
+def add_signed(
+    entry: Entry, text: Any, block: dict[str, Any], path: Path, stand_in: Wrap | None = text_block
+) -> None:
     """Signed thinking can go only as a whole block, so `path` is the block's."""
-    entry.parts.append(Part("thinking", as_text(text), path, stand_in))
+    part = add_sealed(entry, text, block)
+    part.path, part.wrap = path, stand_in
     entry.signed += (entry.parts[-1],)
     entry.has_uncounted |= not text
 
@@ -56,10 +85,35 @@ def add_image(
     entry.has_uncounted |= size is None and detail != "low"
 
 
-def add_file(entry: Entry, block: Any) -> None:
-    """What a vendor makes of a file, a sound or a video cannot be seen."""
-    add_unknown(entry, block)
+def add_file(entry: Entry, block: Any, path: Path | None, stand_in: Wrap = text_block) -> None:
+    """Add a document, a sound or a video. What a vendor makes of it can only be estimated."""
+    part = add_unknown(entry, block, "media")
+    part.path, part.wrap = path, stand_in
+    pages, part.hidden_cost = pages_or_text_tokens(max(blobs_in(block), key=len, default=""))
+    if pages:
+        entry.images += (Image(part, None, None, pages),)
     entry.has_uncounted = True
+
+
+def _thought_signatures(value: Any) -> Iterator[str | bytes]:
+    for name, each in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(name, str) and "hought" in name and "ignature" in name:
+            # LangChain keeps them in a dict, by the call's id.
+            found = each.values() if isinstance(each, dict) else [each]
+            yield from (one for one in found if isinstance(one, str | bytes))
+        elif isinstance(each, dict | list) and each and name not in ("args", "input"):
+            yield from _thought_signatures(each)
+
+
+def add_thought_signatures(entry: Entry, record: Any) -> None:
+    """Gemini signs a call, in whatever format it is kept. A signed call may not change."""
+    signatures = dict.fromkeys(filter(None, _thought_signatures(record)))
+    for signature in signatures:
+        add_sealed(entry, "", {"signature": signature})
+        entry.has_uncounted = True
+    # Of several calls at once, only the first is signed.
+    for part in [each for each in entry.parts if each.kind == "call"][: len(signatures)]:
+        part.path = None
 
 
 def is_image(media_type: Any) -> bool:

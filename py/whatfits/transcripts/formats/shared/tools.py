@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from whatfits.transcripts.formats.shared.models import OPENAI
 from whatfits.transcripts.formats.shared.parts import fields_of
 from whatfits.transcripts.formats.shared.unknown import as_text
 from whatfits.transcripts.model import Entry, Part
 
 _DESCRIBING = {"description", "parameters", "input_schema", "inputSchema"}
 _UNSPOKEN = ("required", "additionalProperties", "title", "strict", "$schema")
-# OpenAI and Google show a model a signature, which is far shorter than its JSON.
-_OPENAI = r"\b(gpt-[3-9]|o[134]\b|codex)"
+_CALLERS_OWN = (None, "function", "custom", "namespace")
 _NAMESPACE = "namespace functions {} // namespace functions"
+VENDORS_OWN_TOOL = 1_400
+"""The guess for a tool whose definition the vendor adds, such as a web search."""
 
 
 def _definitions(value: Any) -> Iterator[dict[str, Any]]:
@@ -40,16 +42,19 @@ def _in_words(schema: Any) -> str:
 
 
 def _as_read(tool: Any, found: list[dict[str, Any]], model: str) -> list[str]:
-    """A text for each definition in `tool`."""
+    """Return a text for each definition in `tool`.
+
+    OpenAI and Google show a model a signature, which is far shorter than its JSON.
+    """
     if "gemini" in model:
         return [_in_words(each) for each in found]
-    if re.search(_OPENAI, model):
+    if re.search(OPENAI, model):
         return [f"type {_in_words(each)} = () => any;" for each in found]
     return [as_text(each) for each in (found if len(found) > 1 else [tool])]
 
 
-def schemas(name: str, value: Any, model: str = "", prompt_tokens: int = 0) -> Iterator[Entry]:
-    """`prompt_tokens` are what the vendor adds to a request that has tools."""
+def schemas(name: str, value: Any, model: str = "") -> Iterator[Entry]:
+    """Yield an entry for the request's field `name`, which holds tools or an answer's schema."""
     if not value:
         return
     entry = Entry(name, None, "tools")
@@ -59,9 +64,9 @@ def schemas(name: str, value: Any, model: str = "", prompt_tokens: int = 0) -> I
         found = [*_definitions(tool)]
         parts = [Part("tools", text) for text in _as_read(tool, found, model)] if found else []
         entry.parts += parts or [Part("tools", as_text(tool))]
+        if name == "tools" and not found and fields_of(tool).get("type") not in _CALLERS_OWN:
+            entry.parts[-1].hidden_cost = entry.parts[-1].guess = VENDORS_OWN_TOOL
         entry.tools += tuple(zip((as_text(each["name"]) for each in found), parts, strict=True))
-    if entry.tools and re.search(_OPENAI, model):
+    if entry.tools and re.search(OPENAI, model):
         entry.parts.append(Part("tools", _NAMESPACE))
-    if prompt_tokens:
-        entry.parts.append(Part("tools", "", hidden_cost=prompt_tokens))
     yield entry

@@ -5,6 +5,7 @@ from typing import Any
 
 from whatfits.patterns import re
 from whatfits.transcripts.model import Entry, Part, PartKind, as_json
+from whatfits.transcripts.paths import Path
 
 _BLOB_FIELDS = (
     *("encrypted_content", "encrypted_index", "signature", "fingerprint"),
@@ -18,6 +19,8 @@ _BOOKKEEPING = re.compile(
     r"|provider_?(?:[oO]ptions|details|specific_fields)\Z"
 )
 _LONGEST_LABEL = 80
+_LONG_TEXT = 200
+_TEXT_FIELDS = ("text", "data", "content", "output", "stdout", "stderr", "logs")
 
 
 def as_text(value: Any) -> str:
@@ -40,6 +43,38 @@ def without_blobs(value: Any) -> Any:
             for name, each in value.items()
         }
     return value
+
+
+def blobs_in(value: Any) -> Iterator[str | bytes]:
+    if isinstance(value, bytes) or (isinstance(value, str) and re.match(_BLOB, value)):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from blobs_in(each)
+
+
+def add_keeping_shape(entry: Entry, value: Any, path: Path, kind: PartKind) -> None:
+    """Add a block that must keep its fields, such as a document. Its texts may be shortened."""
+    texts = []
+
+    def without_texts(inner: Any, where: Path) -> Any:
+        if isinstance(inner, dict):
+            return {name: without_texts(each, (*where, name)) for name, each in inner.items()}
+        if isinstance(inner, list):
+            return [without_texts(each, (*where, n)) for n, each in enumerate(inner)]
+        if not (isinstance(inner, str) and inner):
+            return inner
+        if where[-1] not in _TEXT_FIELDS and not (len(inner) > _LONG_TEXT and " " in inner):
+            return inner
+        texts.append(Part(kind, inner, where))
+        return ""
+
+    visible = without_blobs(value)
+    if visible != value:  # The vendor may check what goes with its encrypted data.
+        add_unknown(entry, value)
+    else:
+        add_unknown(entry, without_texts(value, path))
+        entry.parts += texts
 
 
 def add_unknown(entry: Entry, value: Any, kind: PartKind = "other") -> Part:
