@@ -72,8 +72,8 @@ def _compile_python(scratch: Path, *, snapshot: bool) -> dict[str, bytes]:
     for package in (PACKAGE, Path(jinja2.__file__).parent, Path(markupsafe.__file__).parent):
         shutil.copytree(package, source / package.name, ignore=host_only)
     shutil.copytree(TOOLING / "stand_ins", scratch / "stand_ins")
-    shutil.copy(TOOLING / "whole_library.py", scratch)
-    # The real one imports the whole library, and a page loads only what its widget uses.
+    shutil.copy(TOOLING / "remove_stand_ins.py", scratch)
+    # The real __init__.py imports the whole library, and a widget uses only a part of it.
     (scratch / "stand_ins" / "whatfits").mkdir(exist_ok=True)
     (scratch / "stand_ins" / "whatfits" / "__init__.py").write_text(f"__all__ = {whatfits.__all__}")
     for folder in LIVE_TEMPLATES:
@@ -81,12 +81,9 @@ def _compile_python(scratch: Path, *, snapshot: bool) -> dict[str, bytes]:
     cache = CACHE / fingerprint([TOOLING / "bytecode.py", TOOLING / "compile.mjs"])[:10]
     cache.mkdir(parents=True, exist_ok=True)
     run(node_program("node"), TOOLING / "compile.mjs", scratch, cache, str(int(snapshot)))
-    names = [
-        *["python.memory", "python.zip.replay", "python.zip.transcript"] * snapshot,
-        *["python.memory.grading", "python-usual.zip"] * snapshot,
-        "python.zip",
-        "python-whole.zip",
-    ]
+    names = ["python.zip", "python-whole.zip"]
+    if snapshot:
+        names += ["python.zip.packer", "python.memory", "python.memory.grading"]
     return {name: (scratch / name).read_bytes() for name in names}
 
 

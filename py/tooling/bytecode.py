@@ -4,6 +4,7 @@ Most of stock Pyodide's start-up goes into compiling the standard library, so th
 compile.mjs calls each step.
 """
 
+import ast
 import importlib.util
 import marshal
 import sys
@@ -14,32 +15,15 @@ from pathlib import Path
 SCRATCH = Path("/scratch")
 SOURCE = SCRATCH / "source"
 CACHE = Path("/cache")
-# A module takes twice the bytes here that it does in the zip, so this is only what the packer runs.
-IN_SNAPSHOT = ("whatfits.lab.worker", "whatfits.lab.shared.escaping", "whatfits.lab.packer.widget")
-TEMPLATES_IN_SNAPSHOT = ("widget", "packer")
-# What is imported only on first use, so that starting does not reveal it. Every widget is added.
-NEEDED = {
+# Python and Jinja import these on first use, so no line of ours names them.
+IMPORTED_FOR_US = {
     "jinja2.debug",
-    "difflib",
     "pprint",
-    "traceback",
-    "whatfits.lab.packer.contest",
-    "whatfits.lab.packer.pictures",
     *(f"encodings.{name}" for name in ("ascii", "latin_1", "utf_8_sig", "unicode_escape")),
     *(f"encodings.utf_{bits}{end}" for bits in (16, 32) for end in ("", "_le", "_be")),
 }
-
-# Only `grade` starts from this one. It starts a Python for each student, and downloads nothing.
-IN_GRADING_SNAPSHOT = ("whatfits_whole_library", "whatfits.lab.exercise.learner")
-# What an exercise has at once, besides what ours import. Any other module costs a second download.
-USUAL = (
-    "whatfits.lab.exercise.marking",
-    "whatfits.lab.exercise.replays",
-    "whatfits.lab.exercise.scoring",
-    "whatfits.lab.transcript.kind",
-    *("bisect", "datetime", "difflib", "heapq", "html", "pprint", "statistics", "string"),
-    *("_ast_unparse", "_suggestions", "encodings.ascii", "encodings.latin_1", "textwrap"),
-)
+# Exercises have Pythons of their own, and the page unzips a chat export before Python sees it.
+NOT_FOR_WIDGETS = ("whatfits.lab.exercise", "whatfits.transcripts.exports")
 
 Entries = Iterable[tuple[str, bytes]]
 
@@ -47,7 +31,7 @@ Entries = Iterable[tuple[str, bytes]]
 def _compiled(sources: Entries, *, lean: bool = False) -> Iterator[tuple[str, bytes]]:
     for name, source in sources:
         if name.endswith(".py"):
-            # Lean code has no docstrings. Pyodide reads its own, so it keeps them.
+            # Lean code has no docstrings or asserts. Pyodide reads its own docstrings.
             level = 2 if lean and "pyodide/" not in name else 0
             code = compile(source, name, "exec", dont_inherit=True, optimize=level)
             # The header's zeros mean "no source file to compare with".
@@ -79,83 +63,82 @@ def _compile_templates() -> None:
     sys.dont_write_bytecode = True
     import jinja2
 
-    from whatfits.lab.shared import compiling, templates
+    from whatfits.lab.shared import templates
 
-    environment = compiling.compiling_environment(jinja2.FileSystemLoader(SCRATCH / "templates"))
+    environment = templates.make_environment(jinja2.FileSystemLoader(SCRATCH / "templates"))
     environment.compile_templates(SOURCE / templates.COMPILED, zip=None, ignore_errors=False)
     (SOURCE / templates.COMPILED / "__init__.py").touch()
 
 
-def _library(*, lean: bool) -> dict[str, bytes]:
-    cached = CACHE / ("lean.zip" if lean else "whole.zip")
+def _standard_library() -> dict[str, bytes]:
+    cached = CACHE / "library.zip"
     if not cached.exists():
         stock = next(path for path in sys.path if path.endswith(".zip"))
-        _write(cached, _compiled(_read(stock).items(), lean=lean))
+        _write(cached, _compiled(_read(stock).items(), lean=True))
     return _read(cached)
 
 
 def _module_in(file: str) -> str:
-    return file.removesuffix(".pyc").removesuffix("/__init__").replace("/", ".")
+    return file.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
 
 
-def _left_out(modules: Iterable[str]) -> tuple[str, bytes]:
-    return "whatfits_left_out.py", f"NAMES = {' '.join(sorted(modules))!r}".encode()
+def write_whole_library() -> None:
+    """The exercises' zip: all of the standard library, and all of ours that runs in a browser."""
+    ours = [entry for entry in _python_files(SOURCE) if entry[0].startswith("whatfits/")]
+    ours.append(("whatfits_remove_stand_ins.py", (SCRATCH / "remove_stand_ins.py").read_bytes()))
+    _write(SCRATCH / "python-whole.zip", [*_standard_library().items(), *_compiled(ours)])
 
 
-def compile_everything(snapshot: bool) -> None:
-    ours = (entry for entry in _python_files(SOURCE) if entry[0].startswith("whatfits/"))
-    stand_ins = [name[:-3].replace("/", ".") for name, _ in _python_files(SCRATCH / "stand_ins")]
-    call = f"exchange({stand_ins})" if snapshot else ""
-    exchange = (SCRATCH / "whole_library.py").read_bytes() + call.encode()
-    whole = _compiled([*ours, ("whatfits_whole_library.py", exchange), _left_out(())])
-    _write(SCRATCH / "python-whole.zip", [*_library(lean=False).items(), *whole])
-
+def write_widgets_library(with_stand_ins: bool) -> None:
+    """The widgets' zip, with everything in it. `write_part` then keeps only what is needed."""
     _compile_templates()
-    if not snapshot:  # Then nothing is left out, and nothing stands in.
-        everything = [*_library(lean=False).items(), *_compiled(_python_files(SOURCE))]
-        return _write(SCRATCH / "python.zip", everything)
-    trial = {name: data for name, data in _library(lean=True).items() if "asyncio/" not in name}
-    for folder in (SOURCE, SCRATCH / "stand_ins"):
-        trial |= _compiled(_python_files(folder), lean=True)
-    return _write(SCRATCH / "trial.zip", trial.items())
+    files = _standard_library() | dict(_compiled(_python_files(SOURCE), lean=True))
+    if with_stand_ins:
+        files = {name: data for name, data in files.items() if not name.startswith("asyncio/")}
+        files |= _compiled(_python_files(SCRATCH / "stand_ins"), lean=True)
+    _write(SCRATCH / "python.zip", files.items())
 
 
-def needed(*but_for: str) -> set[str]:
+def _imports(source: bytes) -> Iterator[str]:
+    """The names that a module imports, at the top or inside a function. Not all are modules."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (each.name for each in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            yield node.module
+            yield from (f"{node.module}.{each.name}" for each in node.names)
+
+
+def _kinds_left_out(only_packer: bool) -> list[str]:
     from whatfits.lab.kinds import KINDS
 
-    return NEEDED | {f"whatfits.lab.{kind}.widget" for kind in KINDS if kind not in but_for}
+    return [kind for kind in KINDS if only_packer and kind != "packer"]
 
 
-def loading_templates() -> str:
-    """Code for the Python whose memory is saved. The packer then need not open the zip."""
-    files = [
-        f for each in TEMPLATES_IN_SNAPSHOT for f in (SCRATCH / "templates" / each).glob("*.html")
-    ]
-    names = sorted(f"{file.parent.name}/{file.name}" for file in files)
-    return f"for name in {names}: whatfits.lab.worker.environment.get_template(name)"
+def modules_for_widgets(only_packer: bool) -> list[str]:
+    """Every module of lab/, and what our code imports from there on."""
+    ours = {_module_in(f): text for f, text in _python_files(SOURCE) if f.startswith("whatfits/")}
+    del ours["whatfits"]  # It imports the whole library, so the snapshot has a stand-in for it.
+    available = set(map(_module_in, _read(SCRATCH / "python.zip")))
+    in_lab = [name for name in ours if name.startswith("whatfits.lab.")]
+    left_out = _kinds_left_out(only_packer)
+    waiting = [*IMPORTED_FOR_US, *(name for name in in_lab if name.split(".")[2] not in left_out)]
+    found = set()
+    while waiting:
+        name = waiting.pop()
+        if name in available and name not in found and not name.startswith(NOT_FOR_WIDGETS):
+            found.add(name)
+            waiting += _imports(ours.get(name, b""))
+    return sorted(found)
 
 
-def prune(name: str, wanted: set[str], *without: str) -> None:
-    """Of trial.zip, keep the `wanted` modules, and the templates of all kinds but these."""
-    from jinja2 import ModuleLoader
+def write_part(zip_name: str, modules: Iterable[str], only_packer: bool) -> None:
+    """Write these modules of the widgets' zip, and its compiled templates, as `zip_name`."""
+    from jinja2 import FileSystemLoader, ModuleLoader
 
-    folder = SCRATCH / "templates"
-    files = (file for kind in without for file in (folder / kind).rglob("*.html"))
-    left_out = {ModuleLoader.get_template_key(f.relative_to(folder).as_posix()) for f in files}
-
-    def is_wanted(name: str) -> bool:
-        module = _module_in(name)
-        return module in wanted or (
-            module.startswith("whatfits_templates") and module.rpartition(".")[2] not in left_out
-        )
-
-    trial = _read(SCRATCH / "trial.zip")
-    _write(SCRATCH / name, (entry for entry in trial.items() if is_wanted(entry[0])))
-
-
-def keep_usual(wanted: set[str]) -> None:
-    """Of python-whole.zip, keep these modules and ours, and name the others."""
-    whole = _read(SCRATCH / "python-whole.zip")
-    kept = {n: data for n, data in whole.items() if _module_in(n) in wanted or "whatfits" in n}
-    kept |= _compiled([_left_out(map(_module_in, whole.keys() - kept))])
-    _write(SCRATCH / "python-usual.zip", kept.items())
+    wanted = {*modules, "whatfits_templates"}
+    for template in FileSystemLoader(SCRATCH / "templates").list_templates():
+        if template.partition("/")[0] not in _kinds_left_out(only_packer):
+            wanted.add(f"whatfits_templates.{ModuleLoader.get_template_key(template)}")
+    files = _read(SCRATCH / "python.zip").items()
+    _write(SCRATCH / zip_name, (file for file in files if _module_in(file[0]) in wanted))

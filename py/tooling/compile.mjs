@@ -7,42 +7,37 @@ import { startForSnapshot } from "./snapshot.mjs";
 
 const [scratch, cache, snapshot] = process.argv.slice(2);
 
-async function startWithSnapshotsModules(compiler) {
-  const { python, takeSnapshot } = await startForSnapshot(join(scratch, "trial.zip"));
-  const importing = (names) => {
-    python.runPython(`import sys, ${compiler.runPython(`", ".join(${names})`)}`);
-    return python.runPython("repr(list(sys.modules))");
-  };
-  return { python, takeSnapshot, importing };
+const loadedIn = (python) => python.runPython("import sys; set(sys.modules)").toJs();
+
+async function startAsWidgetsDo() {
+  const started = await startForSnapshot(join(scratch, "python.zip"));
+  // A module takes twice the bytes here that it takes in a zip, so only the packer's are imported.
+  started.python.runPython("import whatfits.lab.worker, whatfits.lab.packer.widget");
+  return started;
 }
 
-async function makeExercises(compiler) {
-  const { python, takeSnapshot, importing } = await startWithSnapshotsModules(compiler);
-  importing("IN_SNAPSHOT");
-  const library = python.runPython("next(each for each in sys.path if each.endswith('.zip'))");
+/** `grade` starts a Python for each student, so its snapshot has done an exercise's imports too. */
+async function makeGradingSnapshot() {
+  const { python, takeSnapshot } = await startAsWidgetsDo();
+  const library = python.runPython("import sys; next(p for p in sys.path if p.endswith('.zip'))");
   python.FS.writeFile(library, readFileSync(join(scratch, "python-whole.zip")));
-  python.runPython("import importlib; importlib.invalidate_caches(); first = dict(sys.modules)");
-  importing("IN_GRADING_SNAPSHOT");
+  python.runPython("import importlib; importlib.invalidate_caches()");
+  python.runPython("import whatfits_remove_stand_ins, whatfits.lab.exercise.learner");
   writeFileSync(join(scratch, "python.memory.grading"), takeSnapshot());
-  importing("USUAL");
-  const added = python.runPython("repr({n for n, m in sys.modules.items() if first.get(n) != m})");
-  compiler.runPython(`keep_usual(${added})`);
 }
 
-async function makeSnapshot(compiler) {
-  const { python, takeSnapshot, importing } = await startWithSnapshotsModules(compiler);
-  const started = importing("IN_SNAPSHOT");
-  python.runPython(compiler.runPython("loading_templates()"));
+/** Each of the widgets' zips gets the modules that they import and the snapshot does not hold. */
+async function makeSnapshot(steps) {
+  const { python, takeSnapshot } = await startAsWidgetsDo();
   writeFileSync(join(scratch, "python.memory"), takeSnapshot());
-  // A page downloads no more than its widget needs. Each zip lacks the kinds that it lists.
-  const zips = {
-    "python.zip": "'replay', 'transcript'",
-    "python.zip.replay": "'transcript'",
-    "python.zip.transcript": "",
-  };
-  for (const [name, kinds] of Object.entries(zips)) {
-    const modules = importing(`needed(${kinds})`);
-    compiler.runPython(`prune("${name}", set(${modules}) - set(${started}), ${kinds})`);
+  const inSnapshot = loadedIn(python);
+  for (const [zip, onlyPacker] of Object.entries({
+    "python.zip.packer": true,
+    "python.zip": false,
+  })) {
+    for (const name of steps.modules_for_widgets(onlyPacker)) python.runPython(`import ${name}`);
+    const added = [...loadedIn(python)].filter((name) => !inSnapshot.has(name));
+    steps.write_part(zip, added, onlyPacker);
   }
 }
 
@@ -52,10 +47,12 @@ try {
   compiler.mountNodeFS("/scratch", scratch);
   compiler.mountNodeFS("/cache", cache);
   compiler.runPython(readFileSync(new URL("bytecode.py", import.meta.url), "utf8"));
-  compiler.runPython(`compile_everything(${snapshot})`);
+  const steps = compiler.pyimport("__main__");
+  steps.write_whole_library();
+  steps.write_widgets_library(snapshot === "1");
   if (snapshot === "1") {
-    await makeSnapshot(compiler);
-    await makeExercises(compiler);
+    await makeGradingSnapshot();
+    await makeSnapshot(steps);
   }
 } catch (error) {
   // Left uncaught, Node would print a megabyte of Pyodide's minified source first.

@@ -51,7 +51,7 @@ export async function startForSnapshot(library) {
     python.runPython("import zipimport; zipimport._zip_directory_cache.clear()");
     const whole = python.makeMemorySnapshot();
     if (python._module.HEAPU8.length > before.length) {
-      throw new Error("Python outgrew its first memory. Import less in IN_SNAPSHOT.");
+      throw new Error("Python outgrew its first memory. Import less before the snapshot.");
     }
     return asFile(whole.subarray(0, -before.length), before, whole.subarray(-before.length));
   }

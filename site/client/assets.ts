@@ -139,6 +139,11 @@ export function giveWayTo(request: Promise<unknown>): void {
   turn = Promise.race([request.catch(() => {}), waited]);
 }
 
+/** Starts a download that will probably be wanted soon. If it fails, whoever wants it tries again. */
+export function downloadEarly(name: string): void {
+  fetchOnce(name).catch(() => downloads.delete(name));
+}
+
 /** Hands over each file as soon as it is whole. */
 export async function download(
   names: string[],

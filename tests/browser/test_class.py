@@ -114,7 +114,7 @@ def test_a_link_that_is_cut_short_or_for_another_course_says_so(page, site):
 
 
 def test_a_design_is_scored_on_the_variant_whose_examples_are_shown(page, site):
-    hold(page, "**/python-zip-replay-*")
+    hold(page, "**/python-zip-*")
     page.add_init_script("Math.random = () => 0.3")
     page.goto(site + "lessons/isolate/")
     design = page.locator("[data-design]")

@@ -107,20 +107,10 @@ def test_the_whole_standard_library_and_whatfits_can_be_imported(stage):
     expect(exercise.detail("printed")).to_have_text("2 b'\\xe9' 2")
 
 
-def test_an_exercise_downloads_the_rest_of_the_library_only_for_an_unusual_import(
-    stage, site, built
-):
-    (widget, exercise), asked = stage, []
-    widget.page.on("request", lambda request: asked.append(request.url))
-    usual = (
-        "import collections, dataclasses, heapq, html, itertools, math, re, statistics, string\n"
-    )
-    for code in (usual + "kep = 1\nkepp", usual + "import nowhere", usual + CUT_OFF):
-        assert exercise.check(code) in ("error", "cutoff")
-    files = {built / url.removeprefix(site) for url in asked if url.startswith(site)}
-    assert 5e5 < sum(file.stat().st_size for file in files) < 2.5e6
-    guarded = "try: import csv\nexcept BaseException: csv = None\nassert csv\n"
-    assert exercise.check(guarded + SOLUTION) == "passed"
+def test_the_library_for_a_check_is_downloaded_once_the_exercise_is_in_view(page, site):
+    page.goto(site + "lessons/window/")
+    with page.expect_request("**/python-whole-zip-*"):
+        Exercise(page).root.scroll_into_view_if_needed()
 
 
 def test_learner_code_reaches_no_network_and_no_storage(stage, site):

@@ -54,7 +54,7 @@ def folder(tmp_path_factory):
     return folder
 
 
-def run(folder, script, data, library="python.zip.transcript"):
+def run(folder, script, data, library="python.zip"):
     (folder / "script.py").write_text(script % json.dumps(data), encoding="utf-8")
     files = [folder / library, folder / "script.py", *folder.glob("*.memory")]
     done = subprocess.run([node_program("node"), folder / "run.mjs", *files], capture_output=True)
@@ -77,7 +77,6 @@ def uses(file):
 
 def everything_used():
     files = [each for each in LAB.rglob("[!_]*.py") if "exercise" not in each.parts]
-    files.remove(LAB / "shared" / "compiling.py")
     files += (LAB.parent / "transcripts" / "formats").glob("[!_]*.py")  # Imported by name.
     used = {(".".join(f.relative_to(ROOT / "py").with_suffix("").parts), "") for f in files}
     for file in files:
@@ -91,12 +90,14 @@ def everything_used():
 
 def test_it_has_every_module_and_name_that_our_code_uses(folder):
     missing = run(folder, LOOK_FOR, everything_used())
-    assert not missing, f"add to NEEDED in py/tooling/bytecode.py, or to a stand-in: {missing}"
+    assert not missing, (
+        f"add to IMPORTED_FOR_US in py/tooling/bytecode.py, or to a stand-in: {missing}"
+    )
 
 
 def test_a_module_that_is_left_out_is_named(folder):
     with (
-        zipfile.ZipFile(folder / "python.zip.transcript") as whole,
+        zipfile.ZipFile(folder / "python.zip") as whole,
         zipfile.ZipFile(folder / "less.zip", "w") as less,
     ):
         for name in set(whole.namelist()) - {"difflib.pyc"}:
@@ -132,13 +133,14 @@ def visits():
 
 
 def test_every_kind_of_widget_answers_as_it_does_on_the_host(folder):
-    t, zips = load_strings(), {"packer": "python.zip", "replay": "python.zip.replay"}
+    t = load_strings()
     for config, events in visits():
         sent = json.loads(json.dumps(asdict(config)))
         widget = open_widget(WidgetConfig(**sent), t, site_templates())
         requests = [{"id": config.id, "config": sent, "strings": t.messages, "events": []}]
         requests += ({"id": config.id, "events": [each]} for each in events)
-        answers = run(folder, ANSWER, requests, zips.get(config.kind, "python.zip.transcript"))
+        library = "python.zip.packer" if config.kind == "packer" else "python.zip"
+        answers = run(folder, ANSWER, requests, library)
         for request, answer in zip(requests, answers, strict=True):
             reply = widget.handle(request["events"])
             assert answer == json.loads(json.dumps(reply)), request["events"]

@@ -10,8 +10,8 @@ from typing import Any
 import jinja2
 
 from whatfits.course.errors import CourseError
-from whatfits.lab.shared.compiling import compiling_environment
 from whatfits.lab.shared.strings import Strings
+from whatfits.lab.shared.templates import make_environment
 from whatfits.wording import page_messages
 
 if sys.version_info >= (3, 11):
@@ -55,4 +55,4 @@ def load_strings(language: str = "en") -> Strings:
 
 @cache
 def site_templates() -> jinja2.Environment:
-    return compiling_environment(jinja2.FileSystemLoader(SITE / "templates"))
+    return make_environment(jinja2.FileSystemLoader(SITE / "templates"))

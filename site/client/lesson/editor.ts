@@ -1,6 +1,7 @@
 // A plain text area that works at once, and gives way to CodeMirror when that has loaded.
-import { importAsset } from "../assets.ts";
+import { downloadEarly, importAsset } from "../assets.ts";
 import { find, whenInView } from "../dom.ts";
+import { LEARNER } from "../runtime/python/python.ts";
 import type { CodeView, replaceTextArea } from "./codemirror.ts";
 
 export class Editor {
@@ -22,6 +23,8 @@ export class Editor {
       if (loaded) this.#view = loaded.replaceTextArea(area, onEdit);
     };
     whenInView(root, upgrade, "900px");
+    // The library that a Check needs arrives while the learner reads the exercise.
+    whenInView(root, () => downloadEarly(LEARNER.library));
   }
 
   get code(): string {

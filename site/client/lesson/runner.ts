@@ -2,7 +2,7 @@
 // questions and the answers between them. Stopping a Python means replacing it.
 import type { Progress } from "../assets.ts";
 import type { Runtime } from "../runtime/python/messages.ts";
-import { JUDGE, Lacking, LEARNER, Python, WHOLE_LIBRARY } from "../runtime/python/python.ts";
+import { JUDGE, LEARNER, Python } from "../runtime/python/python.ts";
 import { Stopped } from "../runtime/sandbox.ts";
 
 export const CHECK_SECONDS = 8;
@@ -43,18 +43,9 @@ class Renewed {
   #current: { python: Python; ready: Promise<Python> } | undefined;
 
   constructor(
-    private runtime: Runtime,
+    private readonly runtime: Runtime,
     private readonly onProgress?: Progress,
   ) {}
-
-  /** Says whether this one lacked a module, and will now have it. */
-  mend(error: unknown): boolean {
-    const isLacking = error instanceof Lacking && error.cause === this.#current?.python;
-    if (!isLacking || this.runtime.library === WHOLE_LIBRARY) return false;
-    this.runtime = { ...this.runtime, library: WHOLE_LIBRARY };
-    this.stop();
-    return true;
-  }
 
   get(): Promise<Python> {
     if (!this.#current || this.#current.python.hasEnded) {
@@ -139,15 +130,6 @@ export class Runner {
   }
 
   async #run<T>(request: object, seconds: number, onRunning?: () => void): Promise<T> {
-    try {
-      return await this.#converse(request, seconds, onRunning);
-    } catch (error) {
-      if (!(this.#learner.mend(error) || this.#judge.mend(error))) throw error;
-      return this.#run(request, seconds, onRunning);
-    }
-  }
-
-  async #converse<T>(request: object, seconds: number, onRunning?: () => void): Promise<T> {
     const [learner, judge] = await this.warm();
     onRunning?.();
     const [toLearner, toJudge] = [

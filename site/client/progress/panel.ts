@@ -2,7 +2,7 @@
 import { find, setText } from "../dom.ts";
 import { onFilePicked, saveFile } from "../files.ts";
 import { startSubmission } from "../grading/submission.ts";
-import { DRAWING, Python } from "../runtime/python/python.ts";
+import { drawingFor, Python } from "../runtime/python/python.ts";
 import { lmsNotice, startScorm } from "../scorm/page.ts";
 import { settings, t } from "../settings.ts";
 import { saveStatus } from "../storage.ts";
@@ -45,7 +45,7 @@ function showTicks(): void {
 async function importProgress(file: unknown): Promise<string> {
   const python = new Python();
   try {
-    await python.start(DRAWING);
+    await python.start(drawingFor([]));
     const request = { progress: file, strings: settings.strings };
     const { lessons, recall, message } = await python.call<Imported>(request);
     const keepsAnswer = Object.entries(lessons).some(([slug, { answer }]) => {

@@ -73,7 +73,7 @@ export class Connection {
   async start(): Promise<void> {
     Connection.#started.add(this);
     this.#status.showLoading(0);
-    Connection.#shared ??= Connection.#startPython(this.page.config.kind);
+    Connection.#shared ??= Connection.#startPython();
     const { python, ready } = Connection.#shared;
     try {
       await ready;
@@ -84,10 +84,12 @@ export class Connection {
     await this.#flush({ config: this.page.config, strings: settings.strings });
   }
 
-  static #startPython(kind: string) {
+  static #startPython() {
+    const configs = [...document.querySelectorAll("[data-config]")];
+    const kinds = configs.map(({ textContent }) => JSON.parse(textContent).kind);
     const python = new Python();
     python.onIdleEnd = (reason) => Connection.#failAll(python, reason);
-    const ready = python.start(drawingFor(kind), (fraction) => {
+    const ready = python.start(drawingFor(kinds), (fraction) => {
       if (Connection.#shared?.python !== python) return;
       for (const each of Connection.#started) each.#status.showLoading(fraction);
     });

@@ -8,23 +8,22 @@ import type { Request, Runtime } from "./messages.ts";
 const SCRIPTS = ["pyodide.mjs", "pyodide.asm.mjs"];
 const SNAPSHOT = "python.memory";
 
-export const DRAWING: Runtime = {
+const DRAWING: Runtime = {
   library: "python.zip",
   snapshot: SNAPSHOT in settings.assets ? SNAPSHOT : undefined,
   module: "whatfits.lab.worker",
 };
 
-/** For a kind of widget. With no snapshot, the one library holds everything. */
-export function drawingFor(kind: string): Runtime {
-  const library = `python.zip.${kind}`;
-  return library in settings.assets ? { ...DRAWING, library } : DRAWING;
+/** Most first visits are to a page with only packers, which has a smaller library of its own. */
+export function drawingFor(kinds: string[]): Runtime {
+  const isSmall = DRAWING.snapshot && kinds.every((kind) => kind === "packer");
+  return isSmall ? { ...DRAWING, library: "python.zip.packer" } : DRAWING;
 }
 
-export const WHOLE_LIBRARY = "python-whole.zip";
 export const JUDGE: Runtime = {
-  library: DRAWING.snapshot ? "python-usual.zip" : WHOLE_LIBRARY,
+  library: "python-whole.zip",
   snapshot: DRAWING.snapshot,
-  prelude: "whatfits_whole_library",
+  prelude: DRAWING.snapshot && "whatfits_remove_stand_ins",
   module: "whatfits.lab.exercise.worker",
   memoryLimit: 512 * 2 ** 20,
 };
@@ -33,9 +32,6 @@ export const LEARNER: Runtime = {
   module: "whatfits.lab.exercise.learner",
   needsStops: navigator.vendor.startsWith("Apple"),
 };
-
-/** The code imported a module that is only in the whole library. */
-export class Lacking extends Error {}
 
 export class Python extends Sandbox<Request> {
   start(runtime: Runtime, onProgress?: Progress): Promise<void> {
@@ -52,10 +48,7 @@ export class Python extends Sandbox<Request> {
 
   async call<T, Partial = never>(message: unknown, onPartial?: (partial: Partial) => void) {
     const request: Request = { type: "call", message: JSON.stringify(message) };
-    const result = await this.ask<string | undefined, string>(request, (text) =>
-      onPartial?.(JSON.parse(text)),
-    );
-    if (result === undefined) throw new Lacking("", { cause: this });
+    const result = await this.ask<string, string>(request, (text) => onPartial?.(JSON.parse(text)));
     return JSON.parse(result) as T;
   }
 

@@ -10,28 +10,15 @@ let python: {
   handle(message: string, sendPartial: (partial: string) => void): string;
   add_tokenizer(name: string, tokenizer: Tokenizer): void;
 };
-/** py/tooling/whole_library.py. */
-let prelude: { is_lacking: boolean } | undefined;
-
-/** Gives nothing if the code wanted a module that this Python's library lacks. */
-function call(message: string, sendPartial: (partial: string) => void): string | undefined {
-  try {
-    const result = python.handle(message, sendPartial);
-    return prelude?.is_lacking ? undefined : result;
-  } catch (error) {
-    if (prelude?.is_lacking) return undefined;
-    throw error;
-  }
-}
 
 serve<Request>(async (request, sendPartial) => {
-  if (request.type === "call") return call(request.message, sendPartial);
+  if (request.type === "call") return python.handle(request.message, sendPartial);
   if (request.type === "tokenizer") {
     const script = await importScript<{ default: Tokenizer }>(`${request.name}.js`);
     python.add_tokenizer(request.name, script.default);
   } else {
     const pyodide = await startPyodide(request);
-    if (request.prelude) prelude = pyodide.pyimport(request.prelude);
+    if (request.prelude) pyodide.pyimport(request.prelude);
     python = pyodide.pyimport(request.module);
   }
 });
