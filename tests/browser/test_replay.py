@@ -50,7 +50,8 @@ def test_a_run_is_edited_scrubbed_played_and_shared(new_page, page, site):
 
 CONTROLS = ":is(button, input, select, textarea, summary):visible"
 CUT_LABELS = """labels => labels
-  .filter((label) => label.offsetWidth > label.parentElement.offsetWidth)
+  .filter((label) => label.scrollWidth > label.clientWidth + 1
+    || label.offsetWidth > label.parentElement.offsetWidth)
   .map((label) => label.textContent)"""
 
 
@@ -58,7 +59,7 @@ CUT_LABELS = """labels => labels
 def test_a_stage_opens_with_few_controls_and_whole_labels(page, site, slug):
     widget = open_stage(page, site, slug)
     assert widget.root.locator(CONTROLS).count() <= 8
-    labels = widget.root.locator(".piece > span")
+    labels = widget.root.locator(".block > span > *")
     for width in (1440, 390):
         page.set_viewport_size({"width": width, "height": 900})
         assert any(labels.evaluate_all("labels => labels.map((label) => label.offsetWidth)"))

@@ -7,11 +7,12 @@ from dataclasses import replace
 import pytest
 
 from support import built_in_course
+from whatfits import Compaction, ContextBudget, Policy, Script, ScriptedStep, replay
 from whatfits.course.resources import load_strings, site_templates
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.in_process import Candidate
 from whatfits.lab.kinds import open_widget
-from whatfits.lab.replay.blocks import name_of
+from whatfits.lab.replay.blocks import blocks_of, name_of
 from whatfits.lab.replay.kind import KIND
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.pictures import RunPictures
@@ -41,8 +42,20 @@ def test_the_triangles_area_is_all_the_input(history):
 
 def test_blocks_tell_their_sorts_apart():
     outcome = played("compaction", history="clear")
-    sorts = {block.sort for block in outcome.sorter.inside(outcome.frames[-1], 3000)}
+    sorts = {block.look for block in blocks_of(outcome.frames[-1], 3000)}
     assert sorts == {"instructions", "tools", "goal", "pointer", "message", "result"}
+
+
+def test_a_cleared_result_is_known_by_its_mark_and_not_by_its_words():
+    def clear_in_french(messages, budget, *, taken, counter):
+        *older, latest = messages
+        return Compaction((*(replace(m, text="effacé", cleared=True) for m in older), latest))
+
+    steps = [ScriptedStep("tool", "Open the file [to read it]")] * 2
+    run = replay(
+        Script("Be brief.", "Read.", steps), Policy(ContextBudget(1000), history=clear_in_french)
+    )
+    assert [block.look for block in blocks_of(run.calls[-1], 1)][-2:] == ["pointer", "result"]
 
 
 @pytest.mark.parametrize(

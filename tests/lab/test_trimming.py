@@ -11,10 +11,10 @@ from whatfits.course.authoring.lessons import lesson_folders, read_lesson
 from whatfits.course.resources import load_strings, site_templates
 from whatfits.inputs.errors import InputError
 from whatfits.lab.kinds import open_widget
+from whatfits.lab.transcript.blocks import cut_blocks, part_blocks
 from whatfits.lab.transcript.kind import KIND
 from whatfits.lab.transcript.outcome import TrimOutcome
 from whatfits.lab.transcript.settings import CUTS
-from whatfits.lab.transcript.strips import strip_of
 
 SAMPLE = (SAMPLES / "request-v1.json").read_text(encoding="utf-8")
 LESSON = read_lesson("trimming", lesson_folders()["trimming"])
@@ -122,11 +122,10 @@ def test_where_the_fit_raises_the_picture_shows_no_request():
 
 def test_the_strips_are_to_scale_and_mark_a_parted_round():
     outcome = cut(trim="oldest_messages")
-    history, request = (strip_of(outcome, is_whole=each) for each in (True, False))
-    [gone] = history.cuts
+    [gone], request = cut_blocks(outcome, "cut"), part_blocks(outcome, as_sent=True)
     assert gone.size == pytest.approx(outcome.total - outcome.used, abs=20)
-    assert sum(request.parts[-1][1:]) == pytest.approx(outcome.used, abs=20)
-    assert [tie.look for tie in request.ties[:2]] == ["broken", "tied"]
+    assert max(each.start + each.size for each in request) == pytest.approx(outcome.used, abs=20)
+    assert [each.look for each in request if "tie" in each.look][:2] == ["broken-tie", "tie"]
 
 
 @pytest.mark.parametrize("trim", CUTS)

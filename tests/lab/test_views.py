@@ -6,11 +6,11 @@ from itertools import pairwise
 from hypothesis import given
 
 from support import examples, item, keys, scenarios
+from whatfits.lab.packer.blocks import picture_of
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.script import as_script
 from whatfits.lab.packer.sweep import Sweep
-from whatfits.lab.packer.view import picture_of
 from whatfits.lab.shared.picture import round_up
 
 
@@ -58,19 +58,19 @@ def test_a_long_scenario_is_sampled_and_says_so():
 def test_blocks_are_to_scale_side_by_side_and_inside_the_picture(scenario):
     outcome = Packer().pack(scenario)
     picture = picture_of(outcome)
-    assert [block.cost for block in picture.blocks] == [each.cost for each in outcome.decisions]
-    for lane in range(3):
-        ends = sorted((b.start, b.start + b.cost) for b in picture.blocks if b.lane == lane)
+    assert [block.size for block in picture.blocks] == [each.cost for each in outcome.decisions]
+    for row in range(3):
+        ends = sorted((b.start, b.start + b.size) for b in picture.blocks if b.row == row)
         assert all(first[1] == second[0] for first, second in pairwise(ends))
         assert all(end <= picture.scale for _, end in ends)
-    assert all((block.lane > 0) == (block.status == "dropped") for block in picture.blocks)
+    assert all((block.row > 0) == (block.look == "dropped") for block in picture.blocks)
 
 
 def test_thin_blocks_are_merged_without_losing_their_size():
     items = tuple(item(f"k{n}", 2) for n in range(1000))
     blocks = picture_of(Packer().pack(Scenario(500, items, counter="words"))).blocks
     assert len(blocks) == 3
-    assert sum(block.cost for block in blocks) == 2000
+    assert sum(block.size for block in blocks) == 2000
 
 
 def test_an_axis_ends_on_a_round_number():

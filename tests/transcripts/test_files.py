@@ -158,7 +158,7 @@ def test_the_command_reads_standard_input_and_takes_a_counter_and_pins():
     [
         {"max_tokens": 300},
         {"max_tokens": None, "max_completion_tokens": 300},
-        {"max_output_tokens": 300},
+        {"max_output_tokens": 300.0},
         {"generationConfig": {"maxOutputTokens": 300}},
         {"config": {"max_output_tokens": 300}},
         {"inferenceConfig": {"maxTokens": 300}},

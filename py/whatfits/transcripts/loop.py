@@ -30,7 +30,7 @@ class CallSize(NamedTuple):
     """Those at its start that the call before it had too."""
 
 
-class Call(NamedTuple):
+class SentCall(NamedTuple):
     """One call to the model, as it was sent."""
 
     fitter: Fitter
@@ -44,10 +44,10 @@ class Call(NamedTuple):
     may_cache: bool = True
 
 
-class Run(NamedTuple):
+class CallLog(NamedTuple):
     """Every call that a file shows."""
 
-    calls: list[Call]
+    calls: list[SentCall]
     others: list[Usage]
     """The calls whose requests are no part of the conversation, such as a sub-agent's."""
     is_recording: bool
@@ -142,9 +142,9 @@ def _may_cache(transcript: Transcript) -> bool:
     return '"cache_control":{' in text or '"cachePoint":{' in text
 
 
-def _run_of_recording(requests: list[Conversation], opened: Fitter) -> Run:
+def _run_of_recording(requests: list[Conversation], opened: Fitter) -> CallLog:
     """Several conversations may be interleaved, so a request is compared with all earlier ones."""
-    run, count = Run([], [], is_recording=True), cache(opened.count)
+    run, count = CallLog([], [], is_recording=True), cache(opened.count)
     # A tree of the requests so far. A message leads to the last call that had it, and to the
     # number of the start that ends with it.
     starts: dict[object, tuple[int, int]] = {}
@@ -165,14 +165,14 @@ def _run_of_recording(requests: list[Conversation], opened: Fitter) -> Run:
                 unchanged += message.cost
             starts[step] = len(run.calls), start
         may_cache = bool(transcript.usage) or _may_cache(transcript)
-        call = Call(fitter, end, fitter.total, unchanged, follows, transcript.usage, may_cache)
+        call = SentCall(fitter, end, fitter.total, unchanged, follows, transcript.usage, may_cache)
         run.calls.append(call)
     return run
 
 
-def _run_of_conversation(found: Conversation, opened: Fitter) -> Run:
+def _run_of_conversation(found: Conversation, opened: Fitter) -> CallLog:
     """A compaction replaces the history, so each stretch between two is read by itself."""
-    run = Run([], [], is_recording=False)
+    run = CallLog([], [], is_recording=False)
     compactions = FORMATS[opened.transcript.format].compactions(found.records)
     for start, end in zip([0, *compactions], [*compactions, None], strict=True):
         fitter = opened
@@ -194,21 +194,21 @@ def _run_of_conversation(found: Conversation, opened: Fitter) -> Run:
             follows = len(run.calls) - 1 if run.calls else None
             if run.calls and (last := run.calls[-1]).fitter is not fitter:
                 size = size_after(_sent(last.fitter, last.position), _sent(fitter, position))
-            run.calls.append(Call(fitter, position, *size, follows, usage))
+            run.calls.append(SentCall(fitter, position, *size, follows, usage))
     return run
 
 
-def _is_counted(run: Run) -> bool:
+def _is_counted(run: CallLog) -> bool:
     return any(call.usage for call in run.calls)
 
 
-def run_of(conversations: list[Conversation], found: Conversation, opened: Fitter) -> Run:
+def run_of(conversations: list[Conversation], found: Conversation, opened: Fitter) -> CallLog:
     """All the requests of a recording, or else the calls of `found`, which `opened` has read."""
     run = _run_of_recording(recorded_requests(conversations), opened)
     if not run.calls:
         run = _run_of_conversation(found, opened)
     if not run.calls:  # The model has not spoken since a compaction at the start of the file.
-        run.calls.append(Call(opened, len(found.records), opened.total, 0, None, None))
+        run.calls.append(SentCall(opened, len(found.records), opened.total, 0, None, None))
     counted = [call.usage for call in run.calls if call.usage]
     # If the vendor never used its cache, we do not suppose that it did for the uncounted calls.
     if len(counted) > 1 and not any(each.cached or each.written for each in counted):

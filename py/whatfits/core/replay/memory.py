@@ -93,12 +93,13 @@ class History:
     def _item(self, message: Message, key: str) -> ContextItem:
         if message.source_message_ids:
             return ContextItem(key, message.text, "history", SUMMARY_PRIORITY, False, "summary")
+        speaker = {"assistant": "model"}.get(message.role, message.role)
         return ContextItem(
             key,
             message.content,
             "history",
             50 + message.step / (1 + message.step),  # The newer, the higher.
             self._policy.history is None,
-            {"assistant": "model"}.get(message.role, message.role),
+            "cleared" if message.cleared else speaker,
             created_at=message.step,
         )

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from whatfits.core.items import ContextItem, Decision
 from whatfits.inputs.errors import excerpt
+from whatfits.lab.packer.blocks import THINNEST, Picture, picture_of
 from whatfits.lab.packer.comparison import Comparison
-from whatfits.lab.packer.outcome import Outcome
 from whatfits.lab.packer.scenario import GROUPS, ITEM_FIELDS, RULE_ITEM_FIELDS, Scenario
 from whatfits.lab.packer.scenario_file import stated_fields
 from whatfits.lab.packer.state import ROWS_PER_PAGE, PackerState
 from whatfits.lab.search.vectors import request_for
 from whatfits.lab.shared.messages import Reply
-from whatfits.lab.shared.picture import Picture, lay_out
+from whatfits.lab.shared.picture import Block, lay_out
 from whatfits.lab.shared.view import Form, View, element_id
 
 if TYPE_CHECKING:
@@ -66,14 +66,6 @@ class ItemRow(NamedTuple):
     number: int
     fields: RowFields
     decision: Decision
-
-
-def picture_of(outcome: Outcome) -> Picture:
-    # The scale allows for every item being dropped, so it holds still while blocks move.
-    width = max(outcome.scenario.window, outcome.used)
-    # A chat is drawn in its own order, to match the list of its messages.
-    inside = (outcome.scenario.as_chat and outcome.prompt_items) or outcome.inside
-    return lay_out(outcome.decisions, inside, width, outcome.cost.values())
 
 
 class PackerView(View[Scenario]):
@@ -135,7 +127,34 @@ class PackerView(View[Scenario]):
 
     @property
     def picture(self) -> Picture:
-        return picture_of(self.outcome)
+        picture, traps = picture_of(self.outcome), self.outcome.trap_holders
+        keys = (item.key for item in self.scenario.items)
+        rows = dict(zip(keys, self.editor.current.rows, strict=True))
+        blocks = []
+        for block in picture.blocks:
+            is_trap = block.key in traps and block.items == 1
+            look = f"{block.look} trap" if is_trap else block.look
+            # It goes by its row's number, so that it stays the same block while its key is edited.
+            key = str(rows[block.key])
+            blocks.append(block._replace(look=look, name=self._name(block), key=key))
+        return picture._replace(blocks=blocks)
+
+    @property
+    def reading_order(self) -> list[Block]:
+        """The prompt's items, with a star on each that holds a needed fact."""
+        outcome = self.outcome
+        holders = {place.key for place in outcome.position.values()}
+        blocks = [
+            Block("kept" if item.key in holders else "plain", outcome.cost[item.key], item.key)
+            for item in outcome.prompt_items
+        ]
+        return [
+            block._replace(name=("★ " if block.look == "kept" else "") + self._name(block))
+            for block in lay_out(blocks, outcome.used * THINNEST)
+        ]
+
+    def _name(self, block: Block) -> str:
+        return self.name(block.key) if block.items == 1 else self.t("picture.run", n=block.items)
 
     @cached_property
     def pictures(self) -> "ItemPictures":
@@ -162,11 +181,6 @@ class PackerView(View[Scenario]):
     def sent(self, key: str) -> str:
         """What is left of an item that was shortened."""
         return self.t("row.sent", text=excerpt(self.outcome.sent.get(key, ""), 300))
-
-    def letters(self, name: str, lane: int) -> int:
-        """How wide a block's name is. In the box it can wrap, so its longest word counts."""
-        words = [name] if lane else name.split()
-        return max((len(word) + sum(c > "\u2e7f" for c in word) for word in words), default=1)
 
     def amount(self, size: int) -> str:
         return self.t(f"unit.{self.unit}", n=size)

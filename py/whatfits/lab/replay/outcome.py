@@ -10,7 +10,7 @@ from whatfits.core.replay.evaluation import Evaluation
 from whatfits.core.replay.results import MAIN, Call, Loss, Run
 from whatfits.core.replay.script import Script
 from whatfits.lab.answers.asking import Ask, bare
-from whatfits.lab.replay.blocks import Sorter
+from whatfits.lab.replay.blocks import sort_of
 from whatfits.lab.replay.playing import play, policy_of
 from whatfits.lab.replay.prefixes import Match, matches
 from whatfits.lab.replay.scenario import RunScenario
@@ -51,10 +51,6 @@ class RunOutcome:
         return self.scenario.scripts[self.task]
 
     @cached_property
-    def sorter(self) -> Sorter:
-        return Sorter(self.script)
-
-    @cached_property
     def matches(self) -> list[Match]:
         """One for each frame."""
         return list(matches(self.frames, self.terms))
@@ -63,7 +59,7 @@ class RunOutcome:
     def trace(self) -> list[tuple[str, str]]:
         """The sorts and texts in the first call that lacked a fact, or else in the second."""
         call = next((c for c in self.frames if c.lost), self.frames[:2][-1])
-        return [(self.sorter.sort(item), without_filler(item.content)) for item in call.items]
+        return [(sort_of(item), without_filler(item.content)) for item in call.items]
 
     @cached_property
     def asked_call(self) -> Call | None:

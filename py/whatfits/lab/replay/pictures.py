@@ -11,8 +11,9 @@ from whatfits.core.items import ContextItem
 from whatfits.core.replay.results import MAIN, Call
 from whatfits.core.replay.script import NOTES, ScriptedStep
 from whatfits.core.text.facts import items_with_fact
-from whatfits.lab.replay.blocks import SortedBlock
+from whatfits.lab.replay.blocks import blocks_of
 from whatfits.lab.replay.outcome import RunOutcome
+from whatfits.lab.shared.picture import Block
 
 MOST_ROWS = 64
 
@@ -42,7 +43,7 @@ class Box(NamedTuple):
     state: str
     """Of "working", "waiting", "done", "later" and "unused"."""
     tokens: int
-    blocks: list[SortedBlock]
+    blocks: list[Block]
 
 
 class Spent(NamedTuple):
@@ -72,9 +73,9 @@ class RunPictures:
         stride, paths = ceil(len(frames) / MOST_ROWS), defaultdict(list)
         for top in range(0, len(frames), stride):
             calls = frames[top : top + stride]  # In a long run, the largest stands for them all.
-            for block in self.outcome.sorter.inside(max(calls, key=lambda c: c.tokens), scale):
-                paths[block.sort].append(
-                    f"M{block.start} {top}h{block.cost}v{len(calls)}h-{block.cost}z"
+            for block in blocks_of(max(calls, key=lambda c: c.tokens), scale):
+                paths[block.look].append(
+                    f"M{block.start} {top}h{block.size}v{len(calls)}h-{block.size}z"
                 )
         return Triangle(scale, {sort: "".join(each) for sort, each in paths.items()})
 
@@ -137,7 +138,7 @@ class RunPictures:
         for agent in dict.fromkeys([MAIN, *(call.agent for call in frames)]):
             state = "working" if agent == now else "waiting" if agent == MAIN else "done"
             if call := latest.get(agent):
-                yield Box(agent, state, call.tokens, self.outcome.sorter.inside(call, self.scale))
+                yield Box(agent, state, call.tokens, blocks_of(call, self.scale))
             else:
                 yield Box(agent, "later", 0, [])
         if not self.outcome.scenario.isolate:

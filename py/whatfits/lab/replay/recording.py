@@ -49,7 +49,10 @@ def record(evaluation: Evaluation) -> dict[str, Any]:
         ]
 
     tasks = [*map(task, evaluation.results)]
-    items = [[i.key, without_filler(i.content)[:LONGEST_TEXT], i.kind] for i in numbers]
+    items = [
+        [item.key, without_filler(item.content)[:LONGEST_TEXT], item.kind, item.provenance]
+        for item in numbers
+    ]
     return {"tasks": tasks, "items": items}
 
 
@@ -131,7 +134,10 @@ def _task(data: Any, table: list[ContextItem]) -> TaskResult:
 def read_recording(data: Mapping[str, Any], tasks: int) -> Evaluation | None:
     """Gives None for anything but a whole recording of this many tasks."""
     try:
-        table = [ContextItem(key, text, kind, 0) for key, text, kind in data["items"]]
+        table = [
+            ContextItem(key, text, kind, 0, provenance=provenance)
+            for key, text, kind, provenance in data["items"]
+        ]
         results = tuple(_task(each, table) for each in data["tasks"])
     except (LookupError, TypeError, ValueError):
         return None

@@ -1,7 +1,6 @@
 """What the replay's templates see: two policies' runs, and the one call that is in view."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
@@ -12,7 +11,7 @@ from whatfits.core.replay.results import MAIN, Call, Loss
 from whatfits.core.replay.script import Script, ScriptedStep
 from whatfits.inputs.errors import excerpt
 from whatfits.inputs.fields import Field
-from whatfits.lab.replay.blocks import SortedBlock, agent_name, name_of, sizes_by_sort, width_of
+from whatfits.lab.replay.blocks import agent_name, blocks_of, name_of, named, sort_of
 from whatfits.lab.replay.charts import Charts, calls_of
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.pictures import RunPictures
@@ -21,6 +20,7 @@ from whatfits.lab.replay.scenario import CACHE_TERMS, GROUPS, RunScenario
 from whatfits.lab.replay.state import ReplayState
 from whatfits.lab.replay.story import without_filler
 from whatfits.lab.shared.kind import Goal
+from whatfits.lab.shared.picture import Block
 from whatfits.lab.shared.prices import PRICES, dollars
 from whatfits.lab.shared.view import View
 
@@ -34,7 +34,7 @@ def _most_telling(outcome: RunOutcome) -> int:
 
 class ReplayView(View[RunScenario]):
     prices = PRICES
-    sizes_by_sort = staticmethod(sizes_by_sort)
+    sort_of = staticmethod(sort_of)
 
     def __init__(self, state: ReplayState) -> None:
         super().__init__(state, state.outcome)
@@ -159,11 +159,11 @@ class ReplayView(View[RunScenario]):
     def agent(self, name: str) -> str:
         return agent_name(name, self.t)
 
-    def labels(self, block: SortedBlock) -> list[tuple[str, float]]:
-        """Its name, and then a number that a narrow block can do with. Each with its width."""
-        name = self.name(block.key) if block.items == 1 else self.t(f"sort.{block.sort}")
-        digits = re.findall(r"\d+", name)
-        return [(each, width_of(each)) for each in dict.fromkeys([name, *digits[:1]])]
+    def blocks(self, call: Call, scale: int, *, dropped: bool = False) -> list[Block]:
+        return self.named(blocks_of(call, scale, dropped=dropped))
+
+    def named(self, blocks: Iterable[Block]) -> list[Block]:
+        return [named(block, self.t, self.config.names) for block in blocks]
 
     def goal(self, goal: Goal) -> str:
         if goal.name == "cost" and isinstance(goal.subject, int):

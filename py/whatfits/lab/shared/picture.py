@@ -1,82 +1,81 @@
-"""Lay out the window as a box and the items as blocks, all to one scale.
+"""Blocks on a scale of tokens. Every widget draws its window with these.
 
-Lane 0 is the box. Dropped items lie below it in two lanes, which lets the scale be twice as large.
+A widget makes a `Block` of each thing, puts them end to end with `lay_out`, names the ones that
+are left, and gives them to the `picture` macro in widget/picture.html. The looks are in
+picture.css.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate, groupby
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from whatfits.core.items import ContextItem, Decision, Status
-
-MOST_SEPARATE_BLOCKS = 60
-THINNEST = 1 / 30
-"""Of the whole width. Among many blocks, thinner ones are drawn as one."""
+MOST_BARS = 60
 
 
-@dataclass(frozen=True)
-class Block:
-    index: int
-    """The position of its (first) item in the scenario."""
-    count: int
-    """Above 1, it stands for a run of items that are too thin to tell apart."""
-    status: Status
-    lane: int
-    start: int
-    cost: int
+class Block(NamedTuple):
+    look: str
+    """Its status or its sort of content, such as "kept" or "result". picture.css colours it."""
+    size: int
+    key: str = ""
+    """What it stands for. A block with a key glides to its new place when the picture changes."""
+    name: str = ""
+    short_name: str | None = None
+    """Shown where the whole name does not fit. If None, the name is cut or turned on its side."""
+    is_shortened: bool = False
+    row: int = 0
+    """Row 0 is in the window. Rows 1 and 2 lie under it."""
+    start: int = 0
+    items: int = 1
+    """Above 1, it stands for neighbours that are too thin to tell apart, up to `last_key`."""
+    last_key: str = ""
+
+    @property
+    def name_width(self) -> float:
+        """In ems. A name that may wrap needs room only for its longest word."""
+        may_wrap = self.row == 0 and self.short_name is None
+        return max(map(_width, self.name.split() if may_wrap else [self.name]), default=1)
+
+    @property
+    def short_name_width(self) -> float:
+        return _width(self.short_name or "")
 
 
-@dataclass(frozen=True)
-class Picture:
-    scale: int
-    """How many tokens the whole width stands for."""
-    span: int
-    """What blocks are measured against. It does not depend on WINDOW, so when a large window
-    shrinks the scale, one element is resized and no block needs to move."""
-    blocks: list[Block]
+def _width(text: str) -> float:
+    """In ems, and on the wide side, since only the browser knows the font."""
+    narrow = sum(each in "fijlrt " for each in text)
+    wide = sum(each in "mwMW" or not each.isascii() for each in text)
+    return round(0.42 * narrow + wide + 0.7 * (len(text) - narrow - wide) + 0.2, 1)
 
 
-def _two_lane_width(costs: list[int]) -> int:
-    total = sum(costs)
-    return min(max(first, total - first) for first in accumulate(costs, initial=0))
+def lay_out(blocks: Iterable[Block], thinnest: float = 0, row: int = 0) -> list[Block]:
+    """Put blocks end to end. Neighbours that have one look and are under `thinnest` become one."""
+    runs: list[list[Block]] = []
+    for block in blocks:
+        last = runs[-1][-1] if runs else None
+        if last and last.look == block.look and max(last.size, block.size) < thinnest:
+            runs[-1].append(block)
+        else:
+            runs.append([block])
+    placed, start = [], 0
+    for run in runs:
+        block = run[0]._replace(row=row, start=start)
+        if len(run) > 1:
+            block = block._replace(
+                size=sum(each.size for each in run),
+                is_shortened=any(each.is_shortened for each in run),
+                items=len(run),
+                last_key=run[-1].key,
+            )
+        placed.append(block)
+        start += block.size
+    return placed
 
 
-def _blocks(
-    decisions: Sequence[Decision], indexes: Iterable[int], lane: int, thin: float
-) -> Iterator[Block]:
-    def run_of(index: int) -> object:
-        return decisions[index].status if decisions[index].cost < thin else index
-
-    start = 0
-    for _, group in groupby(indexes, run_of):
-        run = list(group)
-        cost = sum(decisions[index].cost for index in run)
-        yield Block(run[0], len(run), decisions[run[0]].status, lane, start, cost)
-        start += cost
-
-
-def lay_out(
-    decisions: Sequence[Decision],
-    window: Iterable[ContextItem],
-    width: int,
-    may_be_dropped: Iterable[int],
-    most_separate: int = MOST_SEPARATE_BLOCKS,
-) -> Picture:
-    """The scale has room for `width` in the box, and below it for the sizes `may_be_dropped`."""
-    span = max(1, _two_lane_width([*may_be_dropped]))
-    scale = max(width, span)
-    index_of = {decision.key: index for index, decision in enumerate(decisions)}
-    dropped = [index for index, each in enumerate(decisions) if each.status == "dropped"]
-    in_first = sum(end <= scale for end in accumulate(decisions[i].cost for i in dropped))
-    inside = [index_of[item.key] for item in window]
-    thin = scale * THINNEST if len(decisions) > most_separate else 0
-    blocks = [
-        block
-        for lane, indexes in enumerate((inside, dropped[:in_first], dropped[in_first:]))
-        for block in _blocks(decisions, indexes, lane, thin)
-    ]
-    # A block that kept its place in the page can glide. One that was moved would jump.
-    return Picture(scale, span, sorted(blocks, key=lambda block: block.index))
+def sizes_by_look(blocks: Iterable[Block]) -> dict[str, int]:
+    """For a legend."""
+    sizes: dict[str, int] = {}
+    for block in blocks:
+        sizes[block.look] = sizes.get(block.look, 0) + block.size
+    return sizes
 
 
 def round_up(number: int) -> int:
@@ -84,3 +83,9 @@ def round_up(number: int) -> int:
     unit = 10 ** max(0, len(str(number)) - 2)
     steps = (10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100)
     return int(next(step * unit for step in steps if step * unit >= number))
+
+
+def evenly_spaced(length: int, most: int = MOST_BARS) -> list[int]:
+    """The positions in a list. Of a long one, only `most`, with the first and the last."""
+    count = min(length, most)
+    return [round(n * (length - 1) / max(1, count - 1)) for n in range(count)]

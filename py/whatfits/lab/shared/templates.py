@@ -3,6 +3,7 @@
 import jinja2
 
 from whatfits.lab.shared.chart import compact
+from whatfits.lab.shared.picture import Block, lay_out, sizes_by_look
 from whatfits.lab.shared.prices import dollars
 
 COMPILED = "whatfits_templates"
@@ -28,4 +29,7 @@ def make_environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
     environment.filters["number"] = "{:,}".format
     environment.filters["compact"] = compact
     environment.filters["dollars"] = dollars
+    environment.filters["lay_out"] = lay_out
+    environment.filters["sizes_by_look"] = sizes_by_look
+    environment.globals["Block"] = Block
     return environment

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from whatfits.core.items import ContextOverflowError
+from whatfits.lab.shared.picture import evenly_spaced
 from whatfits.lab.shared.prices import PRICES
-from whatfits.lab.transcript.charts import evenly_spaced
 from whatfits.lab.transcript.opened import Opened
 from whatfits.transcripts.fitting.counting import REPLY_TOKENS
 from whatfits.transcripts.fitting.fitter import Fitter
 from whatfits.transcripts.loop import (
-    Call,
     CallSize,
+    SentCall,
     SentMessage,
     call_positions,
     request_at,
@@ -50,7 +50,7 @@ def estimate(size: CallSize) -> Usage:
     return Usage(use.tokens, cached=use.cached, written=use.written)
 
 
-def usage_if_sent(call: Call, size: CallSize) -> Usage:
+def usage_if_sent(call: SentCall, size: CallSize) -> Usage:
     """What the vendor would have counted, had `call` been cut to `size`.
 
     A cut never gains a cache read that the recorded call did not have.

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from whatfits.core.agents.cache import first_difference
 from whatfits.core.agents.cache_presets import CACHE_PRESETS
 from whatfits.inputs.errors import excerpt
+from whatfits.lab.shared.picture import evenly_spaced
 from whatfits.lab.shared.prices import PRICES, money
 from whatfits.lab.transcript.billing import WAYS, Billing, Calls, Requests, usage_if_sent
-from whatfits.lab.transcript.charts import MOST_BARS, evenly_spaced
 from whatfits.lab.transcript.settings import Fitting
-from whatfits.transcripts.loop import Call, size_after
+from whatfits.transcripts.loop import SentCall, size_after
 from whatfits.transcripts.model import Usage
 
 _HOUR_PRICE = CACHE_PRESETS["anthropic-1h"].write_price
@@ -53,7 +53,7 @@ def _dollars(usage: Usage, choices: Fitting) -> float:
 def bill_of(way: str, calls: Calls, choices: Fitting) -> Bill:
     usages = [*calls.usages, *calls.others]
     cached = sum(each.cached for each in usages) / (sum(each.input for each in usages) or 1)
-    bars = [(n + 1, usages[n]) for n in evenly_spaced(len(calls.usages), MOST_BARS)]
+    bars = [(n + 1, usages[n]) for n in evenly_spaced(len(calls.usages))]
     dollars = sum(_dollars(each, choices) for each in usages)
     return Bill(way, calls, dollars, round(100 * cached), bars)
 
@@ -65,7 +65,7 @@ def _ranges(keys: list[str]) -> str:
     return ", ".join(named if len(named) <= _MOST_RANGES else [*named[:2], "…", named[-1]])
 
 
-def _difference(call: Call, requests: Requests) -> Difference:
+def _difference(call: SentCall, requests: Requests) -> Difference:
     before, after = ({each.key: each for each in request} for request in requests)
     changes = {
         "dropped": [key for key in before if key not in after],
@@ -104,6 +104,10 @@ class LoopView:
         self.has_hour_writes = any(
             u.written_for_an_hour for u in (*as_sent.usages, *as_sent.others)
         )
+        too_long = (n for n, each in enumerate(as_sent.usages, 1) if each.input > choices.usable)
+        self.first_too_long = next(too_long, None)
+        # A fit goes by our count, so a line at its limit would mislead among the vendor's counts.
+        self.line = 0 if self.counted or choices.usable >= self.top else choices.usable
         self.is_uncached = not all(call.usage or call.may_cache for call in self.run.calls)
         billed = {way: bill_of(way, calls, choices) for way, calls in billing.ways.items()}
         self.bills = {way: billed.get(way) for way in WAYS}

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.shared.counting import ENCODINGS
-from whatfits.lab.shared.picture import round_up
+from whatfits.lab.shared.picture import Block, evenly_spaced, round_up
 from whatfits.lab.shared.prices import PRICES, money
 from whatfits.lab.shared.view import Control, View
-from whatfits.lab.transcript import charts
+from whatfits.lab.transcript.blocks import cut_blocks, message_blocks, part_blocks
 from whatfits.lab.transcript.by_hand import SOURCES
 from whatfits.lab.transcript.close_up import Round, close_up
 from whatfits.lab.transcript.kind import GROUPS
@@ -19,7 +19,6 @@ from whatfits.lab.transcript.loop_view import LoopView
 from whatfits.lab.transcript.opened import Fit
 from whatfits.lab.transcript.settings import Fitting
 from whatfits.lab.transcript.state import PAGE_ROWS, TranscriptState
-from whatfits.lab.transcript.strips import Strip, strip_of
 from whatfits.transcripts.formats.registry import FORMATS
 from whatfits.transcripts.model import Entry, TranscriptFinding
 from whatfits.transcripts.results import MessageDecision
@@ -76,8 +75,7 @@ class TranscriptView(View[Fitting]):
         self.is_exact = self.counter in ENCODINGS
         self.scale = max(self.slider_end, self.scenario.window, self.total)
         self.calls = [call.tokens for call in self.opened.calls]
-        places = charts.evenly_spaced(len(self.calls), charts.MOST_BARS)
-        self.bars = [(n + 1, self.calls[n]) for n in places]
+        self.bars = [(n + 1, self.calls[n]) for n in evenly_spaced(len(self.calls))]
         self.chart_top = round_up(max(self.calls))
 
     @property
@@ -97,8 +95,8 @@ class TranscriptView(View[Fitting]):
         return max(0, self.fit.used - self.scenario.usable)
 
     @cached_property
-    def blocks(self) -> list[charts.MessageBlock]:
-        return charts.lay_out(self.fit.decisions, self.scale)
+    def blocks(self) -> list[Block]:
+        return message_blocks(self.fit.decisions, self.scale)
 
     @cached_property
     def largest(self) -> int:
@@ -119,9 +117,6 @@ class TranscriptView(View[Fitting]):
 
     def amount(self, n: int) -> str:
         return self.t("unit.words" if self.counter == "words" else "unit.tokens", n=n)
-
-    def lane_cost(self, lane: int) -> int:
-        return sum(block.cost for block in self.blocks if block.lane == lane)
 
     @property
     def tally(self) -> str:
@@ -206,12 +201,16 @@ class TranscriptView(View[Fitting]):
     # What a lesson shows in place of the findings and the list of messages
 
     @property
-    def history_strip(self) -> Strip:
-        return strip_of(self.outcome, is_whole=True)
+    def history_blocks(self) -> list[Block]:
+        return part_blocks(self.outcome, as_sent=False)
 
     @property
-    def request_strip(self) -> Strip:
-        return strip_of(self.outcome, is_whole=False)
+    def cut_blocks(self) -> list[Block]:
+        return cut_blocks(self.outcome, f"✂ {self.t('trimming.cut')}")
+
+    @property
+    def request_blocks(self) -> list[Block]:
+        return part_blocks(self.outcome, as_sent=True)
 
     @cached_property
     def close_up(self) -> list[Round]:

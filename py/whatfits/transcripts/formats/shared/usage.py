@@ -54,9 +54,10 @@ _RESPONSE_FIELDS = (
 
 
 def whole_number(value: Any) -> int | None:
-    """OTLP writes an integer as a string."""
-    is_whole = isinstance(value, int | str) and re.fullmatch(r"[0-9]{1,9}", str(value))
-    return int(value) if is_whole else None
+    """OTLP writes an integer as a string, and some exporters as 12.0."""
+    is_number = isinstance(value, int | float | str)
+    digits = re.fullmatch(r"([0-9]{1,9})(\.0)?", str(value)) if is_number else None
+    return int(digits[1]) if digits else None
 
 
 @lru_cache(maxsize=1024)

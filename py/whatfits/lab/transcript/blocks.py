@@ -1,0 +1,91 @@
+"""A fitted conversation as blocks: by message for the page, and by part for a lesson."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from whatfits.lab.shared.picture import Block, lay_out
+from whatfits.lab.transcript.outcome import TrimOutcome, kind_of
+from whatfits.transcripts.model import Entry
+from whatfits.transcripts.results import MessageDecision
+
+THINNEST = 1 / 60
+"""Of the whole width. Neighbours that are thinner are drawn as one block."""
+
+
+def _named(block: Block) -> Block:
+    name = f"#{block.key}" if block.key.isdigit() else block.key
+    if block.last_key:
+        name += f"–{block.last_key}"
+    # A shortened message is in two rows, so its blocks need two keys.
+    key = f"removed-{block.key}" if block.row == 2 else block.key
+    return block._replace(name=name, key=key)
+
+
+def message_blocks(decisions: Sequence[MessageDecision], scale: int) -> list[Block]:
+    """Row 0 is the window, row 1 the dropped messages, and row 2 what shortening took out."""
+    inside, dropped, removed = [], [], []
+    for each in decisions:
+        if each.status == "dropped":
+            dropped.append(Block("dropped", each.cost, each.key))
+            continue
+        # With a look of its own, a field such as `tools` is not merged with messages.
+        look = each.status if each.key.isdigit() else f"{each.status} header"
+        inside.append(Block(look, each.cost, each.key, is_shortened=each.outcome == "shortened"))
+        removed.append(Block("dropped", each.original_cost - each.cost, each.key))
+    blocks = []
+    for row, unplaced in enumerate((inside, dropped, removed)):
+        # A low block cannot turn its name on its side, so it needs more width.
+        thinnest = THINNEST * scale * (3 if row else 1)
+        blocks += lay_out((each for each in unplaced if each.size > 0), thinnest, row)
+    # They keep one order, because an element that moves in the page cannot glide.
+    return sorted(map(_named, blocks), key=lambda block: block.key)
+
+
+def _ties(outcome: TrimOutcome, sizes: dict[Entry, int]) -> Iterator[Block]:
+    """A bracket from each call to the end of its result. It is broken if an end is not sent."""
+    places = dict(zip(sizes, lay_out(Block("", size) for size in sizes.values()), strict=True))
+    for group in outcome.fitter.groups:
+        there = [places[entry] for entry in group if entry in places]
+        if there and any(entry.calls for entry in group):
+            start, end = there[0].start, there[-1].start + there[-1].size
+            look = "tie" if len(there) == len(group) else "broken-tie"
+            yield Block(look, end - start, start=start)
+
+
+def _parts(outcome: TrimOutcome, entry: Entry, *, as_sent: bool) -> Iterator[Block]:
+    for part in entry.parts:
+        # An image that was taken out leaves a few words in the result.
+        is_replaced = as_sent and part.kind == "media" and part in outcome.draft.rewrites
+        size = outcome.cost(entry, part) if as_sent else part.cost
+        yield Block("result" if is_replaced else kind_of(part), size)
+    yield _framing(entry)
+
+
+def _framing(entry: Entry) -> Block:
+    """Roles and ids take room, but a block without a look is not drawn."""
+    return Block("", entry.cost - sum(part.cost for part in entry.parts))
+
+
+def part_blocks(outcome: TrimOutcome, *, as_sent: bool) -> list[Block]:
+    """The parts of the request that is sent, or else of the whole history."""
+    entries = [e for e in outcome.fitter.entries if not (as_sent and e in outcome.draft.dropped)]
+    parts = {entry: [*_parts(outcome, entry, as_sent=as_sent)] for entry in entries}
+    placed = lay_out(block for blocks in parts.values() for block in blocks)
+    sizes = {entry: sum(block.size for block in blocks) for entry, blocks in parts.items()}
+    return [*(block for block in placed if block.look and block.size), *_ties(outcome, sizes)]
+
+
+def cut_blocks(outcome: TrimOutcome, name: str) -> list[Block]:
+    """What lies over the stretches of the whole history that are not sent."""
+    pieces = []
+    for entry in outcome.fitter.entries:
+        for part in entry.parts:
+            sent = min(part.cost, outcome.cost(entry, part))
+            pieces += [Block("", sent), Block("cut", part.cost - sent, name=name, short_name="")]
+        pieces.append(_framing(entry))
+    stretches = lay_out((each for each in pieces if each.size), math.inf)
+    # A gap too thin to see does not part two cuts.
+    for n in range(1, len(stretches) - 1):
+        if stretches[n].size <= outcome.total // 1000:
+            stretches[n] = stretches[n]._replace(look="cut")
+    return [block for block in lay_out(stretches, math.inf) if block.look]
