@@ -226,6 +226,14 @@ def test_requests_that_never_hit_the_cache_are_not_billed_as_cached_however_they
     assert sums["uncut"] == sum(map(size, requests)) > sums["every_call"] > sums["stable"]
 
 
+def test_what_only_the_vendor_counted_is_still_billed_after_a_cut():
+    requests = requests_of(chat(shop(8)))
+    calls = [(each, {"prompt_tokens": size(each) + 300}) for each in requests]
+    fitted = (fit_transcript(each, 1200, stable=False).used_tokens for each in requests)
+    sums, _ = billed(recording(*calls), window="1200")
+    assert sums["every_call"] == sum(tokens + 300 for tokens in fitted) < sums["uncut"]
+
+
 def test_recorded_requests_without_counts_are_estimated_as_their_conversation_is():
     messages = chat([*shop(12), ("reply", "Done.")])
     alone, html = billed(messages, window="2500")

@@ -37,6 +37,7 @@ class SentCall(NamedTuple):
     position: int
     """The call was sent the messages before this one."""
     tokens: int
+    """By our own count, as is `unchanged`."""
     unchanged: int
     follows: int | None
     """Which earlier call it shares its start with, counting from 0."""
@@ -165,8 +166,8 @@ def _run_of_recording(requests: list[Conversation], opened: Fitter) -> CallLog:
                 unchanged += message.cost
             starts[step] = len(run.calls), start
         may_cache = bool(transcript.usage) or _may_cache(transcript)
-        call = SentCall(fitter, end, fitter.total, unchanged, follows, transcript.usage, may_cache)
-        run.calls.append(call)
+        size = CallSize(fitter.counted, unchanged)
+        run.calls.append(SentCall(fitter, end, *size, follows, transcript.usage, may_cache))
     return run
 
 
@@ -208,7 +209,7 @@ def run_of(conversations: list[Conversation], found: Conversation, opened: Fitte
     if not run.calls:
         run = _run_of_conversation(found, opened)
     if not run.calls:  # The model has not spoken since a compaction at the start of the file.
-        run.calls.append(SentCall(opened, len(found.records), opened.total, 0, None, None))
+        run.calls.append(SentCall(opened, len(found.records), opened.counted, 0, None, None))
     counted = [call.usage for call in run.calls if call.usage]
     # If the vendor never used its cache, we do not suppose that it did for the uncounted calls.
     if len(counted) > 1 and not any(each.cached or each.written for each in counted):

@@ -70,6 +70,11 @@ def usage_if_sent(call: SentCall, size: CallSize) -> Usage:
     return Usage(tokens, cached=cached, written=written, written_for_an_hour=for_an_hour)
 
 
+def _may_be_cut(call: SentCall, usable: int) -> bool:
+    """A fit corrects our count by the vendor's, and by the most for the longest request."""
+    return call.tokens + call.fitter.total - call.fitter.counted > usable
+
+
 class Billing:
     """For one window and one set of pins."""
 
@@ -79,7 +84,7 @@ class Billing:
         self._pinned = {n: opened.fitter.transcript.records[n] for n in pins}
         self._as_sent = [CallSize(call.tokens, call.unchanged) for call in calls]
         # A cut changes the call that is too long, and what the next one finds in the cache.
-        too_long = {n for n, call in enumerate(calls) if call.tokens > usable}
+        too_long = {n for n, call in enumerate(calls) if _may_be_cut(call, usable)}
         self._changed = [n for n, call in enumerate(calls) if too_long & {n, call.follows}]
         self._longest = max(len(call.fitter.transcript.records) for call in calls) + 1
         self._stable_sizes: list[CallSize] = []
