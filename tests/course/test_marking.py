@@ -11,6 +11,7 @@ from markupsafe import Markup
 from classroom import hand_in, read_grades, rows_in
 from support import MARKUP, SAMPLES, built_in_course, built_in_site
 from whatfits.cli import main
+from whatfits.cli.grade import result_in_words
 from whatfits.course.assignment import Assignment
 from whatfits.course.authoring.manifest import read_manifest
 from whatfits.course.errors import CourseError, CourseWarning
@@ -18,12 +19,14 @@ from whatfits.course.grading import gradescope
 from whatfits.course.grading.homework import Homework, Task, tasks_in
 from whatfits.course.grading.load_homework import load_homework, with_fair_seeds
 from whatfits.course.grading.report import class_report
+from whatfits.course.grading.rows import Row
 from whatfits.course.grading.spreadsheet import spreadsheet
 from whatfits.course.resources import load_strings
 from whatfits.course.site.class_plans import plans_for
 from whatfits.course.site.presenting import slides_of
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.in_process import Candidate
+from whatfits.lab.exercise.judge import Result
 from whatfits.lab.exercise.marking import Marker
 
 TASKS = {task.key: task for task in tasks_in(built_in_course())}
@@ -222,6 +225,13 @@ def test_the_top_card_counts_every_wrong_prediction_once_and_gives_the_answer(tm
 
 def test_one_student_is_not_plural(tmp_path):
     assert re.search(r"1 ?student graded", report_on(tmp_path, [("A", None)])[0])
+
+
+def test_the_terminal_counts_design_exercises(tmp_path):
+    design = TASKS["compaction.design"]
+    row = Row(tmp_path, verdicts={design.key: Result("passed")})
+    assert result_in_words(row, Homework([WINDOW, replace(design, points=1)])) == "1 of 2"
+    assert result_in_words(row, Homework([WINDOW, design])) == "0 of 1, and 1 optional design"
 
 
 def test_feedback_files_keep_vowel_signs_and_avoid_the_names_that_windows_reserves(tmp_path):

@@ -49,7 +49,7 @@ def test_the_frozen_vectors_of_version_1_still_rank_by_meaning(lesson):
         ("scenario.json", "When?", "When, then?", "prompts have no recorded answer"),
         ("scenario.json", '"night"', '"teatime"', "prompts have no recorded answer"),
         ("answers.json", DEFAULT.revision, "0" * 40, "are stale"),
-        ("answers.json", '"answers": {\n', '"answers": {"00": {},\n', "1 answers of"),
+        ("answers.json", '"answers": {\n', '"answers": {"00": {},\n', "or revision: 1."),
         ("answers.json", '"version": 1', '"version": 2', "newer"),
         ("lesson.toml", 'more = "start", less = "small"', 'more = "small", less = "start"', "80%"),
         ("lesson.toml", "variants = 20", "variants = 19", "20"),

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from classroom import RIGHT, as_zip, hand_in, read_grades, rows_in
-from support import SAMPLES
+from support import SAMPLES, built_in_site
 from whatfits.cli import main
 from whatfits.course.assignment import read_assignment
 from whatfits.course.authoring.lessons import read_course
@@ -24,6 +24,7 @@ from whatfits.course.grading.rows import Row, read_rows
 from whatfits.course.grading.spreadsheet import spreadsheet
 from whatfits.course.grading.submissions import Submission, load_submission
 from whatfits.course.grading.uploads import find_uploads
+from whatfits.course.site.publish import site_files
 from whatfits.lab.exercise.judge import Result
 from whatfits.lab.progress import load_progress
 
@@ -243,6 +244,14 @@ def test_new_courses_differ_and_git_leaves_out_what_is_about_students(tmp_path):
     subprocess.run(["git", "init", "-q"], cwd=course, check=True)
     listed = subprocess.check_output(["git", "ls-files", "-o", "--exclude-standard"], cwd=course)
     assert {*listed.decode().split()} == public
+
+
+def test_an_instructors_own_site_shows_commands_and_links_for_that_course():
+    files = site_files(SAMPLES / "course-v2-manifest", put_off={})
+    for page in ("assignment/index.html", "teach/index.html"):
+        assert b"submissions.zip --course . --" in files[page]
+        assert b"--course" not in built_in_site()[page]
+    assert b"#assignment=2/built-in/" in built_in_site()["teach/index.html"]
 
 
 def test_a_huge_written_answer_is_cut_to_what_a_spreadsheet_takes():

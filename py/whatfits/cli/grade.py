@@ -115,7 +115,7 @@ def _say_what_is_not_graded(rows: Sequence[Row], course: Course, homework: Homew
         _say("Some files were made for an assignment. To grade just that, add --assignment LINK.")
 
 
-def _result(row: Row, homework: Homework) -> str:
+def result_in_words(row: Row, homework: Homework) -> str:
     if row.problem:
         return row.problem
     result = f"{row.passes(homework.due)} of {len(homework.due)}"
@@ -133,7 +133,7 @@ def _rerun(rows: Sequence[Row], homework: Homework, options: argparse.Namespace)
 
     def on_done(row: Row) -> None:
         place = f"[{next(done):>{len(str(len(rows)))}}/{len(rows)}]"
-        _say(f"{place} {row.file}: {_result(row, homework)}")
+        _say(f"{place} {row.file}: {result_in_words(row, homework)}")
 
     _say(f"Grading. Files: {len(rows)}. Exercises: {len(homework.due)}.")
     tried = {task.key for task in homework.tasks if any(row.code(task) for row in rows)}

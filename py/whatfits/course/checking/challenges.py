@@ -40,7 +40,7 @@ def challenge_problems(plan: Plan) -> Iterator[CourseError]:
         else:
             warn(plan.file.error(problem, "challenge", "may_change"))
     for goal in _unmet(plan, solved):
-        unmet = load_strings()(f"goal.{goal.name}", subject=goal.subject)
+        unmet = load_strings()(f"goal.{goal.name}", subject=goal.subject, n=goal.subject)
         problem = f"the solution misses the goal “{unmet}”. Change it, or `may_change`."
         yield plan.file.error(problem, "challenge", "solution")
     for number, changes in enumerate(plan.table["challenge"].get("wrong", ()), start=1):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from whatfits.course.errors import CourseError
 from whatfits.course.grading.homework import in_figures
-from whatfits.course.grading.roster import CANVAS, MOODLE_KEYS, WORKSHEET, Roster, Student
+from whatfits.course.grading.roster import CANVAS, MOODLE_KEYS, WORKSHEET, Roster, Student, folded
 from whatfits.course.grading.spreadsheet import as_csv
 from whatfits.inputs.errors import excerpt
 
@@ -42,7 +42,7 @@ def column_for(roster: Roster, title: str, out_of: float) -> Column:
     """The LMS's own, with its own maximum, if it has one of this title. Otherwise a new one."""
     if roster.kind == WORKSHEET:
         return _scaled("Grade", roster.students[0].cells.get("maximum grade", ""), roster)
-    own = re.compile(rf"{re.escape(' '.join(title.casefold().split()))}( \([0-9]+\))?")
+    own = re.compile(rf"{re.escape(folded(title))}( \([0-9]+\))?")
     found = [name for name in roster.headings if roster.kind == CANVAS and own.fullmatch(name)]
     if len(found) > 1:
         problem = f"several columns are called “{title}”. Give --column one's whole heading."

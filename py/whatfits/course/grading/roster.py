@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -49,7 +50,7 @@ class Student:
     ids: Sequence[str]
     """What they may type as their ID: a student number, a login or an email address."""
     cells: Mapping[str, str]
-    """By the heading of their column, as `_folded` gives it."""
+    """By the heading of their column, as `folded` gives it."""
     label: str
     """Their name, with an ID if they have a namesake."""
 
@@ -63,7 +64,7 @@ class Student:
     @property
     def student_number(self) -> str:
         number = self.cells.get("sis user id") or self.cells.get("id number", "")
-        return number if number in self.ids else ""
+        return "" if _ROUNDED.fullmatch(number) else number
 
     @property
     def group(self) -> str:
@@ -88,15 +89,15 @@ class Roster:
         return self.kind.split()[0].lower()
 
 
-def _folded(heading: str) -> str:
-    return " ".join(heading.split()).casefold()
+def folded(heading: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", heading).split()).casefold()
 
 
 def _student(kind: str, cells: Mapping[str, str], file: Path, line: int) -> Student | None:
     """A row of totals is no student."""
     name = " ".join(cells[each] for each in _NAMES if cells.get(each))
     ids = [cells[each] for each in _OTHER_IDS if cells.get(each)]
-    ids = [each for each in ids if not _ROUNDED.fullmatch(each)]
+    ids = [each.removesuffix(".0") for each in ids if not _ROUNDED.fullmatch(each)]
     given = cells["id"] if kind == CANVAS else cells["identifier"] if kind == WORKSHEET else ""
     number = re.fullmatch(r"(?:[^\W\d]+ ?)?([0-9]+)(?:[.,]0)?", given)
     has_login = any(c.isalpha() for each in ids for c in each)
@@ -134,7 +135,7 @@ def _with_labels(students: Sequence[Student]) -> list[Student]:
 def _roster(file: Path, kind: str, table: Table, top: int) -> Roster:
     if len(table) > MOST_STUDENTS:
         raise CourseError(f"this has over {MOST_STUDENTS:,} rows. Export one section.", file)
-    names, possible = [*map(_folded, table[top])], dict[str, str]()
+    names, possible = [*map(folded, table[top])], dict[str, str]()
     students: dict[object, Student] = {}
     lines: dict[str, int] = {}
     for line, row in enumerate(table[top + 1 :], start=top + 2):
@@ -142,7 +143,7 @@ def _roster(file: Path, kind: str, table: Table, top: int) -> Roster:
         cells = dict(reversed([*zip(names, padded, strict=False)]))
         # A note under the list fills one cell, and Canvas's row of posting rules has no name.
         is_listed = sum(map(bool, padded)) > 1 and any(map(cells.get, (*_NAMES, "identifier")))
-        if "points possible" in map(_folded, row):
+        if "points possible" in map(folded, row):
             possible = cells
         elif is_listed and row != table[top] and (student := _student(kind, cells, file, line)):
             # Moodle's gradebook has no number, so a repeated row is known by its name and IDs.
@@ -221,7 +222,7 @@ def read_roster(file: Path, known_names: Iterable[str] = ()) -> Roster:
     for table in tables:
         for top, row in enumerate(table[:20]):  # A title may stand above the headings.
             for kind, needed in _KINDS:
-                if needed <= {*map(_folded, row)}:
+                if needed <= {*map(folded, row)}:
                     return replace(_roster(file, kind, table, top), encoding=other_encoding)
     raise CourseError(
         "no row has the headings of a gradebook: “Student” and “ID” for Canvas, or “First name” "

@@ -19,12 +19,16 @@ def recording_problems(plan: Plan) -> Iterator[CourseError]:
     recordings, file, asked = Recordings.read(plan.folder), plan.folder / FILE, wanted(plan)
     for model, asks in asked.items():
         if missing := sum(not recordings.find(model, ask) for ask in asks.values()):
-            problem = f"{missing} of {len(asks)} prompts have no recorded answer of {model.name}."
+            problem = (
+                f"some prompts have no recorded answer of {model.name}: {missing} of {len(asks)}."
+            )
             yield CourseError(f"{problem} {ADVICE}", file)
     in_use = {(model.name, model.revision): asks for model, asks in asked.items()}
     for (name, revision), answers in recordings.answers.items():
         if stale := answers.keys() - in_use.get((name, revision), ()):
-            problem = f"{len(stale)} answers of {name} are stale: of another prompt or revision."
+            problem = (
+                f"some answers of {name} are stale, of another prompt or revision: {len(stale)}."
+            )
             yield CourseError(f"{problem} {ADVICE}", file)
     if spread := StudyResult.of(DEFAULT, study_asks(plan), recordings):
         for claim in plan.table["study"].get("claims", ()):

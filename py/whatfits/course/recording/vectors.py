@@ -47,7 +47,7 @@ def _wanted(plan: Plan) -> dict[str, str]:
 def vector_problems(plan: Plan) -> Iterator[CourseError]:
     if (wanted := _wanted(plan).keys()) != plan.vectors.keys():
         missing, stale = len(wanted - plan.vectors.keys()), len(plan.vectors.keys() - wanted)
-        problem = f"{missing} texts have no recorded vector, and {stale} vectors are stale."
+        problem = f"texts have no recorded vector ({missing}), or vectors are stale ({stale})."
         yield CourseError(f"{problem} {ADVICE}", plan.folder / VECTORS)
 
 

@@ -126,11 +126,11 @@ class ReplayView(View[RunScenario]):
         own = self.outcome
         values = {"calls": own.calls, "tokens": own.tokens, "cost": own.cost, "lost": len(own.lost)}
         sentences = [
-            self.t("replay.summary", stop=self.t(f"stop.{own.stop}"), **values),
+            self.t("replay.summary", stop=self.t(f"stop.{own.stop}"), n=values["calls"], **values),
             self.t("replay.call_summary", number=self.number, tokens=self.call.tokens),
         ]
         if own.tasks > 1:
-            sentences.insert(0, self.t("tasks.summary", passed=own.passed, tasks=own.tasks))
+            sentences.insert(0, self.t("tasks.summary", passed=own.passed, tasks=own.tasks, n=own.tasks))
         return " ".join(sentences)
 
     @property

@@ -193,7 +193,7 @@ class View(ABC, Generic[S]):
             subject = self.name(str(subject))
         if goal.name in ("near_start", "near_end", "retrieved") and isinstance(subject, int):
             subject = self.amount(subject)
-        return self.t(f"goal.{goal.name}", subject=subject)
+        return self.t(f"goal.{goal.name}", subject=subject, n=goal.subject)
 
     def why(self, decision: Decision) -> str:
         detail = self.name(decision.detail)

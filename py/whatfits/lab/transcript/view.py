@@ -240,7 +240,7 @@ class TranscriptView(View[Fitting]):
         if not (breach := self.outcome.breach):
             return ""
         over = self.outcome.used - self.scenario.window
-        return self.t(f"trimming.breach.{breach.code}", index=breach.message, over=over)
+        return self.t(f"trimming.breach.{breach.code}", index=breach.message, over=over, n=over)
 
     @property
     def sizes(self) -> str:
