@@ -28,7 +28,7 @@ def _shell_word(text: str, at: int) -> str:
 
 
 def curl_body(command: str) -> str:
-    """It keeps its line's number, for the sake of errors."""
+    """The body stays on the same line as in the command, so that an error names the right one."""
     body, start = "", 0
     if option := re.search(_DATA + r"""(?=['"$@])""", command):
         if not command.startswith(("@-", '"$(cat'), option.end()):

@@ -42,7 +42,7 @@ def _name(key: ast.expr | None) -> Any:
     return key.id if isinstance(key, ast.Name) else key and _value(key)
 
 
-def _told_by_class(name: str) -> dict[str, str]:
+def _fields_implied_by(name: str) -> dict[str, str]:
     """LangChain and Pydantic AI leave out of a printed object what its class says."""
     if name.endswith(("Message", "MessageChunk")):
         return {"type": name.lower().partition("message")[0]}
@@ -57,13 +57,13 @@ def _object(call: ast.Call) -> Any:
     name = getattr(call.func, "id", "") or getattr(call.func, "attr", "")
     if name == "datetime":
         return None
-    told = _told_by_class(name)
-    if len(call.args) > ("type" in told) or not (name[:1].isupper() or name in _LIKE_A_CLASS):
+    implied = _fields_implied_by(name)
+    if len(call.args) > ("type" in implied) or not (name[:1].isupper() or name in _LIKE_A_CLASS):
         raise _refusal(call)
     pairs = [("content", each) for each in call.args]
     fields = _members([*pairs, *((each.arg, each.value) for each in call.keywords)])
     fields = {name: each for name, each in fields.items() if each is not None}
-    return fields if fields.keys() & {"role", "type"} else told | fields
+    return fields if fields.keys() & {"role", "type"} else implied | fields
 
 
 def _value(node: ast.expr) -> Any:

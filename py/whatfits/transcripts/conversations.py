@@ -74,7 +74,8 @@ def has_no_messages(data: Any) -> bool:
     return path is not None and follow(data, path) == [] and not any(search(data))
 
 
-def _as_it_lies(value: Any, outer: Path) -> Conversation | None:
+def _at_usual_place(value: Any, outer: Path) -> Conversation | None:
+    """The conversation in a list or a request body, found without a search."""
     if (path := _list_in(value)) is None:
         return None
     if not path:
@@ -96,16 +97,16 @@ def _may_be_recording(value: Any, found: Conversation | None) -> bool:
 
 
 def find_conversations(data: Any) -> list[Conversation]:
-    """A data set, an export or a recording has many."""
+    """Most files have one. A data set, an export or a recording has many."""
     type_name, data = type(data).__name__, as_plain(data)
     if not isinstance(data, dict | list):
         raise TranscriptError("not_parsed", type=type_name)
     if said := error_message(data):
         raise TranscriptError("error_body", said=said)
     if isinstance(data, list) and data and _list_in(data[0]) is not None:
-        first, found = data[0], [_as_it_lies(each, (n,)) for n, each in enumerate(data)]
+        first, found = data[0], [_at_usual_place(each, (n,)) for n, each in enumerate(data)]
     else:
-        first, found = data, [_as_it_lies(data, ())]
+        first, found = data, [_at_usual_place(data, ())]
     if _may_be_recording(first, found[0]) and (inside := list(search(data))):
         return inside
     if None in found:

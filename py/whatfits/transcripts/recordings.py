@@ -30,7 +30,7 @@ _KIND_OF_SPAN = (
     *("type", "run_type", "langfuse.observation.type"),
     *("ai.operationId", "openinference.span.kind", "gen_ai.operation.name"),
 )
-_MODELS_SPAN = r"(?i)generation|llm|chat|text_completion|generate_content|.*\.do(generate|stream)"
+_CALL_SPAN = r"(?i)generation|llm|chat|text_completion|generate_content|.*\.do(generate|stream)"
 _STARTED = ("startedDateTime", "startTime", "start_time", "startTimeUnixNano")
 _WRAPPING = r"\.(?:message|message_content|tool_call)(?=\.)"
 
@@ -71,11 +71,11 @@ def _is_a_call(holder: Mapping[str, Any]) -> bool | None:
     for name in _KIND_OF_SPAN:
         kind = holder.get(name)
         if isinstance(kind, str) and (name != "type" or kind.isupper()):
-            return bool(re.fullmatch(_MODELS_SPAN, kind))
+            return bool(re.fullmatch(_CALL_SPAN, kind))
     return None
 
 
-def _goes_on_from(earlier: Conversation, later: Conversation) -> bool:
+def _is_continued_by(earlier: Conversation, later: Conversation) -> bool:
     is_longer = 0 < len(earlier.records) < len(later.records)
     return is_longer and earlier.records[-1] in later.records[len(earlier.records) - 1 :]
 
@@ -99,7 +99,9 @@ def recorded_requests(conversations: list[Conversation]) -> list[Conversation]:
             sure.append(found)
         elif not said and last_role not in ("assistant", "model"):
             possible.append(found)
-    is_log = any(each.usage for each in possible) or any(map(_goes_on_from, possible, possible[1:]))
+    is_log = any(each.usage for each in possible) or any(
+        map(_is_continued_by, possible, possible[1:])
+    )
     requests = sure or (possible if is_log else [])
     if len(conversations) == 1 and not conversations[0].usage:
         return []

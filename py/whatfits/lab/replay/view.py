@@ -130,7 +130,9 @@ class ReplayView(View[RunScenario]):
             self.t("replay.call_summary", number=self.number, tokens=self.call.tokens),
         ]
         if own.tasks > 1:
-            sentences.insert(0, self.t("tasks.summary", passed=own.passed, tasks=own.tasks, n=own.tasks))
+            sentences.insert(
+                0, self.t("tasks.summary", passed=own.passed, tasks=own.tasks, n=own.tasks)
+            )
         return " ".join(sentences)
 
     @property

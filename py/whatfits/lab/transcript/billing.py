@@ -137,7 +137,7 @@ class Billing:
         fitter, position = self._calls[number].fitter, self._calls[number].position
         return request_at(fitter, position, self._usable, self._pins(fitter), stable=stable)
 
-    def _first_telling_call(self) -> int:
+    def _first_call_that_differs(self) -> int:
         """The first call that is too long, and to which the stable fit only appends."""
         sizes = self._stable_sizes
         changed = self._changed[1:] if sizes else []
@@ -145,7 +145,7 @@ class Billing:
         return 1 + next(appending, self._changed[-1] if self._changed else 1)
 
     def _pair(self) -> Iterator[int]:
-        self.call = min(self._chosen or max(2, self._first_telling_call()), len(self._calls))
+        self.call = min(self._chosen or max(2, self._first_call_that_differs()), len(self._calls))
         for way in WAYS[1:]:
             try:
                 self.pairs[way] = (

@@ -83,7 +83,9 @@ def _difference(call: SentCall, requests: Requests) -> Difference:
             for side in (before, after)
         ]
         start = max(0, len(commonprefix(texts)) - _BEFORE_THE_BREAK)  # noqa: RUF071 (not paths)
-        was, now = (excerpt("…" * bool(start and text) + text[start:], _SHOWN) for text in texts)
+        if start:
+            texts = [f"…{text[start:]}" if text else "" for text in texts]
+        was, now = (excerpt(text, _SHOWN) for text in texts)
     ranges = {name: _ranges(keys) for name, keys in changes.items() if keys}
     size = size_after(*requests)
     use = usage_if_sent(call, size)
