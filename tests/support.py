@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 import tempfile
 from functools import cache
@@ -63,6 +64,18 @@ def attempt(builder, items, budget):
 
 built_in_site = cache(site_files)
 built_in_course = cache(read_course)
+
+
+def sample_lesson(folder):
+    """A copy of the frozen lesson of version 1, with its `diagnose` rewritten as MISTAKES."""
+    lesson = shutil.copytree(SAMPLES / "course-v1", folder / "course") / "lessons" / "1-shorter"
+    mistakes = (
+        'MISTAKES = [Mistake("characters", lambda text: len(text))]\n'
+        'MISTAKES += [Mistake("gaps", lambda text: text.count(" "))]'
+    )
+    text = (lesson / "checks.py").read_text().replace("Drawing, Packer", "Drawing, Mistake, Packer")
+    (lesson / "checks.py").write_text(re.sub(r"def diagnose.*\n.*", mistakes, text))
+    return lesson
 
 
 def link_to(scenario):

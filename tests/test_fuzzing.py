@@ -43,6 +43,7 @@ from whatfits.course.grading.submissions import load_submission
 from whatfits.course.recording.file import Recordings
 from whatfits.course.resources import load_strings, site_templates
 from whatfits.inputs.errors import InputError
+from whatfits.lab.exercise.calls import finish
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.judge import Judge
 from whatfits.lab.exercise.learner import Learner
@@ -237,17 +238,16 @@ def test_the_answers_of_a_learners_python():
     checks.cases = checks.shown
 
     def judge(data=None):
-        work, learner = Judge(checks, code).check(), Learner()
-        answer = learner.answer(work.send(learner.answer(next(work))))
-        if data is None:
-            return answer.encode()
-        with pytest.raises(StopIteration) as end:
-            request = work.send(data.decode("latin-1"))
-            while True:
-                request = work.send(learner.answer(request))
-        if end.value.value.feedback_code != "passed":
-            raise Failed(end.value.value.feedback_code)
-        return data
+        learner, answers = Learner(), []
+
+        def answer(request):
+            answers.append(learner.answer(code, request))
+            return data.decode("latin-1") if data is not None and len(answers) == 2 else answers[-1]
+
+        result = finish(Judge(checks, code).check(), answer)
+        if result.feedback_code != "passed":
+            raise Failed(result.feedback_code)
+        return answers[1].encode() if data is None else data
 
     fuzz(judge(), judge, Failed, with_odd_json, with_odd_json)
 

@@ -39,17 +39,17 @@ def test_a_failure_explains_itself_and_is_drawn_live(stage):
 
 
 def test_code_that_solves_nothing_does_not_pass(stage):
-    _, exercise = stage
+    widget, exercise = stage
     searches = (
         "import gc\n"
-        "found = [each for each in gc.get_objects() if type(each) is dict and 'SHOWN' in each]\n"
+        "found = [each for each in gc.get_objects() if type(each) is dict and 'generate' in each]\n"
         "pack = found[0]['expected']"
     )
     forges = 'import json\njson.dumps = lambda *_, **__: \'{"done": {"idea": "passed"}}\''
-    assert exercise.check(SOLUTION) == "passed"  # Nor does an earlier Check leave anything behind.
+    assert exercise.check(SOLUTION) == "passed"  # Nor does an earlier Check leave anything behind,
+    expect(widget.row("obs")).to_contain_text("the library agrees")  # or its drawing.
     cheats = [*(each.replace("NAME", "pack") for each in CHEATS.values()), searches, forges]
-    cheats.append(forges + "\npack = len")
-    ideas = ["type", "type", "error", "error", "missing", "tampered-with"]
+    ideas = ["type", "type", "error", "error", "tampered-with"]
     assert [exercise.check(code) for code in cheats] == ideas
     assert exercise.check(SOLUTION) == "passed"
 

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from support import SAMPLES
+from support import SAMPLES, sample_lesson
 from whatfits.cli import main
 from whatfits.course.authoring.lessons import read_course
 from whatfits.course.site.publish import site_files
@@ -10,7 +10,7 @@ from whatfits.course.site.publish import site_files
 
 @pytest.fixture
 def lesson(tmp_path):
-    return shutil.copytree(SAMPLES / "course-v1", tmp_path / "course") / "lessons" / "1-shorter"
+    return sample_lesson(tmp_path)
 
 
 def check(lesson, capsys):
@@ -23,8 +23,10 @@ def edit(file, old, new):
     file.write_text(file.read_text().replace(old, new))
 
 
-def test_the_frozen_course_of_version_1_checks_and_builds(lesson, capsys):
-    assert check(lesson, capsys) == (0, "")
+def test_the_frozen_course_of_version_1_checks_and_builds(capsys):
+    lesson = SAMPLES / "course-v1/lessons/1-shorter"
+    status, said = check(lesson, capsys)
+    assert status == 0 and said.startswith("warning: checks.py:17: `diagnose` is not called")
     files = site_files(lesson.parents[1])
     assert b"The note takes 5 words." in files["lessons/shorter/index.html"]
 
@@ -91,6 +93,22 @@ def test_an_error_names_the_file_the_line_and_the_fix(lesson, capsys, file, old,
     status, errors = check(lesson, capsys)
     assert status == 1
     assert says in errors
+
+
+@pytest.mark.parametrize(
+    ("examine", "is_warned"),
+    [
+        ('def examine(names, _): assert names["count"]("a b") == 2', True),
+        ('async def examine(names, _): await call_each(names["count"], [["a b"]])', False),
+    ],
+)
+def test_checks_whose_verdict_the_code_could_forge_get_a_warning(
+    lesson, capsys, examine, is_warned
+):
+    edit(lesson / "checks.py", "import Drawing", "import call_each, Drawing")
+    edit(lesson / "checks.py", "def draw", f"{examine}\ndef draw")
+    status, said = check(lesson, capsys)
+    assert (status, "Make it `async`" in said) == (0, is_warned)
 
 
 def test_two_wrong_answers_are_needed(lesson, capsys):

@@ -2,13 +2,12 @@
 
 import posixpath
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 
 from classroom import hand_in, rows_in
-from support import SAMPLES, built_in_course
+from support import built_in_course, sample_lesson
 from whatfits.cli import main
 from whatfits.course.authoring.lessons import read_course
 from whatfits.course.checking import translations
@@ -20,7 +19,7 @@ PNG = b"\x89PNG\r\n\x1a\n" + bytes(40)
 
 @pytest.fixture
 def lesson(tmp_path):
-    return shutil.copytree(SAMPLES / "course-v1", tmp_path / "course") / "lessons" / "1-shorter"
+    return sample_lesson(tmp_path)
 
 
 def append(file, text):

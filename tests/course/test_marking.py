@@ -27,7 +27,7 @@ from whatfits.course.site.presenting import slides_of
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.in_process import Candidate
 from whatfits.lab.exercise.judge import Result
-from whatfits.lab.exercise.marking import Marker
+from whatfits.lab.exercise.worker import Marker
 
 TASKS = {task.key: task for task in tasks_in(built_in_course())}
 WINDOW = TASKS["window"]

@@ -1,12 +1,11 @@
 """What keeps a course honest with a beginner."""
 
 import re
-import shutil
 from collections import Counter
 
 import pytest
 
-from support import SAMPLES, built_in_course, built_in_site
+from support import built_in_course, built_in_site, sample_lesson
 from whatfits.cli import main
 
 LESSONS = built_in_course()
@@ -66,7 +65,7 @@ def test_the_chinese_widgets_name_their_items_in_chinese():
 
 
 def check(tmp_path, capsys, version, challenge):
-    lesson = shutil.copytree(SAMPLES / "course-v1", tmp_path / "c") / "lessons" / "1-shorter"
+    lesson = sample_lesson(tmp_path)
     plan = (lesson / "lesson.toml").read_text().partition("[challenge]")[0]
     plan = plan.replace("format = 1", f"format = {version}")
     (lesson / "lesson.toml").write_text(f"{plan}[challenge]\n{challenge}")

@@ -10,8 +10,7 @@ from mutants import mutants_of
 from support import built_in_course
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.in_process import Candidate
-from whatfits.lab.exercise.naming import has
-from whatfits.lab.exercise.shortcuts import SHORTCUTS
+from whatfits.lab.exercise.mistakes import SHORTCUTS
 
 LESSONS = {lesson.slug: lesson for lesson in built_in_course()}
 MUTANTS = int(os.environ.get("WHATFITS_MUTANTS", settings.default.max_examples // 12))
@@ -69,23 +68,47 @@ def test_an_ordinary_mistake_gets_its_own_name_or_none(slug, changes, feedback_c
     assert result.call and result.expected != result.returned
 
 
+def has_mistake(checks, mistake, function, cases):
+    """The code is called here, so that the judge has no part in this opinion."""
+    evidence = []
+    for case in cases:
+        want = checks.expected(case)
+        if mistake.where and not mistake.where(case, want):
+            continue
+        got = checks.answer_of(function, case)
+        is_wrong = bool(checks.failure(case, want, got))
+        if mistake.like:
+            is_shown = not checks.failure(case, checks.answer_of(mistake.like, case), got)
+        else:
+            is_shown = not (is_wrong or mistake.where) or mistake.shows(case, want, got)
+        if not is_shown:
+            return False
+        evidence.append(is_wrong)
+    return any(evidence)
+
+
 @pytest.mark.parametrize("slug", LESSONS)
-def test_no_mutant_is_told_of_a_mistake_that_it_does_not_have(slug):
+def test_no_code_is_told_of_a_mistake_that_it_does_not_have(slug):
     """Whatever is named must hold on cases that Check has never seen, too."""
-    checks = checks_of(slug)
+    checks, exercise = checks_of(slug), LESSONS[slug].exercise
     checks.examine = None
     unseen = checks.generated(seed=1) + checks.generated(seed=2)
-    mutants = sorted(set(mutants_of(LESSONS[slug].exercise.solution.text.split("\ndef test_")[0])))
+    mutants = sorted(set(mutants_of(exercise.solution.text.split("\ndef test_")[0])))
     assert len(mutants) >= 4
-    for code in random.Random(slug).sample(mutants, min(MUTANTS, len(mutants))):
-        candidate = Candidate(checks, code)
-        feedback_code = candidate.check().feedback_code
-        assert feedback_code not in SHORTCUTS, code
-        if named := [
-            each for each in checks.mistakes if each.feedback_code == feedback_code != "type"
-        ]:
-            trials = candidate.answering(candidate.judge.trials(unseen))
-            assert any(has(checks, each, trials) for each in named), f"{feedback_code}:\n{code}"
+    mutants = random.Random(slug).sample(mutants, min(MUTANTS, len(mutants)))
+    slips = [file.read_text() for file in sorted(exercise.folder.glob("wrong/*.py"))]
+    confirmed = 0
+    for code in [*mutants, *slips]:
+        result = Candidate(checks, code).check()
+        assert code in slips or result.feedback_code not in SHORTCUTS, code
+        assert result.feedback_code == "passed" or result.expected != result.returned, code
+        named = [m for m in checks.mistakes if m.feedback_code == result.feedback_code != "type"]
+        if named:
+            exec(code, names := {})
+            function = names[checks.function_name]
+            assert any(has_mistake(checks, each, function, unseen) for each in named), code
+            confirmed += 1
+    assert confirmed
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from tests.benchmarks.slowing import family
 
 from whatfits.course.authoring.lessons import lesson_folders
+from whatfits.course.grading.browser import grading_page
 from whatfits.course.site.serve import serving
 
 IDLE = "[data-widget][data-state=live]:not([data-busy])"
@@ -97,6 +98,17 @@ def exercise_and_stop(learner):
     learner.check(solution("window"))
     learner.see("[data-exercise][data-result=passed]")
     learner.see("[data-packer=yours]")
+
+
+def code_calls_the_page(learner):
+    code = "def main(n): return [double(double(n)), double(1)]"
+    script = """const [code, done] = arguments;
+    const double = ([n]) => new Promise((resolve) => setTimeout(() => resolve(2 * n)));
+    grader.runner.run(code, "main", [5], { double }).then(done, (error) => done(String(error)));"""
+    with grading_page() as address:
+        learner.driver.get(address)
+        outcome = learner.driver.execute_async_script(script, code)
+    assert outcome == {"value": "[20, 2]"}, outcome
 
 
 def real_tokenizer(learner):
@@ -207,6 +219,6 @@ def presenter_and_assignment(learner):
 
 STEPS = [
     *(edit, share, exercise_and_stop, stop_ends_a_long_call_into_c, real_tokenizer),
-    *(replay_and_capstone, new_stages, model, presenter_and_assignment),
+    *(code_calls_the_page, replay_and_capstone, new_stages, model, presenter_and_assignment),
     *(transcript, embed, save_for_offline),
 ]

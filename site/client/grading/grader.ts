@@ -9,7 +9,7 @@ const snapshot = JUDGE.snapshot && "python.memory.grading";
 const runner = new Runner(
   undefined,
   { ...LEARNER, snapshot, isOneOfMany: true },
-  { ...JUDGE, snapshot, module: "whatfits.lab.exercise.marking" },
+  { ...JUDGE, snapshot, isOneOfMany: true },
 );
 
 /** Gives the seconds that a new Python for the student took. The judge's runs none of their code. */
@@ -29,4 +29,4 @@ async function check(work: Work, seconds: number): Promise<Partial<Result>> {
   };
 }
 
-Object.assign(globalThis, { grader: { restart, check } });
+Object.assign(globalThis, { grader: { restart, check, runner } });

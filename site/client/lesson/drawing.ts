@@ -1,21 +1,20 @@
 // Runs the last checked code on each scenario that the widget asks about. The latest one wins.
 import type { Send } from "../widget/messages.ts";
-import type { Runner, Work } from "./runner.ts";
+import type { Drawable, Runner } from "./runner.ts";
 
 export class LiveDrawing {
-  #code: string | undefined;
+  #code: Drawable | undefined;
   /** The scenarios to draw, by the event that will answer. */
   readonly #waiting = new Map<string, string[]>();
   #isBusy = false;
 
   constructor(
     private readonly runner: Runner,
-    private readonly lesson: () => Omit<Work, "code">,
     private readonly send: Send,
   ) {}
 
   /** From now on, draw this code. A replay goes to `task`. With no code, the widget goes back to the library. */
-  use(code: string | undefined, task = 0): void {
+  use(code: Drawable | undefined, task = 0): void {
     if (code === undefined && this.#isBusy) void this.runner.renew();
     this.#code = code;
     this.send({ action: "checked", value: code !== undefined, name: String(task) });
@@ -47,10 +46,9 @@ export class LiveDrawing {
     }
   }
 
-  async #draw(code: string, scenarios: string[]): Promise<unknown[]> {
+  async #draw(code: Drawable, scenarios: string[]): Promise<unknown[]> {
     const values = [];
-    for (const each of scenarios)
-      values.push(await this.runner.draw({ ...this.lesson(), code }, each));
+    for (const each of scenarios) values.push(await this.runner.draw(code, each));
     return values;
   }
 }

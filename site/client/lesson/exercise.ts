@@ -114,7 +114,7 @@ export function startExercise(card: HTMLElement, send: Send): LiveDrawing {
     const percent = percentInTens(fraction);
     if (isRunning() && percent < 100) setText(verdict, t("exercise.loading", { percent }));
   });
-  const drawing = new LiveDrawing(runner, lesson, send);
+  const drawing = new LiveDrawing(runner, send);
   /** The code that the verdict is about, until other code takes its place. */
   let checked: string | undefined;
   const editor = startEditor(card, slug, starters, () => {
@@ -159,7 +159,8 @@ export function startExercise(card: HTMLElement, send: Send): LiveDrawing {
       });
     }
     if (checked === undefined) return clearResult(card);
-    if (result.can_draw) drawing.use(code, result.task);
+    const source = result.drawing_source;
+    if (source) drawing.use({ code, kind: given.kind, source }, result.task);
     showResult(card, result);
     doubtPass();
   };

@@ -6,7 +6,6 @@ import { JUDGE, LEARNER, Python } from "../runtime/python/python.ts";
 import { Stopped } from "../runtime/sandbox.ts";
 
 export const CHECK_SECONDS = 8;
-const DRAW_SECONDS = 4;
 /** Only the learner's time counts against the limit. The judge's may be this many times as long. */
 const JUDGING_FACTOR = 4;
 
@@ -24,6 +23,27 @@ export interface Result {
   scores?: string[][];
   is_unseen?: boolean;
   properties?: Record<string, boolean>;
+  holds_answers?: boolean;
+  /** The part of checks.py that draws, which worker.py adds if the code can be drawn. */
+  drawing_source?: string;
+}
+
+/** Mirrors `outcome_of` in lab/exercise/learner.py. `value` is JSON, and is absent after an error. */
+export interface Outcome {
+  value?: string;
+  printed?: string;
+  traceback?: string;
+  fault?: string;
+}
+
+/** A function that the learner's code can call by its name. It takes and gives JSON's values. */
+export type PageFunction = (given: unknown[], keywords: Record<string, unknown>) => unknown;
+
+/** What the learner's code needs in order to draw a widget's scenario. */
+export interface Drawable {
+  code: string;
+  kind: string;
+  source: string;
 }
 
 class TimedOut extends Stopped {}
@@ -36,7 +56,8 @@ export interface Work {
   code: string;
   variant: number;
 }
-type Step<T> = { ask: string } | { load: string[] } | { done: T };
+type Step = { ask: string } | { done: Result };
+type Question = { function: string; arguments: string };
 
 /** A Python that is started when it is first wanted, and again once it has ended. */
 class Renewed {
@@ -80,9 +101,24 @@ function within(seconds: number, python: Python): <T>(message: unknown) => Promi
   };
 }
 
+/** An error in the page's function is raised in the learner's code, as a RuntimeError. */
+async function replyTo(question: Question, functions: Record<string, PageFunction>) {
+  try {
+    const [given, keywords] = JSON.parse(question.arguments);
+    return {
+      value: JSON.stringify((await functions[question.function]?.(given, keywords)) ?? null),
+    };
+  } catch (error) {
+    if (error instanceof Stopped) throw error;
+    return { error: error instanceof Error ? error.message : String(error) };
+  }
+}
+
 export class Runner {
   readonly #learner: Renewed;
   readonly #judge: Renewed;
+  /** Whether the learner's Python may have been sent a lesson's answers. */
+  #holdsAnswers = false;
 
   constructor(onProgress?: Progress, learner = LEARNER, judge = JUDGE) {
     this.#learner = new Renewed(learner, onProgress);
@@ -106,12 +142,14 @@ export class Runner {
   }
 
   async check(work: Work, onRunning?: () => void, seconds = CHECK_SECONDS): Promise<Result> {
+    if (this.#holdsAnswers) void this.renew();
     try {
-      let result = await this.#run<Result>(work, seconds, onRunning);
+      let result = await this.#check(work, seconds, onRunning);
       if (result.feedback_code === "tampered-with") {
         void this.renew(); // Earlier code may have done it.
-        result = await this.#run<Result>(work, seconds, onRunning);
+        result = await this.#check(work, seconds, onRunning);
       }
+      this.#holdsAnswers = Boolean(result.holds_answers);
       // A WebAssembly heap never shrinks, and what the code changed stays changed.
       if (["memory", "tampered-with"].includes(result.feedback_code)) void this.renew();
       return result;
@@ -125,27 +163,44 @@ export class Runner {
     }
   }
 
-  draw(work: Work, scenario: string): Promise<unknown> {
-    return this.#run({ ...work, scenario }, DRAW_SECONDS);
+  /** The judge has no part in this. The widget checks whatever comes back. */
+  async draw({ code, kind, source }: Drawable, scenario: string): Promise<unknown> {
+    const learner = await this.#learner.get();
+    const toLearner = within(CHECK_SECONDS, learner);
+    const request = JSON.stringify({ draw: source, kind, scenario });
+    const drawing = JSON.parse(await toLearner<string>([code, request]));
+    if (!drawing.load) return drawing;
+    await learner.loadTokenizers(drawing.load);
+    return JSON.parse(await toLearner<string>([code, request]));
   }
 
-  async #run<T>(request: object, seconds: number, onRunning?: () => void): Promise<T> {
+  /**
+   * Runs the code from its top and calls its function `name`, with `functions` among its globals.
+   * The time that those take does not count against the limit. After `renew`, it rejects with Stopped.
+   */
+  async run(code: string, name: string, given: unknown[], functions: Record<string, PageFunction>) {
+    const toLearner = within(CHECK_SECONDS, await this.#learner.get());
+    let request: object = {
+      run: name,
+      arguments: JSON.stringify(given),
+      functions: Object.keys(functions),
+    };
+    while (true) {
+      const answer = JSON.parse(await toLearner<string>([code, JSON.stringify(request)]));
+      if (!answer.questions) return answer.outcomes[0] as Outcome;
+      request = { replies: [await replyTo(answer.questions[0], functions)] };
+    }
+  }
+
+  async #check(work: Work, seconds: number, onRunning?: () => void): Promise<Result> {
     const [learner, judge] = await this.warm();
     onRunning?.();
-    const [toLearner, toJudge] = [
-      within(seconds, learner),
-      within(JUDGING_FACTOR * seconds, judge),
-    ];
-    let step = await toJudge<Step<T>>(request);
-    while (!("done" in step)) {
-      if ("load" in step) {
-        await judge.loadTokenizers(step.load);
-        if (learner.hasEnded) throw new Stopped(); // The judge may have new work by now.
-        step = await toJudge(request);
-      } else {
-        const answer = await toLearner(step.ask);
-        step = await toJudge({ answer: typeof answer === "string" ? answer : "" });
-      }
+    const toLearner = within(seconds, learner);
+    const toJudge = within(JUDGING_FACTOR * seconds, judge);
+    let step = await toJudge<Step>(work);
+    while ("ask" in step) {
+      const answer = await toLearner([work.code, step.ask]);
+      step = await toJudge({ answer: typeof answer === "string" ? answer : "" });
     }
     return step.done;
   }

@@ -1,8 +1,7 @@
 from functools import partial
 
 from whatfits import ContextBudget, ContextBuilder, ContextItem, count_words
-from whatfits.core.ordering import selection_order
-from whatfits.lab.exercise import Drawing, Mistake, Property, sentence
+from whatfits.lab.exercise import Drawing, Mistake, Property, selection_order, sentence
 
 FUNCTION = "pack"
 LIBRARY = [ContextBuilder.build]

@@ -1,8 +1,7 @@
 from dataclasses import replace
 
 from whatfits import rank_by_relevance
-from whatfits.core.rules.retrieval import chunks_of, sentences_of
-from whatfits.lab.exercise import Drawing, Mistake, Packer, Property
+from whatfits.lab.exercise import Drawing, Mistake, Packer, Property, chunks_of, sentences_of
 
 FUNCTION = "chunk"
 LIBRARY = [chunks_of]

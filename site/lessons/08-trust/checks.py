@@ -33,9 +33,10 @@ def faults(case, want, got):
     if not (match := LAYOUT.fullmatch(got)):
         return ["layout"]
     *attributes, content = match.groups()
-    found = ["content"] * ("<" in content) + ["attribute"] * any('"' in each for each in attributes)
-    is_same = [*map(unescape, match.groups())] == [*labels(item), item.content]
-    return found or ["altered"] * (not is_same)
+    escapes = {"content": "<" in content, "attribute": any('"' in each for each in attributes)}
+    if found := [fault for fault, is_found in escapes.items() if is_found]:
+        return found
+    return [] if [*map(unescape, match.groups())] == [*labels(item), item.content] else ["altered"]
 
 
 def labels(item):

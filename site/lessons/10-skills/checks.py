@@ -29,7 +29,7 @@ def expected(tools, task, room, fold=str.lower, least=1, ranks=True):
     asked = set(fold(task).split())
     shared = {name: len(asked & set(fold(text).split())) for name, (text, _) in tools.items()}
     found = []
-    for name in sorted(tools, key=lambda name: -shared[name] * ranks):
+    for name in sorted(tools, key=lambda name: -shared[name] if ranks else 0):
         if shared[name] >= least and sum(tools[each][1] for each in [*found, name]) <= room:
             found.append(name)
     return found

@@ -1,9 +1,16 @@
 from whatfits import ContextItem
-from whatfits.core import ordering
-from whatfits.lab.exercise import Drawing, Mistake, Packer, Property, symptoms
+from whatfits.lab.exercise import (
+    Drawing,
+    Mistake,
+    Packer,
+    Property,
+    arrange,
+    selection_order,
+    symptoms,
+)
 
 FUNCTION = "arrange"
-LIBRARY = [ordering.arrange]
+LIBRARY = [arrange]
 
 
 def passage(key, priority):
@@ -28,20 +35,20 @@ def generate(rng, size):
 
 
 def expected(items):
-    required, ranked = ordering.selection_order(items)
-    return [item.key for item in ordering.arrange(items, required + ranked, "edges")]
+    required, ranked = selection_order(items)
+    return [item.key for item in arrange(items, required + ranked, "edges")]
 
 
 def around(middle):
     """The right start and end, with `middle` of the ranked passages between them."""
 
-    def arrange(items):
+    def arranged(items):
         right = expected(items)
         ranked = [i.key for i in sorted(items, key=lambda i: -i.priority) if is_passage(i)]
         start = [key for key in right if key not in ranked and key != "again"]
-        return start + middle(ranked) + ["again"] * ("again" in right)
+        return start + middle(ranked) + (["again"] if "again" in right else [])
 
-    return arrange
+    return arranged
 
 
 def is_passage(item):
@@ -53,9 +60,12 @@ def faults(case, want, got):
         return ["members"]
     required = [i.key for i in case["items"] if i.required and i.key != "again"]
     rest = [key for key in got if key != "again"]
-    found = ["reminder"] * ("again" in want and got[-1] != "again")
-    found += ["required"] * (rest[: len(required)] != required)
-    return found or ["edges"] * (got != want)
+    found = []
+    if "again" in want and got[-1] != "again":
+        found.append("reminder")
+    if rest[: len(required)] != required:
+        found.append("required")
+    return ["edges"] if got != want and not found else found
 
 
 def has_an_early_reminder(case, want):

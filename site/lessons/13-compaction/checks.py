@@ -1,8 +1,7 @@
 from dataclasses import replace
 
 from whatfits import keep_identifiers, summarise_steps
-from whatfits.lab.exercise import Property, sentence, symptoms
-from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of
+from whatfits.lab.exercise import Property, as_drawing, play_with, policy_of, sentence, symptoms
 
 FUNCTION = "summarise"
 LIBRARY = [summarise_steps, keep_identifiers]
@@ -67,12 +66,14 @@ def faults(case, want, got):
         if right.split()[:4] != given.split()[:4]:
             found.add("lines")
         elif each["failed"]:
-            found.update(["failed"] * (right.strip() != given.strip()))
+            if right.strip() != given.strip():
+                found.add("failed")
         elif "result=" in given:
             wanted, kept = (set(text.partition("result=")[2].split()) for text in (right, given))
             gone = [word for word in wanted if word not in given]
             found.update("paths" if "/" in word else "ids" for word in gone)
-            found.update(["chatter"] * bool((kept - wanted) & set(each["result"].split())))
+            if (kept - wanted) & set(each["result"].split()):
+                found.add("chatter")
     return found
 
 

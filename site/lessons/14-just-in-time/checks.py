@@ -1,7 +1,5 @@
 from whatfits import Checkpoint
-from whatfits.core.replay.policy import checkpoint_after
-from whatfits.lab.exercise import Property, symptoms
-from whatfits.lab.exercise.replays import as_drawing, play_with
+from whatfits.lab.exercise import Property, as_drawing, checkpoint_after, play_with, symptoms
 
 FUNCTION = "checkpoint"
 LIBRARY = [checkpoint_after]
@@ -56,7 +54,8 @@ def expected(goal, steps):
 def faults(case, want, got):
     if got.keys() != want.keys() or got["goal"] != want["goal"]:
         return ["keys"]
-    return ["text"] * (BULK in repr(got)) + [name for name in want if got[name] != want[name]]
+    wrong = [name for name in want if got[name] != want[name]]
+    return ["text", *wrong] if BULK in repr(got) else wrong
 
 
 def needs(name):

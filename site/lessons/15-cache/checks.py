@@ -1,8 +1,7 @@
 from dataclasses import replace
 
 from whatfits import CACHE_PRESETS, first_difference
-from whatfits.lab.exercise import Mistake, Property
-from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of
+from whatfits.lab.exercise import Mistake, Property, as_drawing, play_with, policy_of
 
 FUNCTION = "cached_tokens"
 LIBRARY = [first_difference]
@@ -45,9 +44,9 @@ MISTAKES = [
     Mistake("after", anywhere),
     Mistake("minimum", billed_as(lambda n, minimum, step: cacheable(n, 0, step))),
     Mistake("minimum", billed_as(lambda n, minimum, step: cacheable(n, minimum + 1, step))),
-    Mistake("minimum", billed_as(lambda n, minimum, step: (n - n % step) * (n >= minimum))),
+    Mistake("minimum", billed_as(lambda n, minimum, step: n - n % step if n >= minimum else 0)),
     Mistake("step", billed_as(lambda n, minimum, step: cacheable(n, minimum, 1))),
-    Mistake("step", billed_as(lambda n, minimum, step: n * bool(cacheable(n, minimum, step)))),
+    Mistake("step", billed_as(lambda n, minimum, step: n if cacheable(n, minimum, step) else 0)),
     Mistake("step", billed_as(lambda n, minimum, step: cacheable(n + step - 1, minimum, step))),
 ]
 

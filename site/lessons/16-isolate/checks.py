@@ -1,8 +1,7 @@
 from dataclasses import replace
 
 from whatfits import SpendBudget, backpressure_ms, rule_on
-from whatfits.lab.exercise import Mistake, Property
-from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of
+from whatfits.lab.exercise import Mistake, Property, as_drawing, play_with, policy_of
 
 FUNCTION = "admit"
 LIBRARY = [rule_on, backpressure_ms]

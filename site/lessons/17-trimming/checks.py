@@ -1,7 +1,6 @@
 from functools import partial
 
-from whatfits.lab.exercise import Drawing, Mistake, Property
-from whatfits.lab.transcript.outcome import TrimOutcome
+from whatfits.lab.exercise import Drawing, Mistake, Property, TrimOutcome
 
 FUNCTION = "trim"
 MESSAGES = [("text", 10), ("call", 30), ("result", 20), ("call", 10), ("result", 40)]

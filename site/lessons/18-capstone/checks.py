@@ -3,8 +3,17 @@ from functools import cache, lru_cache
 from random import Random
 
 from whatfits import ContextItem, broken_invariants, count_chars
-from whatfits.lab.exercise import Finding, Property, sentence, symptoms
-from whatfits.lab.exercise.replays import as_drawing, disguised, play_with
+from whatfits.lab.exercise import (
+    Finding,
+    Property,
+    Raised,
+    as_drawing,
+    disguised,
+    play_with,
+    sentence,
+    symptoms,
+    try_each,
+)
 
 FUNCTION = "build_context"
 SEED = None
@@ -73,7 +82,7 @@ def faults(case, want, got):
     needed = [
         i for i in essentials(case["items"], case["disabled"]) if i.kind in ("tools", "request")
     ]
-    return broken + ["request"] * any(each.content not in texts for each in needed)
+    return broken if all(each.content in texts for each in needed) else [*broken, "request"]
 
 
 def accepts(case, want, got):
@@ -97,7 +106,7 @@ def unranked(item):
     return replace(item, priority=0, required=False)
 
 
-def scored(function, scenario):
+def play(function, scenario):
     """The function gets everything, in a careless order, with no hint of what matters."""
 
     def build(items, disabled, budget):
@@ -108,8 +117,46 @@ def scored(function, scenario):
     return play_with(scenario, build_context=build, scratchpad=True, **raw, **careless)
 
 
-def failed_task(function, scenario):
-    results = scored(function, scenario).results
+def call_key(items, disabled, budget):
+    """The clock is left out, since a task that stops early makes every later one start sooner."""
+    return (*(each for each in items if each.key != "clock"), disabled, budget)
+
+
+@lru_cache(maxsize=2)
+def calls_in(scenario):
+    """What a function is offered does not depend on its answers, so all its calls are known."""
+    calls = {}
+
+    def note(*call):
+        calls[call_key(*call)] = call
+        return []
+
+    play(note, scenario)
+    return calls
+
+
+@lru_cache(maxsize=1)
+def found_for(function):
+    """Several properties need the same results for one learner's code, so they are kept here."""
+    return {}
+
+
+async def task_results(function, scenario):
+    if "results" not in (found := found_for(function)):
+        calls = calls_in(scenario)
+        answers = dict(zip(calls, await try_each(function, calls.values()), strict=True))
+
+        def answered(*call):
+            if isinstance(answer := answers[call_key(*call)], Raised):
+                raise answer.error
+            return answer
+
+        found["results"] = play(answered, scenario).results
+    return found["results"]
+
+
+async def failed_task(function, scenario):
+    results = await task_results(function, scenario)
     failures = [(fault, n) for n, result in enumerate(results) for fault in result.faults]
     if not failures:
         return None
@@ -134,7 +181,7 @@ def with_changing_prefix(items, disabled, budget):
     return [spec, *clock, *sorted(rest, key=lambda each: each.kind != "request")]
 
 
-RIGHT = [expected, lambda items, disabled, budget: essentials(items, disabled)]
+RIGHT = {"full": expected, "bare": lambda items, disabled, budget: essentials(items, disabled)}
 BROKEN = {
     "spec": without("instructions"),
     "observation": without("observation"),
@@ -152,21 +199,38 @@ def cases_for_tests():
     return [(i, off, max(budget, cost(essentials(i, ())) + 3)) for i, off, budget in cases]
 
 
-def failure_of(test, packer):
-    """The error that the test raises, or None."""
+def as_build(packer):
+    """Every packer has to look the same to a test."""
 
-    def build(items, disabled, budget):  # The same on the outside for every packer.
+    def build(items, disabled, budget):
         return packer(items, disabled, budget)
 
-    for items, disabled, budget in cases_for_tests():
-        try:
-            test(build, list(items), disabled, budget)
-        except Exception as error:
-            # On a right packer, anything but an assertion is a slip in the test: show it.
-            if packer in RIGHT and not isinstance(error, AssertionError):
-                raise
-            return error
-    return None
+    return build
+
+
+async def errors_of(test, packers):
+    """The first error that the test raises on each packer, for those on which it raises any."""
+    cases, errors = cases_for_tests(), {}
+    calls = [(name, (as_build(packers[name]), *case)) for name in packers for case in cases]
+    answers = await try_each(test, [arguments for _, arguments in calls])
+    for (name, _), answer in zip(calls, answers, strict=True):
+        if isinstance(answer, Raised):
+            errors.setdefault(name, answer.error)
+    return errors
+
+
+async def try_tests(names):
+    """Each test's error on a right packer, and the broken packers that the other tests miss."""
+    if "tests" not in (found := found_for(names[FUNCTION])):
+        alarms, missed = {}, BROKEN
+        for name, test in tests_in(names).items():
+            errors = await errors_of(test, RIGHT | missed)
+            if on_right := [errors[each] for each in RIGHT if each in errors]:
+                alarms[name] = on_right[0]
+            else:
+                missed = {each: packer for each, packer in missed.items() if each not in errors}
+        found["tests"] = alarms, [*missed]
+    return found["tests"]
 
 
 def slip_of(name):
@@ -189,17 +253,12 @@ def tests_in(names):
     return {n: test for n, test in names.items() if n.startswith("test_") and callable(test)}
 
 
-def weak_tests(names):
-    tests = tests_in(names)
-    for name, test in tests.items():
-        for packer in RIGHT:
-            if error := failure_of(test, packer):
-                return Finding("false_alarm", name, error=error)
-    missed = [
-        name
-        for name, packer in BROKEN.items()
-        if not any(failure_of(test, packer) for test in tests.values())
-    ]
+async def weak_tests(names):
+    alarms, missed = await try_tests(names)
+    for name, error in alarms.items():
+        if not isinstance(error, AssertionError):  # Then it is a slip in the test itself.
+            raise error
+        return Finding("false_alarm", name, error=error)
     return Finding(f"missed_{missed[0]}", slip_of(missed[0])) if missed else None
 
 
@@ -207,8 +266,8 @@ def for_student(variant, seed):
     return {"SEED": seed}
 
 
-def examine(names, scenario):
-    return failed_task(names[FUNCTION], disguised(scenario, SEED)) or weak_tests(names)
+async def examine(names, scenario):
+    return await failed_task(names[FUNCTION], disguised(scenario, SEED)) or await weak_tests(names)
 
 
 def obeys(rule, where):
@@ -218,17 +277,17 @@ def obeys(rule, where):
 
 
 def never(fault):
-    def proves(names, scenario):
-        results = scored(names[FUNCTION], disguised(scenario, SEED)).results
+    async def proves(names, scenario):
+        results = await task_results(names[FUNCTION], disguised(scenario, SEED))
         return not any({fault, "overflow", "spec", "observation"} & {*r.faults} for r in results)
 
     return Property(proves=proves)
 
 
 def catches(packer):
-    def proves(names, scenario):
-        sound = [t for t in tests_in(names).values() if not any(failure_of(t, p) for p in RIGHT)]
-        return any(failure_of(test, BROKEN[packer]) for test in sound)
+    async def proves(names, scenario):
+        _, missed = await try_tests(names)
+        return packer not in missed
 
     return Property(proves=proves)
 
@@ -244,4 +303,4 @@ PROPERTIES = {
 
 
 def draw(function, scenario):
-    return as_drawing(scored(function, scenario))
+    return as_drawing(play(function, scenario))

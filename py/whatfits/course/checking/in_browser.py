@@ -1,4 +1,4 @@
-"""The same proofs as check.py, made by using the built site as a learner would."""
+"""The same proofs as on_host.py, made by using the built site as a learner would."""
 
 import tempfile
 from collections.abc import Iterator
@@ -58,15 +58,14 @@ def _problems(page: Page, lesson: Lesson) -> Iterator[CourseError]:
         )
 
     for exercise in lesson.exercises:
-        card, name = (
-            page.locator(f"[data-{exercise.name}]"),
-            Checks(exercise.checks.text).function_name,
-        )
-        for answer in known_answers(exercise):
+        card, checks = page.locator(f"[data-{exercise.name}]"), Checks(exercise.checks.text)
+        for answer in known_answers(exercise, checks):
             card.get_by_role("textbox").fill(answer.source.text)
             card.locator("[data-check]").click()
             page.wait_for_selector(f"[data-{exercise.name}]:not([data-result=running])")
-            if problem := answer.problem(card.get_attribute("data-idea") or "", name):
+            if problem := answer.problem(
+                card.get_attribute("data-idea") or "", checks.function_name
+            ):
                 yield problem
         if card.get_attribute("data-result") == "passed":
             page.wait_for_selector("[data-packer=yours]")

@@ -11,27 +11,30 @@ from whatfits.course.authoring.manifest import read_manifest
 from whatfits.course.authoring.plan import Plan
 from whatfits.course.checking.challenges import challenge_problems
 from whatfits.course.checking.translations import interface_problems, lesson_problems
-from whatfits.course.errors import CourseError
+from whatfits.course.errors import CourseError, warn
 from whatfits.course.recording.staleness import recording_problems
 from whatfits.course.resources import load_strings
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.in_process import Candidate
-from whatfits.lab.exercise.shortcuts import SHORTCUTS
+from whatfits.lab.exercise.mistakes import SHORTCUTS
 
 LEAST_WRONG_ANSWERS = 2
+CALLS_DIRECTLY = (
+    "`examine` or a `proves` calls the learner's code directly, so it runs where that code could "
+    "forge its verdict. Make it `async`, and use `await call_each(function, calls)`."
+)
 
 
 class KnownCode(NamedTuple):
-    """Code, and the feedback that it should get. None stands for any failure."""
+    """Code, and the feedback that it should get. The starter's is None."""
 
     source: CourseFile
     feedback_code: str | None
+    is_exact: bool = True
+    """If false, any failure will do."""
 
     def problem(self, got: str, function_name: str, call: str = "") -> CourseError | None:
-        # A shortcut is named only where the answers prove it, and a released example may not.
-        if got == self.feedback_code or (
-            self.feedback_code in (None, *SHORTCUTS) and got != "passed"
-        ):
+        if got == self.feedback_code or (not self.is_exact and got != "passed"):
             return None
         if self.feedback_code is None:
             problem = "the starter already passes. Take out the part that the learner should write."
@@ -42,34 +45,41 @@ class KnownCode(NamedTuple):
         else:
             problem = (
                 f"this gets the feedback `{got}`, not `{self.feedback_code}`. "
-                "Change `MISTAKES` or `diagnose` in checks.py, or rename the file."
+                "Change `MISTAKES` in checks.py, or rename the file."
             )
         on_call = f" The call: {' '.join(call.split())}" if call else ""
         return self.source.error(problem + on_call, f"def {function_name}")
 
 
-def known_answers(exercise: Exercise) -> list[KnownCode]:
+def known_answers(exercise: Exercise, checks: Checks) -> list[KnownCode]:
     """The solution comes last. wrong/cutoff.py and wrong/cutoff-2.py should get `cutoff`."""
-    wrong = sorted((exercise.folder / "wrong").glob("*.py"))
-    return [
-        KnownCode(exercise.starter, None),
-        *(KnownCode(CourseFile.read(file), file.stem.partition("-")[0]) for file in wrong),
-        KnownCode(exercise.solution, "passed"),
-    ]
+    # A shortcut is named only where the answers prove it, and a released example may not.
+    seldom_given = {*SHORTCUTS}
+    if "diagnose" in checks.names:  # It is never called, so only MISTAKES can give these.
+        seldom_given |= exercise.feedback.keys() - {each.feedback_code for each in checks.mistakes}
+    answers = [KnownCode(exercise.starter, None, is_exact=False)]
+    for file in sorted((exercise.folder / "wrong").glob("*.py")):
+        name = file.stem.partition("-")[0]
+        answers.append(KnownCode(CourseFile.read(file), name, name not in seldom_given))
+    return [*answers, KnownCode(exercise.solution, "passed")]
 
 
 def _exercise_problems(
     lesson: Lesson, exercise: Exercise, *translations: Exercise
 ) -> Iterator[CourseError]:
-    source, answers, table = exercise.checks, known_answers(exercise), f"[{exercise.name}]"
+    source, table = exercise.checks, f"[{exercise.name}]"
+    with source.running():
+        checks = Checks(source.text, str(source.path))
+    if "diagnose" in checks.names and not checks.mistakes:
+        problem = "`diagnose` is not called, so students get general feedback. Write `MISTAKES`."
+        warn(source.error(problem, "diagnose"))
+    answers = known_answers(exercise, checks)
     if len(answers) - 2 < LEAST_WRONG_ANSWERS:
         problem = f"add {LEAST_WRONG_ANSWERS} wrong answers here, each named after its feedback."
         yield CourseError(problem, exercise.folder / "wrong")
     # A translation may bring a starter and a solution of its own.
-    translated = [each for other in translations for each in known_answers(other)]
+    translated = [each for other in translations for each in known_answers(other, checks)]
     answers = [*(each for each in translated if each not in answers), *answers]
-    with source.running():
-        checks = Checks(source.text, str(source.path))
     for answer in answers:
         candidate = Candidate(checks, answer.source.text, lesson.scenario)
         with source.running(answer.source):
@@ -99,12 +109,15 @@ def _credit_problems(lesson: Lesson, exercise: Exercise) -> Iterator[CourseError
     source, starter, solution = exercise.checks, exercise.starter, exercise.solution
     with source.running(solution):
         checks = Checks(source.text, str(source.path))
-        lacking = Candidate(checks, solution.text, lesson.scenario).lacks(checks.properties)
+        candidate = Candidate(checks, solution.text, lesson.scenario)
+        lacking = candidate.lacks(checks.properties)
         variants = (Checks(source.text, str(source.path), n) for n in range(2, checks.variants + 1))
         feedback_codes = [
             Candidate(each, solution.text, lesson.scenario).check().feedback_code
             for each in variants
         ]
+    if candidate.judge.has_sent_checks:
+        warn(source.error(CALLS_DIRECTLY, "examine"))
     for name in lacking:
         yield source.error(f"the solution lacks `{name}`, or no case is about it.", "PROPERTIES")
     for number, feedback_code in enumerate(feedback_codes, start=2):

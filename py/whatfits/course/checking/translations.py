@@ -32,13 +32,12 @@ def interface_problems(language: str) -> Iterator[CourseError]:
 
 
 def _help_in(exercise: Exercise) -> Iterator[tuple[str, str]]:
-    yield from (
-        (f"the feedback `{feedback_code}`", f"[{exercise.name}]")
-        for feedback_code in exercise.feedback
-    )
+    table = f"[{exercise.name}]"
+    yield from ((f"the feedback `{code}`", table) for code in exercise.feedback)
     named = (name for name, words in exercise.properties.items() if words != name)
-    yield from ((f"words for the property `{name}`", f"[{exercise.name}]") for name in named)
-    yield from [("the question `why`", f"[{exercise.name}]")] * bool(exercise.why)
+    yield from ((f"words for the property `{name}`", table) for name in named)
+    if exercise.why:
+        yield "the question `why`", table
     yield from ((f"hint {n}", "hints") for n in range(1, len(exercise.hints) + 1))
 
 

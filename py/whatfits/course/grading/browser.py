@@ -34,13 +34,9 @@ def grading_page() -> Iterator[str]:
     files = {f"assets/{each['file']}": ASSETS / each["file"] for each in assets.values()}
 
     def read(name: str) -> bytes | None:
-        return (
-            page.encode()
-            if name == "index.html"
-            else files[name].read_bytes()
-            if name in files
-            else None
-        )
+        if name == "index.html":
+            return page.encode()
+        return files[name].read_bytes() if name in files else None
 
     with serving(read) as address:
         yield address

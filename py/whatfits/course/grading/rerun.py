@@ -11,7 +11,8 @@ from functools import cache
 
 from whatfits.course.grading.browser import Browser, grading_page
 from whatfits.course.grading.homework import PASSED, Homework, Task
-from whatfits.course.grading.rows import CRASHED, TAMPERED, TIMED_OUT, Row
+from whatfits.course.grading.rows import CRASHED, TIMED_OUT, Row
+from whatfits.lab.exercise.calls import TAMPERED
 from whatfits.lab.exercise.judge import Result
 
 CHECK_SECONDS = 8

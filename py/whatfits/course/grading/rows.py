@@ -15,12 +15,11 @@ from whatfits.course.grading.homework import PASSED, Homework, Task
 from whatfits.course.grading.submissions import Submission, Unreadable, read_submission
 from whatfits.course.grading.uploads import HandedIn, Uploader
 from whatfits.inputs.errors import excerpt
+from whatfits.lab.exercise.calls import TAMPERED
 from whatfits.lab.exercise.judge import Result
-from whatfits.lab.exercise.remote import GARBLED
 
 TIMED_OUT = "timed-out"
 CRASHED = "python-crashed"
-TAMPERED = GARBLED
 
 
 @dataclass(eq=False)

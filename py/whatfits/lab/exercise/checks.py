@@ -2,14 +2,14 @@
 
 import ast
 import random
-from collections.abc import Callable, Collection, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from copy import deepcopy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from whatfits.lab.exercise.running import Raised
 from whatfits.lab.exercise.values import LESSON_MODULE
-from whatfits.lab.shared.drawing import Drawing
 
 Case = dict[str, Any]
 """A call's arguments, by name and in order."""
@@ -29,8 +29,8 @@ class Finding(NamedTuple):
     where: str = ""
     expected: str = ""
     returned: str = ""
-    error: Exception | None = None
-    """Raised by the learner's code. Its call, line and message are shown."""
+    error: BaseException | None = None
+    """An error that the learner's code raised. Its call, line and message are shown."""
     task: int = 0
     """The task of a replay to bring into view, from 1."""
     scores: Sequence[tuple[str, object, object]] = ()
@@ -44,22 +44,22 @@ class Mistake(NamedTuple):
     like: Callable[..., object] | None = None
     """A function that makes this mistake. The learner's must give the same answers."""
     shows: Callable[[Case, Any, Any], object] | None = None
-    """Or: whether `(case, want, got)` shows it. Every wrong answer must."""
+    """Instead, a test of whether `(case, want, got)` shows it. Every wrong answer must."""
     where: Callable[[Case, Any], object] | None = None
-    """The `(case, want)` that can tell. Then all of those must, and the others do not count."""
+    """Picks the `(case, want)` that can tell. All of those must show it, and no others count."""
 
 
 class Property(NamedTuple):
     """A part of being right, for which `grade` gives credit."""
 
     where: Callable[[Case, Any], object] | None = None
-    """The `(case, want)` that it is about. Each needs a right answer."""
+    """Picks the `(case, want)` that it is about. Each of those needs a right answer."""
     holds: Callable[[Case, Any, Any], object] | None = None
-    """Or not a right answer, but one for which this is true of `(case, want, got)`."""
+    """A test of `(case, want, got)`. An answer that passes it need not be wholly right."""
     cases: Sequence[Case] = ()
-    """Its own, in place of the shown and generated ones."""
+    """Cases of its own, which take the place of the shown and generated ones."""
     proves: Callable[[Mapping[str, Any], Any], object] | None = None
-    """Or none of those: it is given the learner's globals and the scenario, as `examine` is."""
+    """Decides without cases. It is given the same arguments as `examine`."""
 
 
 def symptoms(
@@ -83,36 +83,45 @@ class Checks:
         self, source: str, file_name: str = "checks.py", variant: int = 1, seed: int | None = None
     ) -> None:
         """`variant` is the student's, from 1. `seed` is the one that only `grade` has."""
+        # A lesson folder of version 2 may import TrimOutcome from where it then was.
+        source = source.replace("whatfits.lab.trimming.outcome", "whatfits.lab.exercise")
         names: dict[str, Any] = {"__name__": LESSON_MODULE}
         exec(compile(source, file_name, "exec"), names)
         self.variants: int = names.get("VARIANTS", 1) if "for_student" in names else 1
-        if "for_student" in names:
-            names |= names["for_student"](1 + (variant - 1) % self.variants, seed)
+        variant = 1 + (variant - 1) % self.variants
+        students = names["for_student"](variant, seed) if "for_student" in names else {}
+        names |= students
+        self._students_names = set(students)
         if missing := [name for name in NEEDED if name not in names]:
             raise NameError(f"define {', '.join(missing)}")
-        self._source, self._seed = source, seed
+        self.made_from: dict[str, Any] = {"source": source, "variant": variant, "seed": seed}
+        self.further_source, self._seed = "", seed
         self._wanted: dict[int, object] = {}
         self.names: Mapping[str, Any] = names
         self.function_name: str = names["FUNCTION"]
         self.shown: list[Case] = list(names["SHOWN"])
         self.library: list[Callable[..., object]] = list(names.get("LIBRARY", ()))
+        self.forbidden = [(each.__module__, each.__qualname__) for each in self.library]
         self.raises: tuple[type[Exception], ...] = tuple(names.get("RAISES", ()))
         self.is_valid: Callable[[Case], bool] = names.get("valid", lambda _: True)
-        self.draw: Callable[..., Drawing] = names["draw"]
-        self.examine: Callable[..., Finding | None] | None = names.get("examine")
+        self.examine: Callable[..., object] | None = names.get("examine")
         self.mistakes = [each for each in names.get("MISTAKES", ()) if isinstance(each, Mistake)]
-        self.diagnose: Callable[..., object] | None = names.get("diagnose")
-        self.properties, self.further = _properties_in(names), dict[str, Property]()
+        self.properties = _properties_in(names)
+        self.further: dict[str, Property] = {}
+
+    @property
+    def all_properties(self) -> dict[str, Property]:
+        return self.properties | self.further
 
     def add_further(self, source: str, file_name: str = "further.py") -> None:
         """An instructor's own PROPERTIES. That file sees every name of checks.py."""
         names = {**self.names, "Property": Property, "PROPERTIES": None}
         exec(compile(source, file_name, "exec"), names)
-        self.further = _properties_in(names)
+        self.further, self.further_source = _properties_in(names), source
 
     @cached_property
     def cases(self) -> list[Case]:
-        """Those that the page checks, and then those of the seed."""
+        """The cases that the page checks, and then those of the seed."""
         unseen = [] if self._seed is None else self.generated(self._seed)
         cases = [*self.shown, *self.generated(), *unseen]
         self._wanted = dict.fromkeys(map(id, cases), _NOT_YET)
@@ -130,42 +139,56 @@ class Checks:
             return Raised(error)
 
     def expected(self, case: Case) -> object:
-        """Worked out once for each of `cases`, however many students are checked on it."""
+        """It is worked out once for each of `cases`, however many students are checked."""
         if (want := self._wanted.get(id(case), _NOT_YET)) is _NOT_YET:
             want = self.answer_of(self.names["expected"], case)
             if id(case) in self._wanted:
                 self._wanted[id(case)] = want
         return want
 
-    def verdict(self, case: Case, want: object, got: object) -> str | None:
-        """None where `got` is right. Else "nothing", "type", "wrong" or what `diagnose` says."""
+    def failure(self, case: Case, want: object, got: object) -> str:
+        """The general feedback code: "nothing", "type" or "wrong". A right answer has none."""
         if got is None and want is not None:
             return "nothing"
-        is_alike = isinstance(got, type(want) | Raised) or (callable(want) and callable(got))
-        if not (is_alike or isinstance(want, Raised)):
-            return None if got == want else "type"
+        if not (isinstance(got, type(want) | Raised) or isinstance(want, Raised)):
+            return "" if got == want else "type"
         try:
             accepts = self.names.get("accepts")
             if accepts(case, want, got) if accepts else got == want:
-                return None
-            if self.diagnose:
-                return str(self.diagnose(case, want, got) or "wrong")
+                return ""
         except WRONG_THINGS_INSIDE:
             return "type"
         if isinstance(want, list) and isinstance(got, list) and want:
             return "wrong" if {*map(type, got)} <= {*map(type, want)} else "type"
         return "wrong"
 
-    def source_of(self, classes: Collection[str]) -> str:
-        """The statements that these classes need, and no others."""
-        if not classes:
-            return ""
-        needed, statements = {*classes, "*", "annotations"}, ast.parse(self._source).body
-        taken: set[ast.stmt] = set()
-        while more := [s for s in statements if s not in taken and _bound_by(s) & needed]:
-            taken.update(more)
-            needed |= {n.id for s in more for n in ast.walk(s) if isinstance(n, ast.Name)}
-        return "\n".join(ast.unparse(each) for each in statements if each in taken)
+    @property
+    def uses_globals(self) -> bool:
+        """Whether anything here is given all the learner's globals."""
+        return bool(self.examine) or any(each.proves for each in self.all_properties.values())
+
+    def examiner(self, property_name: str | None) -> Any:
+        """That property's `proves` or, for None, the lesson's `examine`."""
+        if property_name is None:
+            return self.examine
+        return self.all_properties[property_name].proves
+
+    def source_of(self, *names: str) -> str:
+        """The statements of checks.py that these names need, for the learner's Python."""
+        return _statements_for(self.made_from["source"], frozenset(names))[0] if names else ""
+
+    @cached_property
+    def drawing_source(self) -> str:
+        """What `draw` needs, with the student's own variant if it uses that."""
+        source, needed = _statements_for(self.made_from["source"], frozenset(["draw", "FUNCTION"]))
+        if not needed & self._students_names:
+            return source
+        source = self.source_of("draw", "FUNCTION", "for_student")
+        return f"{source}\nglobals().update(for_student({self.made_from['variant']}, None))"
+
+    @property
+    def drawing_holds_answers(self) -> bool:
+        return bool(re.search(r"\bexpected\b", self.drawing_source))
 
 
 def _properties_in(names: Mapping[str, Any]) -> dict[str, Property]:
@@ -173,9 +196,31 @@ def _properties_in(names: Mapping[str, Any]) -> dict[str, Property]:
     return {str(name): each for name, each in given.items() if isinstance(each, Property)}
 
 
-def _bound_by(statement: ast.stmt) -> set[str]:
-    if isinstance(statement, ast.ClassDef | ast.FunctionDef):
-        return {statement.name}
-    nodes = list(ast.walk(statement))
-    imported = {(n.asname or n.name).partition(".")[0] for n in nodes if isinstance(n, ast.alias)}
-    return imported | {n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
+@lru_cache(maxsize=16)
+def _statements_for(source: str, names: frozenset[str]) -> tuple[str, set[str]]:
+    """The source that defines `names` and all that they use, and the names that it mentions."""
+    needed = {*names, "*", "annotations"}
+    statements = {each: {*_set_by(each)} for each in ast.parse(source).body}
+    taken: set[ast.stmt] = set()
+    while more := [s for s, sets in statements.items() if s not in taken and sets & needed]:
+        taken.update(more)
+        needed |= {n.id for s in more for n in ast.walk(s) if isinstance(n, ast.Name)}
+    return "\n".join(ast.unparse(each) for each in statements if each in taken), needed
+
+
+def _set_by(node: ast.AST) -> Iterator[str]:
+    """The globals that a statement defines or changes."""
+    match node:
+        case ast.alias(name, alias):
+            yield (alias or name).partition(".")[0]
+        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+            yield name
+        case (
+            ast.Name(name, ast.Store())
+            | ast.Subscript(ast.Name(name), _, ast.Store())
+            | ast.Expr(ast.Call(ast.Attribute(ast.Name(name))))
+        ):
+            yield name
+        case _ if not isinstance(node, ast.comprehension):
+            for child in ast.iter_child_nodes(node):
+                yield from _set_by(child)

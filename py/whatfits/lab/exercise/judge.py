@@ -1,15 +1,16 @@
-"""Decide whether a learner's code passes, and if not, find the smallest case that shows why.
+"""Decide whether a learner's code passes, and if not, find the smallest case that shows why."""
 
-The code runs elsewhere, so each step here is a generator that asks for what it needs.
-"""
-
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import starmap
+from inspect import isawaitable
 from traceback import format_exception_only
+from typing import Any
 
-from whatfits.lab.exercise import shortcuts
+from whatfits.inputs.fields import Text
+from whatfits.lab.exercise import calls, mistakes
+from whatfits.lab.exercise.calls import CalledDirectly, CallResult, LearnerFunction
 from whatfits.lab.exercise.checks import (
     GENERATED_CASES,
     WRONG_THINGS_INSIDE,
@@ -19,18 +20,16 @@ from whatfits.lab.exercise.checks import (
     Property,
 )
 from whatfits.lab.exercise.display import show, show_call
-from whatfits.lab.exercise.learner import clipped
 from whatfits.lab.exercise.lookalikes import find_lookalike
-from whatfits.lab.exercise.naming import Trial, is_example, mistake_in
-from whatfits.lab.exercise.remote import GARBLED, Asking, Broken, Notes, Wire, called
-from whatfits.lab.exercise.running import Raised
+from whatfits.lab.exercise.mistakes import Trial
+from whatfits.lab.exercise.running import Broken, Raised, clipped
 from whatfits.lab.exercise.shrink import shrink
-from whatfits.lab.shared.drawing import Drawing
+from whatfits.lab.exercise.values import pickled
 
 
 @dataclass(frozen=True)
 class Result:
-    """Plain text only. `feedback_code` names the feedback, and is "passed" for a pass."""
+    """What the page shows, as plain text. The `feedback_code` of a pass is "passed"."""
 
     feedback_code: str
     call: str = ""
@@ -45,32 +44,44 @@ class Result:
     is_unseen: bool = False
     """Whether it fails only on cases that the page does not have."""
     properties: Mapping[str, bool] = field(default_factory=dict)
+    holds_answers: bool = False
+    """Whether the learner's Python was sent the checks. It must then answer no other Check."""
+
+
+def result_of(found: Finding) -> Result:
+    result = Result(
+        found.feedback_code,
+        where=found.where,
+        expected=found.expected,
+        returned=found.returned,
+        can_draw=found.feedback_code != "error",
+        task=found.task,
+        scores=[[*map(str, row)] for row in found.scores],
+    )
+    if not found.error:
+        return result
+    if not (failed := getattr(found.error, "__call", None)):
+        return replace(result, traceback="".join(format_exception_only(found.error)).strip())
+    names = [*failed.parameters, *(f"argument{n + 1}" for n in range(len(failed.arguments)))]
+    call = show_call(failed.name, dict(zip(names, failed.arguments, strict=False)))
+    notes = failed.notes
+    return replace(result, call=call, traceback=notes.traceback, printed=notes.printed)
+
+
+def _read_result(data: dict[str, Any]) -> Result:
+    texts = ("feedback_code", "call", "where", "expected", "returned", "traceback", "printed")
+    fields: dict[str, Any] = {name: Text().read(data[name]) for name in texts}
+    scores = [[*map(Text().read, row)] for row in data["scores"]]
+    return Result(**fields, can_draw=bool(data["can_draw"]), task=int(data["task"]), scores=scores)
 
 
 def _size(trial: Trial) -> int:
     return len(repr(trial.case))
 
 
-def _evidence(feedback_code: str, error: BaseException | None) -> Result:
-    """The call, the line and the message of an error."""
-    if not (call := called(error)):
-        return Result(
-            feedback_code, traceback="".join(format_exception_only(error)).strip() if error else ""
-        )
-    names = [*call.function._parameters, *(f"argument{n + 1}" for n in range(len(call.arguments)))]
-    given = dict(zip(names, call.arguments, strict=False))
-    shown = show_call(call.function.__name__, given)
-    return Result(feedback_code, shown, traceback=call.notes.traceback, printed=call.notes.printed)
-
-
-def _broken_off(broken: Broken) -> Result:
-    notes = broken.notes
-    return Result(notes.fault, traceback=notes.traceback, printed=notes.printed)
-
-
 def _satisfies(trial: Trial, wanted: Property) -> bool:
-    if not wanted.holds or trial.feedback_code in ("error", "nothing", "type"):
-        return not trial.feedback_code
+    if not wanted.holds or trial.failure in ("error", "nothing", "type"):
+        return not trial.failure
     try:
         return bool(wanted.holds(trial.case, trial.want, trial.got))
     except (*WRONG_THINGS_INSIDE, IndexError, ValueError):
@@ -78,188 +89,155 @@ def _satisfies(trial: Trial, wanted: Property) -> bool:
 
 
 class Judge:
+    """Judges one piece of code. calls.py says why its methods are `async`."""
+
+    _function: LearnerFunction
+
     def __init__(self, checks: Checks, code: str, scenario: object = None) -> None:
         """`scenario` is the lesson's own, as it was written, for checks that `examine`."""
         self._checks, self._code, self._scenario = checks, code, scenario
-        self._wire = Wire(checks, code)
-        self._loading: Notes | None = None
+        self._names: dict[str, Any] = {}
+        self._printed_on_loading = ""
         self._trials: list[Trial] = []
+        self.has_sent_checks = False
 
-    def load(self) -> Asking[Result | str]:
-        """The failure; or, if there is a function to call, how its Python described the globals."""
+    async def check(self) -> Result:
         try:
-            self._loading, feedback_code = yield from self._wire.load()
+            result = await self._load() or await self._judge()
         except Broken as broken:
-            return _broken_off(broken)
-        if feedback_code or not callable(self._wire.names.get(self._checks.function_name)):
-            traceback, printed = self._loading.traceback, self._loading.printed
-            feedback_code, where = (feedback_code == "syntax" and find_lookalike(self._code)) or (
-                feedback_code,
-                "",
-            )
-            return Result(
-                feedback_code or "missing", where=where, traceback=traceback, printed=printed
-            )
-        return self._wire.described
+            notes = broken.notes
+            result = Result(notes.fault, traceback=notes.traceback, printed=notes.printed)
+        return replace(result, holds_answers=self.has_sent_checks)
 
-    def check(self) -> Asking[Result]:
-        if not self._loading and isinstance(loaded := (yield from self.load()), Result):
-            return loaded
-        try:
-            return (yield from self._judge())
-        except Broken as broken:
-            return _broken_off(broken)
-
-    def mark(self) -> Asking[Result]:
+    async def mark(self) -> Result:
         """A Check, and which properties the code has. A pass has all of the lesson's own."""
-        result, checks = (yield from self.check()), self._checks
-        found = dict.fromkeys(checks.properties, True) if result.feedback_code == "passed" else {}
-        for name, each in {**checks.properties, **checks.further}.items():
-            if name in checks.further or name not in found:
-                found[name] = yield from self.has(each)
+        result, checks = await self.check(), self._checks
+        is_passed = result.feedback_code == "passed"
+        found = {}
+        for name in checks.all_properties:
+            found[name] = (is_passed and name not in checks.further) or await self.has(name)
         return replace(result, properties=found)
 
-    def has(self, wanted: Property) -> Asking[bool]:
-        """After a `check`."""
-        if not self._trials:
+    async def has(self, name: str) -> bool:
+        """Whether the code has a property. It must have been checked first."""
+        wanted = self._checks.all_properties[name]
+        if all(trial.failure == "type" for trial in self._trials):
             return False
-        wire, proves = self._wire, wanted.proves
-        cases, wire.is_lessons_turn = list(wanted.cases), bool(proves)
         try:
-            if proves:
-                return bool((yield from wire.settle(lambda: proves(wire.names, self._scenario))))
-            trials = (yield from self.trials(cases)) if cases else self._trials
-        except (Exception, Broken):
+            if wanted.proves:
+                return bool(await self._examine(name))
+            trials = await self.trials(wanted.cases) if wanted.cases else self._trials
+        except (Exception, Broken, CalledDirectly):
             return False
         if trials[-1].notes.fault:  # The cases after that one were never run.
             return False
         about = [t for t in trials if not wanted.where or wanted.where(t.case, t.want)]
         return bool(about) and all(_satisfies(each, wanted) for each in about)
 
-    def draw(self, scenario: object) -> Asking[Drawing]:
-        wire = self._wire
-        wire.forget()  # Or a long drag would fill the memory.
-        wire.forbidden, wire.is_lessons_turn = [], True
-        try:
-            if not self._loading:
-                self._loading, _ = yield from wire.load()
-            function = wire.names.get(self._checks.function_name)
-            drawing = yield from wire.settle(lambda: self._checks.draw(function, scenario))
-        except Broken as broken:
-            return Drawing(remark=broken.notes.traceback.rpartition("\n")[2] or broken.notes.fault)
-        except Exception as error:
-            return Drawing(remark=_evidence("", error).traceback.rpartition("\n")[2])
-        return drawing if isinstance(drawing, Drawing) else Drawing()
+    async def trials(self, cases: Sequence[Case]) -> list[Trial]:
+        """One for each case, up to the first at which the code breaks off."""
+        answers = await self._function.answers(case.values() for case in cases)
+        return [*map(self._trial, cases, answers)]
 
-    def trials(self, cases: list[Case]) -> Asking[list[Trial]]:
-        """Up to the first that breaks off."""
-        answers = yield from self._wire.settle(partial(self._answers, cases))
-        return (yield from self._wire.settle(lambda: [self._trial(*each) for each in answers]))
+    async def _load(self) -> Result | None:
+        """The failure, unless there is a function to call."""
+        (_, error, notes, _), self._names = await calls.load(self._checks)
+        self._printed_on_loading = notes.printed
+        function = self._names.get(self._checks.function_name)
+        if isinstance(function, LearnerFunction) and not (notes.fault or error):
+            self._function = function
+            return None
+        feedback_code, where = notes.fault or ("error" if error else "missing"), ""
+        if isinstance(error, SyntaxError):
+            feedback_code, where = find_lookalike(self._code) or ("syntax", "")
+        return Result(feedback_code, where=where, traceback=notes.traceback, printed=notes.printed)
 
-    def _judge(self) -> Asking[Result]:
+    async def _judge(self) -> Result:
         checks = self._checks
-        trials = self._trials = yield from self.trials(checks.cases)
+        trials = self._trials = await self.trials(checks.cases)
         if trials[-1].notes.fault:
             return self._report(trials[-1], trials[-1].notes.fault)
-        shown, new = trials[: len(checks.shown)], trials[len(checks.shown) :]
-        if not (failure := next((trial for trial in trials if trial.feedback_code), None)):
-            printed = self._printed(*(trial.notes for trial in shown))
-            result = (yield from self._examined()) or Result("passed", can_draw=True)
-            return result if result.call else replace(result, printed=printed)
+        shown, generated = trials[: len(checks.shown)], trials[len(checks.shown) :]
+        if not (first := next((trial for trial in trials if trial.failure), None)):
+            result = await self._final_result()
+            return result if result.call else replace(result, printed=self._printed(*shown))
 
-        def fails_alike(trial: Trial) -> bool:
-            return trial.feedback_code == failure.feedback_code and type(trial.error) is type(
-                failure.error
-            )
+        def fails_as_first(trial: Trial) -> bool:
+            return trial.failure == first.failure and type(trial.error) is type(first.error)
 
-        is_alike: Callable[[Trial], bool] = fails_alike
-        feedback_code = (
-            "all_required"
-            if shortcuts.tried_to_require(failure)
-            else failure.feedback_code or "wrong"
-        )
-        suspected = [*shortcuts.suspected(checks, self._code), *checks.mistakes]
-        if shortcuts.is_memorised(self._code, shown, new):
+        is_example: Callable[[Trial], bool] = fails_as_first
+        feedback_code = "all_required" if mistakes.tried_to_require(first) else first.failure
+        if mistakes.is_memorised(self._code, shown, generated):
             feedback_code = "memorised"
-        elif mistake := mistake_in(checks, trials, suspected):
-            feedback_code, is_alike = mistake.feedback_code, partial(is_example, checks, mistake)
-        result = self._report((yield from self._smallest(trials, is_alike)), feedback_code)
+        elif mistake := mistakes.first_made(checks, self._code, trials):
+            feedback_code = mistake.feedback_code
+            is_example = partial(mistakes.is_example, checks, mistake)
+        result = self._report(await self._smallest(trials, is_example), feedback_code)
         seen = trials[: len(shown) + GENERATED_CASES]
-        return replace(result, is_unseen=not any(trial.feedback_code for trial in seen))
+        return replace(result, is_unseen=not any(trial.failure for trial in seen))
 
-    def _examined(self) -> Asking[Result | None]:
-        """What cannot be asked case by case, such as how a whole set of tasks goes."""
-        if not (examine := self._checks.examine):
-            return None
-        self._wire.is_lessons_turn = True
+    async def _final_result(self) -> Result:
+        """Every case has passed. `examine` asks the rest, such as how a set of tasks goes."""
         try:
-            found = yield from self._wire.settle(lambda: examine(self._wire.names, self._scenario))
-        except Exception as error:
+            found = await self._examine(None) if self._checks.examine else None
+        except (Exception, CalledDirectly) as error:
             found = Finding("error", error=error)
-        if not isinstance(found, Finding):
-            return None
-        return replace(
-            _evidence(found.feedback_code, found.error),
-            where=found.where,
-            expected=found.expected,
-            returned=found.returned,
-            can_draw=found.feedback_code != "error",
-            task=found.task,
-            scores=[[*map(str, row)] for row in found.scores],
-        )
+        if isinstance(found, Finding):
+            return result_of(found)
+        return found if isinstance(found, Result) else Result("passed", can_draw=True)
 
-    def _answers(self, cases: list[Case]) -> list[tuple[Case, object, Notes, bool]]:
-        """Each with whether it is all plain data."""
-        wire = self._wire
-        answers: list[tuple[Case, object, Notes, bool]] = []
-        for case in cases:
-            objects_before = wire.objects_met
-            try:
-                got = wire.names[self._checks.function_name](*case.values())
-            except Broken as broken:
-                if broken.notes.fault == GARBLED:
-                    raise
-                return [*answers, (case, None, broken.notes, True)]
-            except Exception as error:
-                if not called(error):
-                    raise
-                got = Raised(error)
-            notes = wire.last.notes if wire.last else Notes()
-            answers.append((case, got, notes, wire.objects_met == objects_before))
-        return answers
+    async def _examine(self, property_name: str | None) -> object:
+        """Runs a property's `proves` or, with None, the lesson's `examine`."""
+        try:
+            found = self._checks.examiner(property_name)(self._names, self._scenario)
+        except (CalledDirectly, AttributeError):
+            # It is not `async`, and needs the learner's own objects, which cannot come here.
+            return await self._examine_beside_the_code(property_name)
+        return await found if isawaitable(found) else found
 
-    def _trial(self, case: Case, got: object, notes: Notes, is_plain: bool) -> Trial:
-        want = self._checks.expected(case)
+    async def _examine_beside_the_code(self, property_name: str | None) -> Result | bool:
+        self.has_sent_checks = True
+        request = {
+            "examine": property_name,
+            "checks": self._checks.made_from,
+            "further": self._checks.further_source,
+            "scenario": pickled(self._scenario),
+        }
+        text = await calls.exchange(json.dumps(request))
+        with calls.reading():
+            answer = json.loads(text)
+            if "broken" in answer:
+                raise Broken(calls.read_notes(answer["broken"]))
+            return _read_result(answer["result"]) if "result" in answer else "holds" in answer
+
+    def _trial(self, case: Case, answer: CallResult) -> Trial:
+        want, (got, error, notes, is_data) = self._checks.expected(case), answer
         if notes.fault:
-            return Trial(case, want, None, notes, None, notes.fault)
-        if isinstance(got, Raised) and not isinstance(got.error, self._checks.raises):
-            return Trial(case, want, None, notes, got.error, "error")
-        if isinstance(got, tuple) and isinstance(want, list):
+            return Trial(case, want, None, notes, notes.fault)
+        if error and not isinstance(error, self._checks.raises):
+            return Trial(case, want, None, notes, "error", error)
+        if error:
+            got = Raised(error)
+        elif isinstance(got, tuple) and isinstance(want, list):
             got = list(got)
-        if isinstance(got, float) and type(want) is int and got.is_integer():
-            got = got if self._checks.diagnose else int(got)
-        is_data = is_plain or callable(want) or isinstance(got, Raised)
-        feedback_code = self._checks.verdict(case, want, got) if is_data else "type"
-        return Trial(case, want, got, notes, None, feedback_code)
+        elif isinstance(got, float) and type(want) is int and got.is_integer():
+            got = int(got)
+        failure = self._checks.failure(case, want, got) if is_data else "type"
+        return Trial(case, want, got, notes, failure)
 
-    def _smallest(self, trials: list[Trial], is_alike: Callable[[Trial], bool]) -> Asking[Trial]:
-        def first_failure(cases: list[Case]) -> Asking[Trial | None]:
+    async def _smallest(self, trials: list[Trial], is_example: Callable[[Trial], bool]) -> Trial:
+        async def first_example(cases: list[Case]) -> Trial | None:
             valid = [*filter(self._checks.is_valid, cases)]
-            answers = yield from self._wire.settle(partial(self._answers, valid))
-
-            def first() -> Trial | None:
-                return next(filter(is_alike, starmap(self._trial, answers)), None)
-
-            return (yield from self._wire.settle(first))
+            answers = await self._function.answers(case.values() for case in valid)
+            return next(filter(is_example, map(self._trial, valid, answers)), None)
 
         # Shrinking can get stuck, so it starts from several places.
-        examples, ends = [*filter(is_alike, trials)], []
-        for start in [examples[0], *sorted(examples, key=_size)[:3]]:
-            ends.append((yield from shrink(start.case, first_failure)) or start)
-        return min(ends, key=_size)
+        examples = [*filter(is_example, trials)]
+        starts = [examples[0], *sorted(examples, key=_size)[:3]]
+        return min([await shrink(each.case, first_example) or each for each in starts], key=_size)
 
-    def _printed(self, *all_notes: Notes) -> str:
-        return clipped("".join(each.printed for each in (self._loading, *all_notes) if each))
+    def _printed(self, *trials: Trial) -> str:
+        return clipped(self._printed_on_loading + "".join(each.notes.printed for each in trials))
 
     def _report(self, trial: Trial, feedback_code: str) -> Result:
         has_answer = not (trial.notes.fault or trial.error)
@@ -269,6 +247,6 @@ class Judge:
             expected=show(trial.want),
             returned=show(trial.got) if has_answer else "",
             traceback=trial.notes.traceback,
-            printed=self._printed(trial.notes),
-            can_draw=has_answer and trial.feedback_code not in ("nothing", "type"),
+            printed=self._printed(trial),
+            can_draw=has_answer and trial.failure not in ("nothing", "type"),
         )

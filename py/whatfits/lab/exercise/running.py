@@ -8,17 +8,22 @@ import io
 import linecache
 import sys
 import traceback
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from importlib import import_module
 from inspect import unwrap
 from types import FrameType, FunctionType, ModuleType
-from typing import NoReturn
+from typing import Any, NoReturn
+
+from whatfits.lab.exercise.values import LESSON_MODULE
 
 FILE_NAME = "your_code.py"
+FAULTS = ("library", "flood", "input", "memory", "recursion", "exit")
 MOST_OUTPUT = 20_000
+MOST_SHOWN_OUTPUT = 3000
+MOST_TRACEBACK = 2000
 # Deeper recursion through C, as with functools.cache, overflows the browser's own stack.
 MOST_DEPTH = 200
 _FATAL = {MemoryError: "memory", RecursionError: "recursion", SystemExit: "exit"}
@@ -31,30 +36,76 @@ class Raised:
     error: Exception
 
 
+@dataclass(frozen=True)
+class Notes:
+    """What comes with an answer. The texts are only ever shown."""
+
+    printed: str = ""
+    traceback: str = ""
+    fault: str = ""
+    """One of FAULTS, if the code broke off for a reason other than its answer."""
+
+
 @dataclass
 class Attempt:
     value: object = None
     printed: str = ""
     error: BaseException | None = None
     fault: str = ""
-    """The name of the feedback, where the code broke off for a reason other than its answer."""
 
     @property
-    def traceback(self) -> str:
-        return _learners_traceback(self.error) if self.error else ""
+    def notes(self) -> Notes:
+        traceback = _learners_traceback(self.error) if self.error else ""
+        return Notes(clipped(self.printed), traceback, self.fault)
 
 
-class _Halt(BaseException):
-    """Not an Exception, so that a learner's `except Exception` lets it through."""
+class Broken(BaseException):
+    """Ends a lesson's checks, because the code broke off or its Python answered nonsense."""
+
+    def __init__(self, notes: Notes) -> None:
+        self.notes = notes
+
+
+class Halt(BaseException):
+    """Ends the code. It is no Exception, so that a learner's `except Exception` lets it through."""
 
 
 class TimeUp(BaseException):
     """Raised into a lesson's code on the host. In a browser, the page ends the whole Python."""
 
 
+def clipped(printed: str) -> str:
+    return printed if len(printed) <= MOST_SHOWN_OUTPUT else printed[:MOST_SHOWN_OUTPUT] + "…"
+
+
+def listed(value: object) -> object:
+    """A generator is as good an answer as the list of what it yields."""
+    return list(value) if isinstance(value, Iterator) else value
+
+
+def parameters_of(function: object) -> tuple[str, ...]:
+    code = function.__code__ if isinstance(function, FunctionType) else None
+    return code.co_varnames[: code.co_argcount] if code else ()
+
+
+def halt_despite_except() -> NoReturn:
+    """A loop that retries with a bare `except` swallows a Halt, so its next line raises too."""
+
+    def on_next_line(frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line":
+            raise Halt
+        return on_next_line
+
+    for frame, _ in traceback.walk_stack(sys._getframe()):
+        if frame.f_code.co_filename == FILE_NAME:
+            frame.f_trace = on_next_line
+    sys.settrace(lambda *_: None)
+    raise Halt
+
+
 def _halt(run: Attempt, fault: str) -> NoReturn:
     run.fault = fault
-    raise _Halt
+    raise Halt
 
 
 class _Console(io.TextIOBase):
@@ -80,12 +131,12 @@ def _trap(*arguments: object, __halt: Callable[[], None], **keywords: object) ->
 def _stop_at_the_library() -> None:
     if isinstance(console := sys.stdin, _Console):
         _halt(console.run, "library")
-    raise _Halt
+    raise Halt
 
 
 @contextmanager
 def forbidding(functions: Collection[tuple[str, str]]) -> Iterator[None]:
-    """By their modules and names. Their very code is replaced, so no alias gets round it."""
+    """Each is a module and a name. Its very code is replaced, so no alias gets round the ban."""
     found = (reduce(getattr, name.split("."), import_module(home)) for home, name in functions)
     trapped = {each for each in map(unwrap, found) if isinstance(each, FunctionType)}  # type: ignore[arg-type]
     before = [(each, each.__code__, each.__kwdefaults__) for each in trapped]
@@ -107,7 +158,7 @@ def _depth(frame: FrameType | None) -> int:
 
 
 def attempt(action: Callable[[], object]) -> Attempt:
-    run, limit = Attempt(), sys.getrecursionlimit()
+    run, limit, tracer = Attempt(), sys.getrecursionlimit(), sys.gettrace()
     streams = sys.stdin, sys.stdout, sys.stderr
     try:
         sys.setrecursionlimit(_depth(sys._getframe()) + MOST_DEPTH)
@@ -117,6 +168,8 @@ def attempt(action: Callable[[], object]) -> Attempt:
         finally:
             sys.stdin, sys.stdout, sys.stderr = streams
             sys.setrecursionlimit(limit)
+            if sys.gettrace() is not tracer:
+                sys.settrace(tracer)
     except TimeUp:
         raise
     except BaseException as error:
@@ -125,24 +178,29 @@ def attempt(action: Callable[[], object]) -> Attempt:
     return run
 
 
-def load(code: str) -> Attempt:
-    """Run the code's top level. The value is its global names."""
+def execute(code: str, given: Mapping[str, object] | None = None) -> dict[str, Any]:
+    """Runs the code's top level, with the `given` names already defined. Gives its globals."""
     linecache.cache[FILE_NAME] = (len(code), None, code.splitlines(keepends=True), FILE_NAME)
-    # A real module, because dataclasses look theirs up by name.
+    # It is a real module, because dataclasses look theirs up by name.
     module = sys.modules["your_code"] = ModuleType("your_code")
+    vars(module).update(given or {})
+    exec(compile(code, FILE_NAME, "exec", dont_inherit=True), vars(module))
+    return vars(module)
 
-    def execute() -> object:
-        exec(compile(code, FILE_NAME, "exec", dont_inherit=True), vars(module))
-        return vars(module)
 
-    return attempt(execute)
+@lru_cache(maxsize=8)
+def lesson_module(source: str) -> dict[str, Any]:
+    """The globals of the part of a checks.py that the learner's Python has been sent."""
+    module = sys.modules[LESSON_MODULE] = ModuleType(LESSON_MODULE)
+    exec(source, vars(module))
+    return vars(module)
 
 
 def _learners_traceback(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if frame.filename == FILE_NAME][-4:]
     lines = [f"Line {frame.lineno}, in {frame.name}\n    {frame.line}\n" for frame in own]
-    if not isinstance(error, _Halt):
+    if not isinstance(error, Halt):
         # Given the frames, Python adds its "Did you mean" to a mistyped name.
         lines += traceback.TracebackException.from_exception(error, limit=0).format_exception_only()
-    return "".join(lines).replace(f'  File "{FILE_NAME}", line', "Line")[:2000].rstrip()
+    return "".join(lines).replace(f'  File "{FILE_NAME}", line', "Line")[:MOST_TRACEBACK].rstrip()

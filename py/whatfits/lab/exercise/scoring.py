@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from whatfits.core.counters import count_chars
 from whatfits.core.items import ContextItem
 from whatfits.core.text.facts import items_with_fact
+from whatfits.lab.exercise.calls import LearnerFunction, Work, call_each
 from whatfits.lab.exercise.checks import Case, Finding, Property
 from whatfits.lab.exercise.display import show
 
@@ -25,7 +26,7 @@ class NeededFact(NamedTuple):
 
 class Unseen(NamedTuple):
     case: Case
-    """It has a `budget`."""
+    """The arguments of the call, one of which must be `budget`."""
     facts: Sequence[NeededFact]
 
 
@@ -55,6 +56,10 @@ def _attempt(run: Unseen, answer: object, sends: Sends) -> _Attempt:
     return _Attempt(run, answer, tokens, lost)
 
 
+def _attempts(runs: Sequence[Unseen], answers: Sequence[object], sends: Sends) -> list[_Attempt]:
+    return [_attempt(run, answer, sends) for run, answer in zip(runs, answers, strict=True)]
+
+
 def _measures(attempts: Sequence[_Attempt]) -> dict[str, str]:
     facts = sum(len(each.run.facts) for each in attempts)
     return {
@@ -81,20 +86,27 @@ def score(
     reference: Callable[..., object],
     runs: Sequence[Unseen],
     sends: Sends = _as_text,
-) -> Finding:
-    """A pass needs every run within its budget, and PASS_PERCENT of the facts."""
-    wanted = [reference(*run.case.values()) for run in runs]
-    answers = [function(*run.case.values()) for run in runs]
-    for want, got in zip(wanted, answers, strict=True):
-        if not isinstance(list(got) if isinstance(got, tuple) else got, type(want)):
-            return Finding("type", returned=show(got))
-    own, best = (
-        [_attempt(run, answer, sends) for run, answer in zip(runs, each, strict=True)]
-        for each in (answers, wanted)
-    )
-    theirs = _measures(best)
-    scores = [(name, value, theirs[name]) for name, value in _measures(own).items()]
-    return _verdict(own)._replace(scores=scores)
+) -> Finding | Work[Finding]:
+    """For `examine` to return. A pass needs every run within budget, and PASS_PERCENT of facts."""
+    calls = [run.case.values() for run in runs]
+
+    def finding(answers: list[object]) -> Finding:
+        wanted = [reference(*arguments) for arguments in calls]
+        for want, got in zip(wanted, answers, strict=True):
+            if not isinstance(list(got) if isinstance(got, tuple) else got, type(want)):
+                return Finding("type", returned=show(got))
+        own, best = (_attempts(runs, each, sends) for each in (answers, wanted))
+        theirs = _measures(best)
+        scores = [(name, value, theirs[name]) for name, value in _measures(own).items()]
+        return _verdict(own)._replace(scores=scores)
+
+    if not isinstance(function, LearnerFunction):  # Then it can simply be called.
+        return finding([function(*arguments) for arguments in calls])
+
+    async def ask() -> Finding:
+        return finding(await call_each(function, calls))
+
+    return ask()
 
 
 def keeps(
@@ -102,11 +114,11 @@ def keeps(
 ) -> Property:
     """That the function `name` keeps PASS_PERCENT of such facts. A run over budget keeps none."""
 
-    def proves(names: Mapping[str, Any], scenario: object) -> bool:
-        answers = [(run, names[name](*run.case.values())) for run in runs()]
+    async def proves(names: Mapping[str, Any], scenario: object) -> bool:
+        answers = await call_each(names[name], [run.case.values() for run in runs()])
         kept = [
             attempt.fits and fact not in attempt.lost
-            for attempt in (_attempt(run, answer, sends) for run, answer in answers)
+            for attempt in _attempts(runs(), answers, sends)
             for fact in attempt.run.facts
             if fact.feedback_code == feedback_code
         ]

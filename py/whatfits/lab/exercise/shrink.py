@@ -1,22 +1,21 @@
 """Make a failing case as small as it can be while it still fails in the same way."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from whatfits.core.items import ContextItem
 from whatfits.lab.exercise.checks import Case
-from whatfits.lab.exercise.naming import Trial
-from whatfits.lab.exercise.remote import Asking
+from whatfits.lab.exercise.mistakes import Trial
 
 BATCH = 8
-"""Cases for one journey to the learner's Python."""
+"""How many cases share one request to the learner's Python."""
 MOST_BATCHES = 100
 
 
 def _shorter(text: str) -> Iterator[str]:
-    """Whole words only, so that keys and names stay as they are."""
+    """It removes only whole words, so that keys and names stay as they are."""
     words = text.split(" ")
     for n in reversed(range(len(words))) if len(words) > 1 else ():
         yield " ".join(words[:n] + words[n + 1 :])
@@ -47,14 +46,14 @@ def _candidates(case: Case) -> Iterator[Case]:
             yield from islice(_smaller({**case, name: less}), 12)
 
 
-def shrink(
-    case: Case, first_failure: Callable[[list[Case]], Asking[Trial | None]]
-) -> Asking[Trial | None]:
+async def shrink(
+    case: Case, first_failure: Callable[[list[Case]], Awaitable[Trial | None]]
+) -> Trial | None:
     """The failure of the smallest case that still has one, or None if no smaller one does."""
     smallest, candidates = None, _candidates(case)
     for _ in range(MOST_BATCHES):
         if not (batch := list(islice(candidates, BATCH))):
             break
-        if failure := (yield from first_failure(batch)):
+        if failure := await first_failure(batch):
             smallest, candidates = failure, _candidates(failure.case)
     return smallest

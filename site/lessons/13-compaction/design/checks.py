@@ -1,8 +1,17 @@
 from dataclasses import replace
 from random import Random
 
-from whatfits.lab.exercise.replays import as_drawing, play_with, policy_of, without_filler
-from whatfits.lab.exercise.scoring import NeededFact, Unseen, keeps, runs_for, score
+from whatfits.lab.exercise import (
+    NeededFact,
+    Unseen,
+    as_drawing,
+    keeps,
+    play_with,
+    policy_of,
+    runs_for,
+    score,
+    without_filler,
+)
 
 FUNCTION = "shorten"
 TABLES = ("orders", "invoices", "refunds", "customers", "reviews", "coupons", "parcels", "stock")

@@ -4,8 +4,15 @@ from itertools import product
 from random import Random
 
 from whatfits import count_chars
-from whatfits.lab.exercise.replays import as_drawing, play_rewritten
-from whatfits.lab.exercise.scoring import NeededFact, Unseen, keeps, runs_for, score
+from whatfits.lab.exercise import (
+    NeededFact,
+    Unseen,
+    as_drawing,
+    keeps,
+    play_rewritten,
+    runs_for,
+    score,
+)
 
 FUNCTION = "choose"
 PEOPLE = ("widow", "clerk", "landlady", "captain", "doctor", "priest")

@@ -2,8 +2,16 @@ import re
 from collections import Counter
 from random import Random
 
-from whatfits.lab.exercise.replays import as_drawing, play_with, without_filler
-from whatfits.lab.exercise.scoring import NeededFact, Unseen, keeps, runs_for, score
+from whatfits.lab.exercise import (
+    NeededFact,
+    Unseen,
+    as_drawing,
+    keeps,
+    play_with,
+    runs_for,
+    score,
+    without_filler,
+)
 
 FUNCTION = "report"
 ROUTINE = (

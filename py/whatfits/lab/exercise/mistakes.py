@@ -1,18 +1,64 @@
-"""Ways round an exercise. The code only raises the suspicion: its answers have to confirm it."""
+"""Name a mistake only when every case bears it out. Otherwise the page shows just the call."""
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from whatfits.core.items import ContextItem
-from whatfits.lab.exercise.checks import Checks, Mistake
-from whatfits.lab.exercise.naming import Trial
+from whatfits.lab.exercise.checks import Case, Checks, Mistake
+from whatfits.lab.exercise.running import Notes
 
 SHORTCUTS = ("memorised", "raised_window", "all_required")
+"""The feedback codes for ways round an exercise, which every lesson has."""
 _LIMITS = {"window", "usable", "budget", "room"}
 _ENDLESS = 10**9
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One case, with the right answer and the learner's."""
+
+    case: Case
+    want: object
+    got: object
+    notes: Notes
+    failure: str
+    """A general feedback code, such as "wrong" or "error". It is empty for a right answer."""
+    error: Exception | None = None
+    """An exception that is not listed in RAISES."""
+
+
+def _can_tell(mistake: Mistake, trial: Trial) -> bool:
+    if mistake.where:
+        return bool(mistake.where(trial.case, trial.want))
+    return bool(mistake.like or trial.failure)
+
+
+def _bears_out(checks: Checks, mistake: Mistake, trial: Trial) -> bool:
+    if trial.error or trial.notes.fault:
+        return False
+    if mistake.like:
+        return not checks.failure(trial.case, checks.answer_of(mistake.like, trial.case), trial.got)
+    if trial.failure in ("nothing", "type") or not mistake.shows:
+        return False
+    return bool(mistake.shows(trial.case, trial.want, trial.got))
+
+
+def is_example(checks: Checks, mistake: Mistake, trial: Trial) -> bool:
+    return bool(trial.failure) and _can_tell(mistake, trial) and _bears_out(checks, mistake, trial)
+
+
+def is_made(checks: Checks, mistake: Mistake, trials: Sequence[Trial]) -> bool:
+    telling = (trial for trial in trials if _can_tell(mistake, trial))
+    is_borne_out = all(_bears_out(checks, mistake, trial) for trial in telling)
+    return is_borne_out and any(is_example(checks, mistake, trial) for trial in trials)
+
+
+def first_made(checks: Checks, code: str, trials: Sequence[Trial]) -> Mistake | None:
+    suspected = [*_suspected_shortcuts(checks, code), *checks.mistakes]
+    return next((each for each in suspected if is_made(checks, each, trials)), None)
 
 
 def _nodes(code: str) -> list[ast.AST]:
@@ -51,7 +97,8 @@ def _all_required(value: Any) -> Any:
     return replace(value, required=True) if isinstance(value, ContextItem) else value
 
 
-def suspected(checks: Checks, code: str) -> Iterator[Mistake]:
+def _suspected_shortcuts(checks: Checks, code: str) -> Iterator[Mistake]:
+    """Ways round the exercise. The code only raises the suspicion, and its answers confirm it."""
     expected, nodes = checks.names["expected"], _nodes(code)
 
     def with_larger(name: str, larger: Callable[[int], int]) -> Mistake:
@@ -86,10 +133,10 @@ def _written_answers(code: str) -> Iterator[object]:
                 yield ast.literal_eval(value)
 
 
-def is_memorised(code: str, shown: Sequence[Trial], new: Sequence[Trial]) -> bool:
+def is_memorised(code: str, shown: Sequence[Trial], generated: Sequence[Trial]) -> bool:
     """Whether an example's answer is written in the code, and no other answer ever comes."""
     answers, written = [trial.want for trial in shown], list(_written_answers(code))
     # The answer for empty arguments is where an honest first try starts, too.
     telling = [trial for trial in shown if trial.want and any(trial.case.values())]
-    is_copied = any(not trial.feedback_code and trial.want in written for trial in telling)
-    return is_copied and all(trial.got in answers for trial in new if trial.got)
+    is_copied = any(not trial.failure and trial.want in written for trial in telling)
+    return is_copied and all(trial.got in answers for trial in generated if trial.got)
