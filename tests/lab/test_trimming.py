@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 
@@ -10,11 +11,12 @@ from whatfits import ContextOverflowError, count_chars, fit_transcript
 from whatfits.course.authoring.lessons import lesson_folders, read_lesson
 from whatfits.course.resources import load_strings, site_templates
 from whatfits.inputs.errors import InputError
+from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.transcript.blocks import cut_blocks, part_blocks
 from whatfits.lab.transcript.kind import KIND
 from whatfits.lab.transcript.outcome import TrimOutcome
-from whatfits.lab.transcript.settings import CUTS
+from whatfits.lab.transcript.scenario import CUTS
 
 SAMPLE = (SAMPLES / "request-v1.json").read_text(encoding="utf-8")
 LESSON = read_lesson("trimming", lesson_folders()["trimming"])
@@ -167,3 +169,14 @@ def test_saved_work_comes_back():
     widget, saved = opened(), KIND.vary(LESSON.scenario, {"trim": "stable"})
     html = drawn(widget, {"action": "restore", "value": {"text": KIND.dump(saved)}})
     assert widget.scenario == saved and 'name="trim"' in html
+
+
+def test_an_instructors_copy_of_the_stage_as_it_was_released_still_opens(tmp_path):
+    folder = shutil.copytree(lesson_folders()["trimming"], tmp_path / "mine")
+    with (folder / "checks.py").open("a") as checks:
+        checks.write("from whatfits.lab.trimming.outcome import TrimOutcome\n")
+    with (folder / "en.md").open("a") as text:
+        text.write("Prices: {{ list_price.cached }} and {{ list_price.written }}.\n")
+    lesson = read_lesson("mine", folder)
+    assert "Prices: 0.5 and 6.25." in lesson.sections[-1]
+    Checks(lesson.exercise.checks.text)  # It raises if an import fails.

@@ -70,7 +70,7 @@ class RunOutcome:
 
     @cached_property
     def ask(self) -> Ask | None:
-        """That call's window, without the filler that gives each step its size."""
+        """The asked call's window, without the filler that gives each step its size."""
         if not self.asked_call:
             return None
         items = (replace(i, content=without_filler(i.content)) for i in self.asked_call.items)

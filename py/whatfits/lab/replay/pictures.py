@@ -41,7 +41,7 @@ class Shelved(NamedTuple):
 class Box(NamedTuple):
     agent: str
     state: str
-    """Of "working", "waiting", "done", "later" and "unused"."""
+    """It is "working", "waiting", "done", "later" or "unused"."""
     tokens: int
     blocks: list[Block]
 
@@ -56,7 +56,7 @@ class Spent(NamedTuple):
 class RunPictures:
     outcome: RunOutcome
     number: int
-    """Of the call in view, from 1."""
+    """The number of the call in view, from 1."""
 
     @property
     def _call(self) -> Call:
@@ -81,7 +81,7 @@ class RunPictures:
 
     @property
     def thresholds(self) -> dict[str, float]:
-        """In tokens, if the way of shortening the history has any."""
+        """The trigger and the target in tokens, if the history policy has them."""
         scenario = self.outcome.scenario
         if scenario.history in ("all", "oldest"):
             return {}
@@ -125,7 +125,8 @@ class RunPictures:
     def shelf(self) -> Iterator[Shelved]:
         inside = {item.key for item in self._call.items}
         texts = [(each.key, each.about, each.text) for each in self.outcome.script.documents]
-        texts += [(NOTES, "", "\n".join(self.notes))] * self.outcome.scenario.scratchpad
+        if self.outcome.scenario.scratchpad:
+            texts.append((NOTES, "", "\n".join(self.notes)))
         for name, about, text in texts:
             key = f"doc:{name}"
             yield Shelved(key, about, count_chars(text) if text else 0, key in inside)

@@ -17,6 +17,16 @@ class PriceList(NamedTuple):
     checked: str
     source: str
 
+    @property
+    def cached(self) -> float:
+        """Dollars for a million tokens that are read from the cache."""
+        return self.plain * self.terms.read_price
+
+    @property
+    def written(self) -> float:
+        """Dollars for a million tokens that are written to it."""
+        return self.plain * self.terms.write_price
+
 
 PRICES = PriceList(
     "Claude Opus 4.8",

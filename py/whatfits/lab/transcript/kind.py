@@ -12,7 +12,7 @@ from whatfits.lab.shared.kind import LOOKING, Challenge, Goal, WidgetKind
 from whatfits.lab.shared.prices import money
 from whatfits.lab.shared.settings import by_group, setting, settings_of
 from whatfits.lab.transcript.outcome import TrimOutcome
-from whatfits.lab.transcript.settings import Fitting
+from whatfits.lab.transcript.scenario import Fitting
 from whatfits.lab.transcript.stored_request import RequestField
 
 FORMAT = "whatfits-request"

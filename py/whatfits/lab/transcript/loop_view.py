@@ -11,7 +11,7 @@ from whatfits.inputs.errors import excerpt
 from whatfits.lab.shared.picture import evenly_spaced
 from whatfits.lab.shared.prices import PRICES, money
 from whatfits.lab.transcript.billing import WAYS, Billing, Calls, Requests, usage_if_sent
-from whatfits.lab.transcript.settings import Fitting
+from whatfits.lab.transcript.scenario import Fitting
 from whatfits.transcripts.loop import SentCall, size_after
 from whatfits.transcripts.model import Usage
 

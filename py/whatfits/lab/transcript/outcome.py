@@ -10,7 +10,7 @@ from whatfits.lab.transcript.billing import WAYS, Billing, Calls, estimate
 from whatfits.lab.transcript.by_hand import Breach, breaches, cut_by_hand, keeping, size_of
 from whatfits.lab.transcript.loop_view import Bill, bill_of
 from whatfits.lab.transcript.opened import Fit, Opened
-from whatfits.lab.transcript.settings import BY_HAND, BY_THE_LIBRARY, Fitting
+from whatfits.lab.transcript.scenario import BY_HAND, BY_THE_LIBRARY, Fitting
 from whatfits.transcripts.fitting.draft import Draft
 from whatfits.transcripts.loop import SentMessage, as_sent, size_after
 from whatfits.transcripts.model import Entry, Part

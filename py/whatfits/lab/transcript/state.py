@@ -18,7 +18,7 @@ from whatfits.lab.transcript.billing import Billing
 from whatfits.lab.transcript.kind import KIND
 from whatfits.lab.transcript.opened import Opened, Upload, open_conversation
 from whatfits.lab.transcript.outcome import TrimOutcome
-from whatfits.lab.transcript.settings import Fitting
+from whatfits.lab.transcript.scenario import Fitting
 from whatfits.transcripts.conversations import find_conversations
 from whatfits.transcripts.files import TranscriptFile, load_transcript
 

@@ -17,7 +17,7 @@ from whatfits.lab.transcript.close_up import Round, close_up
 from whatfits.lab.transcript.kind import GROUPS
 from whatfits.lab.transcript.loop_view import LoopView
 from whatfits.lab.transcript.opened import Fit
-from whatfits.lab.transcript.settings import Fitting
+from whatfits.lab.transcript.scenario import Fitting
 from whatfits.lab.transcript.state import PAGE_ROWS, TranscriptState
 from whatfits.transcripts.formats.registry import FORMATS
 from whatfits.transcripts.model import Entry, TranscriptFinding
@@ -68,8 +68,7 @@ class TranscriptView(View[Fitting]):
         super().__init__(state, state.outcome)
         self.outcome, self.opened, self.billed = state.outcome, state.opened, state.billed
         self.is_lesson, self.billing = state.is_lesson, state.billing
-        self.unfolded, self.is_paste_refused = state.unfolded, state.is_paste_refused
-        self._wanted_page = state.page
+        self.unfolded = state.unfolded
         self.counter, self.total = self.scenario.counter, self.outcome.total
         self.format = FORMATS[self.opened.fitter.transcript.format]
         self.is_exact = self.counter in ENCODINGS
@@ -176,7 +175,7 @@ class TranscriptView(View[Fitting]):
 
     @property
     def page(self) -> int:
-        return min(max(0, self._wanted_page), self.pages - 1)
+        return min(max(0, self.state.page), self.pages - 1)
 
     def rows(self) -> list[tuple[Entry, MessageDecision]]:
         return self._listed[self.page * PAGE_ROWS : (self.page + 1) * PAGE_ROWS]

@@ -21,7 +21,7 @@ from whatfits.lab.shared.state import Notice
 from whatfits.lab.shared.uploads import read_upload
 from whatfits.lab.shared.widget import Definition
 from whatfits.lab.transcript.plain_text import as_scenario, paragraphs
-from whatfits.lab.transcript.settings import Fitting
+from whatfits.lab.transcript.scenario import Fitting
 from whatfits.lab.transcript.state import PAGE_ROWS, READING, TranscriptState
 from whatfits.lab.transcript.view import TranscriptView
 from whatfits.transcripts.files import join_export, load_transcript
