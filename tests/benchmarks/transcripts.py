@@ -98,15 +98,20 @@ def survival(turns, trimmers):
             )
 
 
-def values_in_coding_runs(name, runs):
+def values_in_coding_runs(name, runs, stable=False):
     turns = [turn for messages in runs for turn in coding_runs.turns(messages, size)]
     for share, least in LEAST_IN_CODING_RUNS.items():
-        kept = (ours(past, coding_runs.budget(past, share, size)) for past, _ in turns)
+        kept = (ours(past, coding_runs.budget(past, share, size), stable) for past, _ in turns)
         failed = sum(
             bool(coding_runs.lost(k, needed)) for k, (_, needed) in zip(kept, turns, strict=True)
         )
         label = f"Turns that lose a value at {share:.0%}, %: {name}"
-        report(label, 100 * failed / len(turns), 100 - least, f"{failed} of {len(turns)}")
+        report(
+            label,
+            100 * failed / len(turns),
+            None if stable else 100 - least,
+            f"{failed} of {len(turns)}",
+        )
 
 
 def bills(runs):
@@ -225,7 +230,7 @@ def run(folder=SAMPLES):
     print(f"{len(transcripts)} transcripts, {len(turns)} turns that need an id from earlier")
     validity(transcripts)
     if turns:
-        survival(turns, rivals)
+        survival(turns, {"whatfits, stable": (partial(ours, stable=True), size), **rivals})
         speed("those turns", [past for past, _ in turns], rivals)
     if chats:
         speed("whole conversations", chats, rivals)
@@ -235,6 +240,7 @@ def run(folder=SAMPLES):
         runs = [coding_runs.as_tool_calls(messages) for messages in logged]
         values_in_coding_runs("as tool calls", runs)
         values_in_coding_runs("as logged", logged)
+        values_in_coding_runs("as tool calls, stable", runs, stable=True)
         bills(runs)
         speed("whole coding runs", runs, rivals)
         speed("each call of a coding run", [runs[0][:n] for n in range(4, len(runs[0]), 2)], rivals)

@@ -15,6 +15,8 @@ from transcripts.writers import (
     bedrock,
     chat,
     gemini,
+    langchain,
+    pydantic_ai,
     responses,
     shop,
     size,
@@ -23,6 +25,7 @@ from transcripts.writers import (
 from whatfits import ContextOverflowError, count_by_script, fit_transcript
 from whatfits.transcripts.conversations import find_conversations, read_conversation
 from whatfits.transcripts.fitting.fitter import Fitter
+from whatfits.transcripts.incremental import IncrementalFitter
 from whatfits.transcripts.loop import call_positions, request_at, size_after, stable_call_sizes
 
 
@@ -119,6 +122,41 @@ def test_the_bill_in_one_pass_is_that_of_fitting_each_call_by_itself():
     fitter = Fitter(read_conversation(find_conversations(chat(shop(12)))[0]), count_by_script)
     sent = [request_at(fitter, at, 900, (), stable=True) for at in call_positions(fitter)]
     assert [*stable_call_sizes(fitter, 900, ())] == [size_after(*p) for p in pairwise([[], *sent])]
+
+
+@pytest.mark.parametrize("write", [langchain, responses, pydantic_ai])
+@examples(15)
+@given(exchanges=st.lists(exchanges, min_size=6, max_size=16), window=st.integers(1200, 3500))
+def test_a_hook_that_reads_only_new_messages_gives_the_same_requests(write, exchanges, window):
+    fitter, script = IncrementalFitter(window, count_by_script, ()), run(1)
+    for n, exchange in enumerate(exchanges):
+        script += exchange
+        messages = messages_of(write(script))
+        name = "input" if write is responses else "messages"
+        for at, each in enumerate(messages):
+            if each.get("type") == "ai":
+                each["usage_metadata"] = {"input_tokens": 90 * at, "output_tokens": 9}
+        # Two conversations take turns, and the tools change once.
+        for model in ("gpt-5", "claude-opus-5-5"):
+            fields = {"model": model, "instructions": "Be brief." * (1 + n // 9)}
+            whole = fit_transcript({**fields, name: messages}, window)
+            assert fitter.fit(fields, name, messages) == (whole.data[name], list(whole.warnings))
+
+
+def test_a_hook_counts_each_text_once_and_notices_one_that_is_edited_in_place():
+    counted = []
+
+    def counter(text):
+        counted.append(text)
+        return count_by_script(text)
+
+    fitter, history = IncrementalFitter(1500, counter, ()), langchain(run(30))
+    for end in range(2, len(history) + 1, 2):
+        sent, _ = fitter.fit({}, "messages", history[:end])
+    assert counted.count(history[5]["content"]) == 1 and "ORD-7001" in str(sent)
+    history[5]["content"] = "Redacted."
+    sent, _ = fitter.fit({}, "messages", [*history, *langchain(run(31))[-2:]])
+    assert "ORD-7001" not in str(sent)
 
 
 def test_a_huge_result_does_not_make_every_later_turn_a_cut():

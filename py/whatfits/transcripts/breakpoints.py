@@ -11,6 +11,7 @@ from whatfits.transcripts.formats.shared.parts import fields_of, items_of
 from whatfits.transcripts.paths import Path, follow
 
 _FIELDS = ("cache_control", "prompt_cache_breakpoint")
+_ON_A_MESSAGE = (*_FIELDS, "providerOptions")
 _CONTENT = ("content", "output", "parts")
 
 
@@ -48,6 +49,8 @@ def _content_path(record: dict[str, Any]) -> Path:
 
 
 def breakpoints_in(record: dict[str, Any]) -> list[Breakpoint]:
+    if isinstance(record.get("content"), str) and record.keys().isdisjoint(_ON_A_MESSAGE):
+        return []  # Most messages are like this, and a long history has many to look at.
     path = _content_path(record)
     found = _in_blocks(follow(record, path[:-1]).get(path[-1]), path)
     if fields := _own(record):

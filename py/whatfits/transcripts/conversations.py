@@ -150,9 +150,9 @@ def _drops_stale_thinking(body: Body) -> bool:
     return fields_of(binding).get("prefix_mismatch_behavior") == "drop_block"
 
 
-def read_conversation(found: Conversation) -> Transcript:
+def read_conversation(found: Conversation, format: Format | None = None) -> Transcript:
     records, body = found.records, found.body
-    format = recognise(Clues(records, body, found.field))
+    format = format or recognise(Clues(records, body, found.field))
     try:
         messages = list(with_outputs_found(format.read(records, body)))
     except TranscriptError as error:
@@ -183,6 +183,7 @@ def read_conversation(found: Conversation) -> Transcript:
         messages,
         faults,
         rules,
+        model,
         traits,
         format.is_log,
         found.usage,

@@ -12,7 +12,8 @@ from typing import Any
 
 from whatfits.core.counters import Counter, count_by_script
 from whatfits.core.items import ContextBudget
-from whatfits.transcripts.fit import fit_transcript, tool_names
+from whatfits.transcripts.fit import tool_names
+from whatfits.transcripts.incremental import Body, IncrementalFitter
 
 _OLD_LINE = (
     "pydantic_ai_hook is a capability of its own, because ProcessHistory overwrites the stored "
@@ -21,21 +22,19 @@ _OLD_LINE = (
 
 
 def _fitting(
-    budget: ContextBudget | int, counter: Counter, keep_tools: Iterable[str]
-) -> Callable[[dict[str, Any]], dict[str, Any]]:
-    """Return a function that fits a request, and logs each kind of warning once."""
-    names, logged = tool_names(keep_tools), set()
-    fit_transcript([], budget, counter=counter)  # A wrong argument is named now, and not in a run.
-    logger = import_module("logging").getLogger("whatfits")  # The browser's Python has no logging.
+    budget: ContextBudget | int, counter: Counter, keep_tools: Iterable[str], name: str = "messages"
+) -> Callable[[Body, list[Any]], list[Any]]:
+    """Return a function that fits a request's messages, and logs each kind of warning once."""
+    fitter, logged = IncrementalFitter(budget, counter, tool_names(keep_tools)), set()
+    logger = import_module("logging").getLogger("whatfits")  # Only a hook needs to import it.
 
-    def fit(request: dict[str, Any]) -> dict[str, Any]:
-        fitted = fit_transcript(request, budget, counter=counter, keep_tools=names)
-        for warning in fitted.warnings:
+    def fit(fields: Body, messages: list[Any]) -> list[Any]:
+        fitted, warnings = fitter.fit(fields, name, messages)
+        for warning in warnings:
             if warning.code not in logged:
                 logged.add(warning.code)
                 logger.warning("%s: %s", warning.code, warning.message)
-        data: dict[str, Any] = fitted.data
-        return data
+        return fitted
 
     return fit
 
@@ -86,9 +85,8 @@ def langchain_hook(
             or getattr(request.model, "thinking", None),
             "tools": schemas_of(request),
             "system": request.system_message and request.system_message.content,
-            "messages": request.whole_history,
         }
-        return list(fit(body)["messages"])
+        return fit(body, request.whole_history)
 
     class FittedRequest(middleware.ModelRequest):  # type: ignore[name-defined, misc]
         """Its messages are fitted when they are read, so what later middleware adds is counted."""
@@ -150,7 +148,7 @@ def openai_agents_hook(
     keep_tools: Iterable[str] = (),
 ) -> Callable[[Any], Awaitable[Any]]:
     """Return a filter for `RunConfig(call_model_input_filter=...)`."""
-    fit = _fitting(budget, counter, keep_tools)
+    fit = _fitting(budget, counter, keep_tools, "input")
 
     async def call_model_input_filter(call: Any) -> Any:
         data = call.model_data
@@ -160,14 +158,13 @@ def openai_agents_hook(
             ),
             "tools": await _agents_schemas(call.agent, call.context),
             "instructions": data.instructions,
-            "input": data.input,
         }
-        return replace(data, input=fit(body)["input"])
+        return replace(data, input=fit(body, data.input))
 
     return call_model_input_filter
 
 
-def _pydantic_ai_request(context: Any) -> dict[str, Any]:
+def _pydantic_ai_fields(context: Any) -> Body:
     parameters, settings = context.model_request_parameters, context.model_settings or {}
     tools = [
         _tool(each.name, each.description, each.parameters_json_schema)
@@ -182,7 +179,6 @@ def _pydantic_ai_request(context: Any) -> dict[str, Any]:
         "thinking": settings.get("anthropic_thinking"),
         "tools": tools,
         "instructions": "\n\n".join(each.content for each in parameters.instruction_parts or ()),
-        "messages": context.messages,
     }
 
 
@@ -204,7 +200,7 @@ def pydantic_ai_hook(
 
         # `wrap_model_request` runs before history processors, which would store what it had cut.
         async def prepare_model_request(self, ctx: Any, request_context: Any) -> Any:
-            messages = fit(_pydantic_ai_request(request_context))["messages"]
+            messages = fit(_pydantic_ai_fields(request_context), request_context.messages)
             return replace(request_context, messages=messages)
 
         def __call__(self, messages: Any) -> Any:

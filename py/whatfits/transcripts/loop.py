@@ -11,6 +11,7 @@ from whatfits.transcripts.errors import TranscriptError
 from whatfits.transcripts.fitting.counting import REPLY_TOKENS
 from whatfits.transcripts.fitting.draft import Draft
 from whatfits.transcripts.fitting.fitter import Fitter
+from whatfits.transcripts.fitting.stable import StableLoop
 from whatfits.transcripts.formats.registry import FORMATS
 from whatfits.transcripts.model import Entry, Transcript, Usage, as_json
 from whatfits.transcripts.recordings import Conversation, recorded_requests
@@ -112,7 +113,7 @@ def uncut_calls(fitter: Fitter) -> list[CallSize]:
 def stable_call_sizes(fitter: Fitter, usable: int, pins: Collection[int]) -> Iterator[CallSize]:
     """In one pass, since each stable fit repeats those before it. Raises ContextOverflowError."""
     draft, header = Draft(fitter.count, pins), fitter.transcript.header
-    calls = fitter.stable_calls(draft, usable)
+    calls = StableLoop(fitter.transcript, draft, usable, ()).calls(fitter.groups, fitter.recorded)
     previous: list[SentMessage] = []
     size = 0
     for _, call in zip(call_positions(fitter), calls, strict=False):

@@ -215,6 +215,8 @@ class Transcript:
     """One for each record."""
     faults: list[TranscriptFinding]
     rules: Rules
+    model: str
+    """Its name in lower case, if the request or a reply gives one."""
     traits: ModelTraits
     is_log: bool
     """It is a program's record of a run, which leaves out the tools and is never sent."""

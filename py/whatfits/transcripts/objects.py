@@ -25,9 +25,9 @@ def _tool_return_content(part: Any) -> Any:
 def _serialised(value: Any) -> Any:
     """Return a dict, whose values may still be objects. Anything unknown comes back as it is."""
     kind = type(value)
-    if kind.__module__.startswith("pydantic_ai.") and is_dataclass(value):
+    if kind.__module__.startswith("pydantic_ai.") and hasattr(kind, "__dataclass_fields__"):
         # These are the framework's envelopes, which it takes apart field by field.
-        data = {each.name: getattr(value, each.name) for each in fields(value)}
+        data = {name: getattr(value, name, None) for name in kind.__dataclass_fields__}
         data.pop("metadata", None)
         data.pop("value", None)  # Structured content is sent as its `content`.
         if hasattr(value, "content_items"):

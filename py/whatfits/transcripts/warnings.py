@@ -50,11 +50,10 @@ def _of_messages(fitter: Fitter, draft: Draft) -> Iterator[TranscriptFinding]:
 
 
 def _of_the_users_words(fitter: Fitter, draft: Draft) -> Iterator[TranscriptFinding]:
-    cut = {part for part, rewrite in draft.rewrites.items() if rewrite.cause == "user_cut"}
-    if cut or "user_dropped" in draft.dropped.values():
-        for entry in fitter.transcript.messages:
-            if draft.dropped.get(entry) == "user_dropped" or not cut.isdisjoint(entry.parts):
-                yield TranscriptFinding("user_words_lost", {"index": entry.index})
+    for entry in [each for each in fitter.transcript.messages if each.role == "user"]:
+        causes = [draft.rewrites[part].cause for part in entry.parts if part in draft.rewrites]
+        if "user_cut" in causes or draft.dropped.get(entry) == "user_dropped":
+            yield TranscriptFinding("user_words_lost", {"index": entry.index})
 
 
 def warnings_for(fitter: Fitter, draft: Draft) -> list[TranscriptFinding]:

@@ -32,7 +32,7 @@ def _lost_breakpoints(record: Any, written: Any) -> list[Breakpoint]:
     return had[len(breakpoints_in(as_plain(written))) :]
 
 
-def _write_messages(originals: Any, transcript: Transcript, draft: Draft) -> list[Any]:
+def write_messages(originals: Any, transcript: Transcript, draft: Draft) -> list[Any]:
     """`originals` are the messages as they came, which may be an SDK's objects."""
     format, gone = FORMATS[transcript.format], {entry.index for entry in draft.dropped}
     mends = format.mend(transcript, gone) if gone else {}
@@ -63,4 +63,4 @@ def changes_to(data: Any, path: Path, transcript: Transcript, draft: Draft) -> d
     is_encoded = any(isinstance(step, Lens) for step in path)  # Then it would not come back equal.
     if not (draft.rewrites or draft.dropped) and (is_encoded or (path and not transcript.records)):
         return {}
-    return {path: _write_messages(follow(data, path), transcript, draft)}
+    return {path: write_messages(follow(data, path), transcript, draft)}

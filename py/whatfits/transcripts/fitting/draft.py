@@ -48,6 +48,8 @@ class Draft:
         """What to add to the messages' costs to get the size of the request."""
         self.signed_as_sent: set[Entry] = set()
         """The messages whose thinking was signed over the request as an earlier cut left it."""
+        self.unlisted: list[str] = []
+        """Ids of dropped rounds for which there was no room. A later cut may find some."""
         self._used: set[str] = set()
         self._unsearched: list[Entry] = []
 

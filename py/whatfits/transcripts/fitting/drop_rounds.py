@@ -16,6 +16,7 @@ from whatfits.transcripts.model import Entry, Part
 
 CARRIED_SHARE = 2 / 3
 """The most of the room that rounds are dropped to clear for the list."""
+_MOST_UNLISTED = 200
 _CARRIED = "[ids from {} removed messages: {}]"
 # Text under an unknown name may never have been sent, so its ids must not get into a mark.
 _SPOKEN = ("user", "reply", "call", "result")
@@ -60,21 +61,21 @@ def _best_first(draft: Draft, lost: list[str], old: list[Entry], present: set[st
 
 def _carry(
     draft: Draft, part: Part, lost: list[str], best: list[str], spare: int, messages: int
-) -> Rewrite | None:
-    """List as many of the `best` ids as `spare` has room for, after the part's own text."""
+) -> int:
+    """List as many of the `best` ids as fit in `spare` after the part's text, and say how many."""
     own = draft.rewrites[part].text if part in draft.rewrites else part.text
 
     def first(count: int) -> list[str]:
-        return lost if count == len(lost) else [*filter({*best[:count]}.__contains__, lost)]
+        return [*filter({*best[:count]}.__contains__, lost)]
 
     def text_with(count: int) -> str:
         return f"{own} {_CARRIED.format(messages, ' '.join(first(count)))}".lstrip()
 
     count = draft.most_that_fit(min(len(best), spare), text_with, draft.cost(part) + spare)
-    if not count:
-        return None
-    text = text_with(count)
-    return Rewrite(text, draft.count(text), "carries", [*first(count), *draft.visible(part)])
+    if count:
+        text, identifiers = text_with(count), [*first(count), *draft.visible(part)]
+        draft.rewrites[part] = Rewrite(text, draft.count(text), "carries", identifiers)
+    return count
 
 
 def _oversized(draft: Draft, rounds: list[list[Entry]], room: int) -> list[list[Entry]]:
@@ -98,7 +99,7 @@ def _how_many_go(
 ) -> tuple[int, dict[str, None], int]:
     """Return how many rounds go, the ids that go with them, and the room for listing those."""
     last_listed = _last_listings(draft, rounds)
-    lost: dict[str, None] = {}
+    lost = dict.fromkeys(draft.unlisted)
     size, for_list, count = draft.total(chain(*rounds)), 0, 0
     most_for_list = int(target * CARRIED_SHARE)
     numbers = reversed(range(len(rounds)))
@@ -140,17 +141,12 @@ def drop_rounds(
         spare = target - draft.total(kept)
     gone = [*filterfalse(set(kept).__contains__, chain(*in_order))]
     if spare < 0:
-        gone, kept = gone + kept, []
-    elif lost and carriers:
-        all_lost, own = [*lost], len(draft.visible(carriers[0]))
-        messages = len(draft.dropped) + len(gone)
-        carrying = _carry(draft, carriers[0], all_lost, all_lost, spare, messages)
-        if not carrying or len(carrying.identifiers) < own + len(lost):
-            present = {*_mentioned(draft, kept + staying)}
-            best = _best_first(draft, all_lost, [*chain(*in_order)], present)
-            carrying = _carry(draft, carriers[0], all_lost, best, spare, messages)
-        if carrying:
-            draft.rewrites[carriers[0]] = carrying
+        gone, kept, carriers = gone + kept, [], []
+    present = {*_mentioned(draft, kept + staying)}
+    best = _best_first(draft, [*lost], [*chain(*in_order)], present)
+    messages = len(draft.dropped) + len(gone)
+    listed = _carry(draft, carriers[0], [*lost], best, spare, messages) if carriers else 0
+    draft.unlisted = best[listed : listed + _MOST_UNLISTED][::-1]
     oldest_kept = min((each.index or 0 for each in kept), default=inf)
     for entry in gone:
         is_out_of_turn = entry in too_big and (entry.index or 0) > oldest_kept

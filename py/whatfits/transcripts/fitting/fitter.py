@@ -1,7 +1,7 @@
 """Count one conversation once, then fit it to any number of budgets."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -17,9 +17,9 @@ from whatfits.transcripts.fitting.counting import REPLY_TOKENS, Calibration, pri
 from whatfits.transcripts.fitting.draft import Draft
 from whatfits.transcripts.fitting.fit_request import Depth, fit_request
 from whatfits.transcripts.fitting.groups import group_messages
-from whatfits.transcripts.fitting.plan import CutPlan, make_plan, results_of
-from whatfits.transcripts.fitting.stable import StableCall, stable_calls
-from whatfits.transcripts.model import Transcript
+from whatfits.transcripts.fitting.plan import CutPlan, make_plan
+from whatfits.transcripts.fitting.stable import StableLoop
+from whatfits.transcripts.model import Entry, Transcript
 from whatfits.transcripts.results import CHANGES, MessageDecision
 
 
@@ -42,44 +42,48 @@ def counter_for(transcript: Transcript, counter: Counter) -> Counter:
 class Fitter:
     def __init__(self, transcript: Transcript, counter: Counter) -> None:
         self.count = counter_for(transcript, counter)
-        self._recorded = price(transcript, self.count)
+        self.recorded = price(transcript, self.count)
         self._take(transcript)
 
     def _take(self, transcript: Transcript) -> None:
         self.transcript, self.entries = transcript, transcript.entries
         self._calibration = Calibration(counts_unseen=not transcript.is_log)
-        size = REPLY_TOKENS
-        for entry in self.entries:
-            if entry in self._recorded:
-                self._calibration.learn(size, self._recorded[entry])
-            size += entry.cost
-        if transcript.usage and not transcript.may_run_tools:
-            self._calibration.learn(size, transcript.usage.input)
-        self.counted = size
+        self.counted = REPLY_TOKENS
         """Our own count of the whole request."""
-        self.total = self._calibration.predict(size)
-        """The same, corrected by the vendor's counts."""
+        self._count(self.entries)
+        if transcript.usage and not transcript.may_run_tools:
+            self._calibration.learn(self.counted, transcript.usage.input)
         self.groups, faults = group_messages(transcript)
         self.faults = sorted(transcript.faults + faults, key=lambda f: f.values.get("index", -1))
+
+    def _count(self, entries: list[Entry]) -> None:
+        for entry in entries:
+            if entry in self.recorded:
+                self._calibration.learn(self.counted, self.recorded[entry])
+            self.counted += entry.cost
+
+    @property
+    def total(self) -> int:
+        """Our count of the whole request, corrected by the vendor's counts."""
+        return self._calibration.predict(self.counted)
+
+    def extend(self, later: "Fitter") -> None:
+        """Add messages that were read by themselves, and that refer to nothing before them."""
+        messages = later.transcript.messages
+        for index, entry in enumerate(messages, start=len(self.transcript.messages)):
+            entry.index, entry.key = index, str(index)
+        self.transcript.records += later.transcript.records
+        self.transcript.messages += messages
+        self.entries += messages
+        self.groups += later.groups
+        self.recorded |= later.recorded
+        self._count(messages)
 
     def before(self, index: int) -> "Fitter":
         """The conversation as it was before that message."""
         earlier, messages = copy(self), self.transcript.messages[:index]
         earlier._take(replace(self.transcript, messages=messages, usage=None))
         return earlier
-
-    def _planner(
-        self, pins: Collection[int], keep_tools: Collection[str]
-    ) -> Callable[..., CutPlan]:
-        kept = results_of(keep_tools, self.transcript.messages)
-        return partial(make_plan, self.transcript, pins=pins, kept_results=kept)
-
-    def stable_calls(
-        self, draft: Draft, usable: int, keep_tools: Collection[str] = ()
-    ) -> Iterator[StableCall]:
-        # A big round that the talk has moved on from would leave no room, and every call be cut.
-        plan_for = partial(self._planner(draft.pins, keep_tools), holds_finished_round=False)
-        return stable_calls(draft, self.transcript, self.groups, self._recorded, usable, plan_for)
 
     def fit(
         self,
@@ -93,18 +97,18 @@ class Fitter:
         for index in pins:
             if type(index) is not int or not 0 <= index < len(self.transcript.records):
                 raise TranscriptError("no_such_message", index=excerpt(repr(index)))
-        plan_for = partial(self._planner(pins, keep_tools), self.groups)
+        plan_for = partial(make_plan, self.transcript, self.groups, pins, keep_tools)
         calibration = self._calibration
         # Instructions that overflow would make each call of the replay a cut of them all.
         instructions = sum(each.cost for each in self.entries if each.role in ("system", "tools"))
-        may_be_cut = self.total > usable or self._recorded
+        may_be_cut = self.total > usable or self.recorded
         if stable and may_be_cut and instructions <= usable and self._is_replayable():
             draft = Draft(self.count, pins)
-            last = deque(self.stable_calls(draft, usable, keep_tools), maxlen=1)[0]
-            if not last.shortfall:
+            loop = StableLoop(self.transcript, draft, usable, keep_tools)
+            if not deque(loop.calls(self.groups, self.recorded), maxlen=1)[0].shortfall:
                 plan = plan_for(holds_finished_round=not (draft.rewrites or draft.dropped))
                 return draft, list(self._decisions(draft, plan))
-            calibration = last.calibration  # A single cut will say how much must stay.
+            calibration = loop.calibration  # A single cut will say how much must stay.
 
         draft, plan = Draft(self.count, pins), plan_for(holds_finished_round=True)
         room, shortfall, waived = calibration.room(usable), 0, 0

@@ -35,7 +35,7 @@ class CutPlan:
         return [*dict.fromkeys(chain(self.required, self.partners, self.latest, turns))]
 
 
-def results_of(tools: Collection[str], messages: Iterable[Entry]) -> dict[Entry, list[Part]]:
+def _results_of(tools: Collection[str], messages: Iterable[Entry]) -> dict[Entry, list[Part]]:
     """Find the results that these tools gave. Ids can repeat, so the latest call counts."""
     names: dict[str, str] = {}
     found: dict[Entry, list[Part]] = {}
@@ -101,7 +101,7 @@ def make_plan(
     transcript: Transcript,
     groups: list[Group],
     pins: Collection[int],
-    kept_results: dict[Entry, list[Part]],
+    keep_tools: Collection[str],
     *,
     holds_finished_round: bool,
 ) -> CutPlan:
@@ -121,9 +121,9 @@ def make_plan(
     plan.protected.update(p for each in replies for p in each.parts if p.kind == "reply")
     plan.protected.update(p for each in users for p in each.parts if p.is_upload)
     anchors = set(required)
-    for entry in kept_results.keys() & entries if kept_results else ():
+    for entry, results in _results_of(keep_tools, entries).items():
         anchors.add(entry)
-        plan.protected.update(kept_results[entry])
+        plan.protected.update(results)
 
     held = anchors.union(latest)
     for round in _in_rounds(groups, alternates=transcript.rules.alternates):

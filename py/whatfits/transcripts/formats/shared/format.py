@@ -145,7 +145,7 @@ class Format(ABC):
     def model(self, body: Body, records: Sequence[Any] = ()) -> str:
         """The model's name, from the request or else from its first reply. It may be empty."""
         named = [body.get(name) for name in ("model", "modelId", "gen_ai.request.model")]
-        for record in map(fields_of, records[:_RECORDS_SEARCHED]):
+        for record in () if any(named) else map(fields_of, records[:_RECORDS_SEARCHED]):
             fields = next((record[n] for n in WRAPPERS if isinstance(record.get(n), dict)), record)
             for each in (fields, fields_of(fields.get("response_metadata"))):
                 named += (each.get("model"), each.get("model_name"))
