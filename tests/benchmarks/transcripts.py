@@ -69,6 +69,14 @@ def read_folder(folder):
             print(f"Skipped {file.name}: {error}")
 
 
+def as_sent(data):
+    """A reply's usage is not sent, and it counted a request that had more messages in it."""
+    names = ("usage", "usage_metadata", "token_usage")
+    return json.loads(
+        json.dumps(data), object_hook=lambda o: {k: o[k] for k in o if k not in names}
+    )
+
+
 def validity(transcripts):
     fits = invalid = 0
     for data, whole in transcripts:
@@ -76,7 +84,7 @@ def validity(transcripts):
             window = max(1, whole.used_tokens * percent // 100)
             if fitted := ours(data, window):
                 new = {*faults(whole.format, fitted, data)} - {*faults(whole.format, data, data)}
-                fits, invalid = fits + 1, invalid + bool(new or size(fitted) > window)
+                fits, invalid = fits + 1, invalid + bool(new or size(as_sent(fitted)) > window)
     report("Invalid or over-budget requests", invalid, 0, f"of {fits} fits")
 
 

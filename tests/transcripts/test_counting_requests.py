@@ -73,6 +73,13 @@ def test_openais_models_read_a_tool_as_a_signature_with_all_its_words():
     assert size(data | {"model": "gpt-4o"}, len) - before == len(FILLER) + 1
 
 
+def test_only_older_gemini_models_read_a_tool_as_a_signature():
+    tools = [{"functionDeclarations": [{"name": "find", "parameters": SCHEMA}]}]
+    data = {"contents": [{"parts": [{"text": "Hi"}]}], "tools": tools}
+    older, newer = (size(data | {"model": f"gemini-{each}-flash"}) for each in ("2.0", "2.5"))
+    assert older < newer == size(data)
+
+
 def test_a_call_that_langchain_holds_three_times_is_counted_once():
     data = langchain(shop(1))
     once = size(data)

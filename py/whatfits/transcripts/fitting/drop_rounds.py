@@ -142,7 +142,7 @@ def drop_rounds(
     gone = [*filterfalse(set(kept).__contains__, chain(*in_order))]
     if spare < 0:
         gone, kept, carriers = gone + kept, [], []
-    present = {*_mentioned(draft, kept + staying)}
+    present = {*_mentioned(draft, kept + staying)} if lost and carriers else set()
     best = _best_first(draft, [*lost], [*chain(*in_order)], present)
     messages = len(draft.dropped) + len(gone)
     listed = _carry(draft, carriers[0], [*lost], best, spare, messages) if carriers else 0

@@ -227,9 +227,11 @@ def fit_request(draft: Draft, plan: CutPlan, room: int, depth: Depth, replan: Re
     # Thinking is refused after any change before it. Taking out older thinking is such a change.
     if draft.remove_thinking(old):
         draft.remove_thinking(e for e in plan.latest if position(e) > position(old[0]))
+    if not any(map(draft.has_thinking, plan.latest)):
+        return _cut(draft, plan, room, depth, replan)
     before = {part: draft.rewrites.get(part) for entry in entries for part in entry.parts}
     result = _cut(draft, plan, room, depth, replan)
-    for n, entry in enumerate(entries if any(map(draft.has_thinking, plan.latest)) else ()):
+    for n, entry in enumerate(entries):
         is_rewritten = any(draft.rewrites.get(part) is not before[part] for part in entry.parts)
         if is_rewritten or entry in draft.dropped:
             draft.remove_thinking(entries[n + 1 :])

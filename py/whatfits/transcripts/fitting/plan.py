@@ -1,6 +1,6 @@
 """Decide what each message is to a cut: what must stay, and in which order the rest gives way."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 
@@ -86,15 +86,19 @@ def _answered_reply(groups: list[Group], asked_at: int) -> list[Entry]:
     return []
 
 
-def _in_rounds(groups: list[Group], *, alternates: bool) -> Iterator[list[Group]]:
+def _in_rounds(groups: list[Group], *, alternates: bool) -> list[list[Group]]:
     """Where speakers must take turns, a round is one group, since half of it cannot go alone."""
     rounds: list[list[Group]] = []
     for group in groups:
-        if group[0].role == "assistant" or not rounds or rounds[-1][0][0].role != "assistant":
+        if group[0].role == "assistant" or not rounds:
             rounds.append([])
         rounds[-1].append(group)
-    for each in rounds:
-        yield [[e for e in chain(*each) if e.role != "system"]] if alternates else each
+    # What comes before the model's first turn has no round, and each message goes by itself.
+    if rounds and rounds[0][0][0].role != "assistant":
+        rounds[:1] = [[group] for group in rounds[0]]
+    if alternates:
+        return [[[each for each in chain(*round) if each.role != "system"]] for round in rounds]
+    return rounds
 
 
 def make_plan(

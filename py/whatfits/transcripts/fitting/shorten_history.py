@@ -41,7 +41,8 @@ def shrinkable(draft: Draft, plan: CutPlan, entries: list[Entry]) -> list[Part]:
     listings: list[Part] = []
     for entry in entries:
         is_fixed = entry in plan.required and not entry.answers
-        if is_fixed or entry.index in draft.pins or entry in plan.latest:
+        is_only_words = entry.role == "user" and entry.may_be_task and not entry.answers
+        if is_only_words or is_fixed or entry.index in draft.pins or entry in plan.latest:
             continue
         for part in entry.parts:
             if not part.path or part in entry.signed or part in plan.protected:
