@@ -1,4 +1,5 @@
 import json
+import re
 from random import Random
 
 import pytest
@@ -54,7 +55,7 @@ def test_a_pasted_request_is_fitted_as_the_library_fits_it_and_never_leaves(tran
     transcript.setting("reserve").fill("100")
     transcript.field("6", "required").check()
     expect(transcript.row("5")).to_have_attribute("data-status", "required")
-    expected = fit_transcript(data, ContextBudget(900, 100), pins=[6])
+    expected = fit_transcript(data, ContextBudget(900, 100), pins=[6], stable=False)
     assert json.loads(transcript.fitted()) == expected.data
     expect(transcript.used).to_have_attribute("data-used", str(expected.used_tokens))
     assert transcript.inside() == " ".join(
@@ -63,10 +64,11 @@ def test_a_pasted_request_is_fitted_as_the_library_fits_it_and_never_leaves(tran
 
     transcript.row("6").get_by_role("button").press("Enter")
     expect(transcript.row("6").locator("pre")).to_contain_text(MARKUP)
-    transcript.row("18").get_by_role("button").click()
-    before, after = (transcript.row("18").locator("pre").nth(n) for n in (0, 1))
+    key = [d.key for d in expected.decisions[:PAGE_ROWS] if d.outcome == "shortened"][-1]
+    transcript.row(key).get_by_role("button").click()
+    before, after = (transcript.row(key).locator("pre").nth(n) for n in (0, 1))
     expect(before).to_contain_text(FILLER)
-    expect(after).to_contain_text("[shortened: ORD-4404 14.5 /depot/ORD-4404.pdf]")
+    expect(after).to_contain_text(re.compile(r"\[shortened by \d+ tokens: .*ORD-44\d\d.pdf\]"))
 
     transcript.window.fill("50")
     expect(transcript.problem(transcript.window)).to_contain_text("leaves nothing")
@@ -95,13 +97,17 @@ def test_files_are_picked_or_dropped_and_neither_a_bad_one_nor_a_crash_loses_wor
     (tmp_path / "big.json").write_bytes(bytes(21 * 2**20))
     transcript.page.set_input_files("input[type=file]", tmp_path / "big.json")
     expect(transcript.notice).to_contain_text("over the limit of 20 MB")
-    assert [*map(json.loads, transcript.fitted().splitlines())] == fit_transcript(lines, 700).data
+    assert [*map(json.loads, transcript.fitted().splitlines())] == fit_transcript(
+        lines, 700, stable=False
+    ).data
 
     transcript.page.evaluate(BREAK_THE_NEXT_CALL)
     transcript.window.fill("800")
     transcript.button("Retry").click()
     transcript.live()
-    assert [*map(json.loads, transcript.fitted().splitlines())] == fit_transcript(lines, 800).data
+    assert [*map(json.loads, transcript.fitted().splitlines())] == fit_transcript(
+        lines, 800, stable=False
+    ).data
 
     many = [{"messages": chat(shop(1))}, {"messages": chat(shop(2))}]
     files = transcript.page.evaluate_handle(
