@@ -17,11 +17,11 @@ IMAGE = base64.b64encode(png(200, 200)).decode()
 THINKING = {"type": "thinking", "thinking": FILLER, "signature": "c2ln"}
 
 
-def every_fit(data):
+def every_fit(data, ways=(False, True)):
     """Each different result, at every budget, with and without `stable`."""
     fits = {}
     for window in range(1, size(data) + 1):
-        for stable in (False, True):
+        for stable in ways:
             with contextlib.suppress(ContextOverflowError):
                 fitted = fit_transcript(data, window, stable=stable)
                 assert fitted.used_tokens <= window
@@ -181,8 +181,9 @@ def with_citations():
     "write", [with_thinking, with_a_server_tool, with_system_messages, with_citations]
 )
 def test_anthropics_rules_hold_at_every_budget(write):
-    data = write()
-    for fitted in every_fit(data):
+    # A stable cut keeps thinking that was signed over its earlier cuts. test_loops.py checks that.
+    data, ways = write(), [False] if write is with_thinking else [False, True]
+    for fitted in every_fit(data, ways):
         messages = fitted.data["messages"]
         check_types("anthropic", messages)
         assert anthropic_faults(messages) + anthropic_link_faults(messages, data["messages"]) == []

@@ -17,6 +17,7 @@ from whatfits.transcripts.model import Entry, Part
 CARRIED_SHARE = 2 / 3
 """The most of the room that rounds are dropped to clear for the list."""
 _MOST_UNLISTED = 200
+_SHORT_LIST = 300
 _CARRIED = "[ids from {} removed messages: {}]"
 # Text under an unknown name may never have been sent, so its ids must not get into a mark.
 _SPOKEN = ("user", "reply", "call", "result")
@@ -122,15 +123,23 @@ def _how_many_go(
 
 
 def drop_rounds(
-    draft: Draft, in_order: list[list[Entry]], staying: list[Entry], target: int
+    draft: Draft, in_order: list[list[Entry]], staying: list[Entry], target: int, limit: int
 ) -> None:
-    """Drop rounds until the rest, with the list of ids, costs at most `target`."""
+    """Drop rounds until the rest, with the list of ids, costs at most `target`.
+
+    A short list may go past that, up to `limit`, since it costs little and saves many ids.
+    """
+
+    def room_beside(kept: list[Entry]) -> int:
+        size = draft.total(kept)
+        return max(target - size, min(_SHORT_LIST, limit - size))
+
     oversized = _oversized(draft, in_order, target)
     too_big = {*chain(*oversized)}
     rounds = oversized + [each for each in in_order if each[0] not in too_big]
     count, lost, for_list = _how_many_go(draft, rounds, target)
     kept = [*chain(*rounds[count:])]
-    carriers, spare = _carriers(draft, kept), target - draft.total(kept)
+    carriers, spare = _carriers(draft, kept), room_beside(kept)
     if spare < for_list and (carriers or count == len(rounds) - 1):
         # There is room for little but the list, so all the ids compete for it.
         lost |= dict.fromkeys(filter(weight, _mentioned(draft, kept)))
@@ -138,7 +147,7 @@ def drop_rounds(
         carriers = _carriers(draft, kept)
         for part in carriers:
             draft.shrink(part, draft.bare_mark(part, "thinned"))
-        spare = target - draft.total(kept)
+        spare = room_beside(kept)
     gone = [*filterfalse(set(kept).__contains__, chain(*in_order))]
     if spare < 0:
         gone, kept, carriers = gone + kept, [], []

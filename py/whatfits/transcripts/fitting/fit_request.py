@@ -36,8 +36,8 @@ class Depth(NamedTuple):
     for_user: float = 1
     """What the user's older messages keep, if they have to give way at all."""
 
-    def targets(self, free: int, most: int) -> Targets:
-        return Targets(*[max(0, min(most, int(free * share))) for share in self[:3]])
+    def targets(self, free: int, limit: int) -> Targets:
+        return Targets(*[max(0, min(limit, int(free * share))) for share in (*self[:3], 1)])
 
 
 class CutResult(NamedTuple):
@@ -111,7 +111,7 @@ def _cut_long_reply(draft: Draft, plan: CutPlan, excess: int) -> bool:
 
 def _cut_user_turns(draft: Draft, plan: CutPlan, excess: int, depth: Depth) -> None:
     """Free `excess` from the user's older messages, and from the reply that the latest answers."""
-    only_marks = Targets(most=sys.maxsize, after_shortening=0, after_dropping=0)
+    only_marks = Targets(most=sys.maxsize, after_shortening=0, after_dropping=0, limit=sys.maxsize)
     shorten_history(draft, plan, {}, only_marks, cuts_latest=True)
     for part in shrinkable(draft, plan, plan.staying()):
         draft.shrink(part, least(draft, part, "thinned"))

@@ -29,6 +29,8 @@ class Targets(NamedTuple):
     most: int
     after_shortening: int
     after_dropping: int
+    limit: int
+    """All the room that there is."""
 
 
 def shrinkable(draft: Draft, plan: CutPlan, entries: list[Entry]) -> list[Part]:
@@ -150,7 +152,8 @@ def shorten_history(
     if excess <= 0:
         return
     if plan.rounds:
-        drop_rounds(draft, plan.rounds, staying, room.after_dropping - above_least())
+        beside = above_least()
+        drop_rounds(draft, plan.rounds, staying, room.after_dropping - beside, room.limit - beside)
     kept = [entry for entry in old if entry not in draft.dropped]
     excess = draft.total(kept) + above_least() - room.most
     for part in least_costs:

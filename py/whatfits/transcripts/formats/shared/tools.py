@@ -44,7 +44,7 @@ def _in_words(schema: Any) -> str:
 def _as_read(tool: Any, found: list[dict[str, Any]], model: str) -> list[str]:
     """Return a text for each definition in `tool`.
 
-    OpenAI's models, and Gemini before 2.5, are shown a signature, which is far shorter than its JSON.
+    OpenAI's models and Gemini before 2.5 are shown a signature, which is far shorter than JSON.
     """
     if re.search(r"gemini-(1|2\.0)", model):
         return [_in_words(each) for each in found]
