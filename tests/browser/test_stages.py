@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from browser.axe import findings
 from browser.driver import Exercise, Widget, hold
-from browser.test_progress import import_progress
+from browser.test_progress import exported, import_progress
 from browser.test_versions import progress_file
 from whatfits.course.authoring.lessons import lesson_folders
 
@@ -52,15 +52,15 @@ def test_controls_arrive_with_the_text_and_the_rows_can_always_be_edited(page, s
     expect(widget.field("taste", "key")).to_have_count(0)
 
 
-def test_an_answer_to_a_released_question_is_shown_with_that_question(page, site):
+def test_an_answer_to_a_replaced_question_is_kept_and_the_new_one_can_be_answered(page, site):
     page.goto(site + "lessons/window/")
     expect(import_progress(page, progress_file(answer="tools"))).to_contain_text("Imported")
-    card = page.locator("[data-prediction]")
-    expect(card).to_have_attribute("data-result", "right")
-    expect(card).to_contain_text("What else falls out?", use_inner_text=True)
-    expect(card.locator("[value=tools]")).to_be_checked()
-    page.goto(site + "report/")
-    expect(page.locator("[data-report-on=window]")).to_contain_text("right")
+    expect(page.locator("[data-prediction]")).to_have_attribute("data-result", "untried")
+    assert exported(page)["lessons"]["window"] == {"answer": "tools"}
+    page.get_by_label("It stays the same").check()
+    page.get_by_role("button", name="Lock in my answer").click()
+    page.reload()
+    assert exported(page)["lessons"]["window"] == {"answer": "same", "replaced_answer": "tools"}
 
 
 def test_a_solution_is_offered_after_a_first_attempt(page, site):

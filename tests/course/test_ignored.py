@@ -98,7 +98,7 @@ def test_deep_toml_gets_one_line(lesson, capsys):
 
 @pytest.mark.parametrize("name", ["checks.py", "wrong/gaps.py"])
 def test_lesson_code_that_never_ends_is_stopped_and_named(lesson, capsys, monkeypatch, name):
-    monkeypatch.setattr("whatfits.course.authoring.time_limits.SECONDS", 2)
+    monkeypatch.setattr("whatfits.course.authoring.course_file.MOST_SECONDS", 2)
     append(lesson / name, "while True: x = 1\n")
     line = (lesson / name).read_text().count("\n")
     status, said = check(lesson, capsys)

@@ -1,12 +1,14 @@
 """What keeps a course honest with a beginner."""
 
 import re
+import shutil
 from collections import Counter
 
 import pytest
 
-from support import built_in_course, built_in_site, sample_lesson
+from support import SAMPLES, built_in_course, built_in_site, sample_lesson
 from whatfits.cli import main
+from whatfits.course.authoring.lessons import read_course
 
 LESSONS = built_in_course()
 RELEASED_CHOICES = {
@@ -81,6 +83,18 @@ may_change = ["note.required"]
 solution = { items.note.required = true }"""
     got, said = check(tmp_path, capsys, version, challenge)
     assert got == status and "won by turning everything on" in said
+
+
+def test_a_replaced_question_keeps_its_places_in_formats_2_and_3(tmp_path):
+    lesson = shutil.copytree(SAMPLES / "course-v2", tmp_path / "c") / "lessons" / "1-shorter"
+    plan, page = lesson / "lesson.toml", lesson / "en.md"
+    plan.write_text(plan.read_text().replace("[predict]", '[predict]\nformer_answer = "all"'))
+    former = '[former]\nquestion = "How many?"\nchoices = { all = "All", none = "None" }\n\n'
+    page.write_text(page.read_text().replace("[predict]", former + "[predict]"))
+    for course in (tmp_path / "c", SAMPLES / "course-v3"):
+        [read] = read_course(course)
+        assert read.prediction.stored_as == ["all", "none", "yes", "no"]
+        assert [*read.prediction.choices] == ["yes", "no"]
 
 
 def test_a_listed_wrong_solution_must_not_win(tmp_path, capsys):

@@ -36,6 +36,7 @@ _VERSION: Mapping[str, Field] = {
 }
 FIELDS: Mapping[str, Field] = {
     "answer": Name(),
+    "replaced_answer": Name(),
     "challenge": Flag(),
     "exercise": Flag(),
     "hints": Whole(0, 100),

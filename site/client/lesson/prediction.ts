@@ -3,16 +3,6 @@ import { find } from "../dom.ts";
 import { progressIn, record, watch } from "../progress/store.ts";
 import * as storage from "../storage.ts";
 
-/** An answer to the question of an earlier release is shown with that question. */
-function showFormer(card: HTMLElement, answer?: string): void {
-  const former = card.querySelector("template");
-  const choices = [...(former?.content.querySelectorAll("input") ?? [])];
-  if (!former || !choices.some(({ value }) => value === answer)) return;
-  card.dataset.prediction = former.dataset.former;
-  find(card, "[data-asking]").replaceChildren(former.content);
-  find(card, "[data-explanation]").hidden = true;
-}
-
 function startSkipping(card: HTMLElement, slug: string): void {
   const name = `skipped.1:${slug}`;
   card.toggleAttribute("data-skipped", Boolean(storage.load(name)));
@@ -26,24 +16,26 @@ function startSkipping(card: HTMLElement, slug: string): void {
 }
 
 export function startPrediction(card: HTMLElement, slug: string, show: (changes: string) => void) {
-  const choices = () => [...card.querySelectorAll("input")];
+  const choices = [...card.querySelectorAll("input")];
   const commit = find<HTMLButtonElement>(card, "[data-commit]");
   const draw = () => {
     const { answer } = progressIn(slug);
-    showFormer(card, answer);
     // An answer that an updated lesson no longer offers leaves the question open.
-    const given = choices().find(({ value }) => value === answer);
+    const given = choices.find(({ value }) => value === answer);
     if (given) given.checked = true;
-    for (const choice of choices()) choice.disabled = Boolean(given);
+    for (const choice of choices) choice.disabled = Boolean(given);
     const isRight = given?.value === card.dataset.prediction;
     card.dataset.result = !given ? "untried" : isRight ? "right" : "wrong";
-    commit.disabled = !choices().some(({ checked }) => checked);
+    commit.disabled = !choices.some(({ checked }) => checked);
   };
   watch(draw);
   startSkipping(card, slug);
   card.addEventListener("change", draw);
   commit.addEventListener("click", () => {
-    record(slug, { answer: choices().find(({ checked }) => checked)?.value });
+    // If there is an answer already, it was to a question that has since been replaced.
+    const { answer: replaced_answer } = progressIn(slug);
+    const answer = choices.find(({ checked }) => checked)?.value;
+    record(slug, replaced_answer ? { replaced_answer, answer } : { answer });
     find(card, "[data-explanation]").focus({ preventScroll: true });
     show(card.dataset.shows ?? "{}");
   });

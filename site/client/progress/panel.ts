@@ -6,12 +6,12 @@ import { drawingFor, Python } from "../runtime/python/python.ts";
 import { lmsNotice, startScorm } from "../scorm/page.ts";
 import { settings, t } from "../settings.ts";
 import { saveStatus } from "../storage.ts";
+import type { Progress } from "./fields.ts";
 import {
   allProgress,
   allRecall,
   merge,
   mergeRecall,
-  type Progress,
   progressIn,
   type Recall,
   watch,

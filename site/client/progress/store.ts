@@ -1,42 +1,10 @@
 // A learner's progress. Each field has a storage key of its own, so that two tabs cannot undo
 // each other's work, and a copy in memory, so that everything works without storage.
 import * as storage from "../storage.ts";
+import { type LessonProgress, type Progress, TYPES } from "./fields.ts";
 import { isVersion, joined, type Version, version } from "./versions.ts";
 
-/** Mirrors lab/progress.py. */
-export interface LessonProgress {
-  answer?: string;
-  challenge?: boolean;
-  exercise?: boolean;
-  hints?: number;
-  /** What is in the editor, unless that is the starter. */
-  code?: string;
-  versions?: Version[];
-  /** Whether the solution has been shown. */
-  solution?: boolean;
-  /** The written answer. */
-  why?: string;
-  /** The names of the feedback that Check has given. */
-  mistakes?: string[];
-  /** Of an exercise that varies by student: the one that `code` is written for. */
-  variant?: number;
-}
-export type Progress = Record<string, LessonProgress>;
-type Field = keyof LessonProgress;
-
 const PREFIX = "progress.1:";
-const TYPES: Record<Field, string> = {
-  answer: "string",
-  challenge: "boolean",
-  exercise: "boolean",
-  hints: "number",
-  code: "string",
-  versions: "object",
-  solution: "boolean",
-  why: "string",
-  mistakes: "object",
-  variant: "number",
-};
 
 const lessons = new Map<string, LessonProgress>();
 const listeners: (() => void)[] = [];
@@ -46,22 +14,24 @@ function remember(slug: string, fields: LessonProgress): void {
   lessons.set(slug, Object.fromEntries(known.filter(([, value]) => value !== undefined)));
 }
 
+/** Reads one key of the storage into memory. */
 function adopt(name: string): void {
   const [, slug = "", field = ""] = /^(.+):(\w+)$/.exec(name.slice(PREFIX.length)) ?? [];
   try {
     let value = JSON.parse(storage.load(name) ?? "null") ?? undefined;
-    if (field === "other_code" && typeof value === "string") takeUpOtherCode(slug, value);
+    if (field === "other_code" && typeof value === "string") upgradeOtherCode(slug, value);
     if (field === "versions") value = joined(value.filter(isVersion), progressIn(slug).versions);
     if (field === "mistakes") value = value.filter((each: unknown) => typeof each === "string");
     const isGone = ["code", "why"].includes(field) && value === undefined;
-    if (isGone || typeof value === TYPES[field as Field]) remember(slug, { [field]: value });
+    if (isGone || typeof value === TYPES[field as keyof LessonProgress])
+      remember(slug, { [field]: value });
   } catch {
     // A damaged field is passed over, and the others still count.
   }
 }
 
 /** The first release kept one earlier version, under a key of its own. */
-function takeUpOtherCode(slug: string, code: string): void {
+function upgradeOtherCode(slug: string, code: string): void {
   adopt(`${PREFIX}${slug}:versions`);
   const versions = joined(progressIn(slug).versions, [{ code, state: "draft", at: "" }]);
   if (record(slug, { versions })) storage.save(`${PREFIX}${slug}:other_code`, undefined);
@@ -118,6 +88,7 @@ export function merge(slug: string, theirs: LessonProgress): void {
   const mistakes = new Set([...(ours.mistakes ?? []), ...(theirs.mistakes ?? [])]);
   const fields: LessonProgress = {
     answer: ours.answer ?? theirs.answer,
+    replaced_answer: ours.replaced_answer ?? theirs.replaced_answer,
     challenge: ours.challenge || theirs.challenge,
     exercise: ours.exercise || theirs.exercise,
     solution: ours.solution || theirs.solution,

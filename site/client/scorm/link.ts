@@ -1,5 +1,5 @@
 // How a page finds the SCORM launcher whose frame it is in.
-import type { Progress } from "../progress/store.ts";
+import type { Progress } from "../progress/fields.ts";
 
 export interface Launcher {
   studentId: string;

@@ -1,5 +1,5 @@
 // Tells the LMS the score, the status and what is needed to resume, as they change.
-import type { Progress } from "../progress/store.ts";
+import type { Progress } from "../progress/fields.ts";
 import type { Session } from "./api.ts";
 import { marksOf, type Stage, suspend } from "./suspend.ts";
 

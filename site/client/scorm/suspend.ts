@@ -1,6 +1,6 @@
 // Progress as cmi.suspend_data: `1.REVISION.MARKS.CODE`. docs/grading.md describes the format.
 import { strFromU8, strToU8, unzlibSync, zlibSync } from "fflate";
-import type { LessonProgress, Progress } from "../progress/store.ts";
+import type { LessonProgress, Progress } from "../progress/fields.ts";
 import { lastPassed } from "../progress/versions.ts";
 
 /** SCORM 1.2's limit. An LMS may cut longer data short without a word. */

@@ -1,13 +1,23 @@
-"""How a link is written depends on what will serve the site."""
+"""The addresses of a lesson's links and pictures, as they are written into the built site."""
 
+import hashlib
 from enum import Enum
-from urllib.parse import urlsplit
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from whatfits.course.authoring.course_file import CourseFile
+from whatfits.course.errors import warn
+
+ROOT_BLANK = "site-root-to-be-named/"
+"""A lesson's text goes into pages at several depths. Each puts its path to the root here."""
 
 
 class Host(Enum):
+    """What will serve the site. The value is what a link to a folder must end with."""
+
     WEB = ""
     LMS = "index.html"
-    """It serves no folder's index, and other sites refuse to be shown in its frame."""
+    """An LMS serves no index for a folder, and other sites refuse to be shown in its frame."""
 
     def address(self, target: str) -> str:
         parts = urlsplit(target)
@@ -17,3 +27,22 @@ class Host(Enum):
     def link_attributes(self, target: str) -> dict[str, str]:
         is_leaving = self is Host.LMS and target.startswith(("http:", "https:"))
         return {"href": self.address(target), **({"target": "_blank"} if is_leaving else {})}
+
+
+class Pictures(dict[str, Path]):
+    """The picture files that a lesson shows, by their names in the site."""
+
+    def address_of(self, target: str, page: CourseFile) -> str:
+        parts, folder = urlsplit(target), page.path.parent.resolve()
+        if parts.scheme == "data":
+            return target
+        file = (folder / unquote(parts.path)).resolve()
+        if parts.netloc or not (file.is_relative_to(folder) and file.is_file()):
+            problem = (
+                f"the picture {target} is not in the lesson's folder, so it is not in the build."
+            )
+            warn(page.error(problem, target))
+            return target
+        name = f"assets/picture-{hashlib.sha256(file.read_bytes()).hexdigest()[:10]}{file.suffix}"
+        self[name] = file
+        return ROOT_BLANK + name

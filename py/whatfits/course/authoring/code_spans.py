@@ -11,7 +11,7 @@ _CODE = re.compile(
     r"^ *(~{3,}).*?^ *\1|(?<![`\\])(`+)(?!`).*?(?<!`)\2(?!`)", re.DOTALL | re.MULTILINE
 )
 _TAG = re.compile(r"\{\{.*?\}\}|\{%.*?%\}|\{[{%#]")
-_BRACE = "\ue000"  # For private use, so no lesson has it.
+_BRACE = "\ue000"  # Unicode keeps this character for private use, so no lesson has it.
 
 
 def restored(text: str) -> str:

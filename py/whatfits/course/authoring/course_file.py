@@ -1,7 +1,9 @@
 """A lesson's text file, and errors that point to a line in it."""
 
+import ctypes
 import io
 import re
+import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,13 +11,34 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from whatfits.course.authoring import time_limits
-from whatfits.course.authoring.time_limits import time_limit
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import load_strings, tomllib
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.text import decode
 from whatfits.lab.exercise.running import FILE_NAME, TimeUp
+
+MOST_SECONDS = 30
+
+
+@contextmanager
+def _time_limit() -> Iterator[None]:
+    """Raise TimeUp in this thread when it runs for too long, though not during a call into C.
+
+    A second thread does the interrupting, because Windows has no signal for it.
+    """
+    thread, is_done = ctypes.c_ulong(threading.get_ident()), threading.Event()
+
+    def interrupt() -> None:
+        wait: float = MOST_SECONDS
+        while not is_done.wait(wait):
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TimeUp))
+            wait = 1  # Again, in case a bare `except` has swallowed it.
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    try:
+        yield
+    finally:
+        is_done.set()
 
 
 @dataclass(frozen=True)
@@ -55,7 +78,7 @@ class CourseFile:
             raise CourseError(problem, self.path, int(line[1]) if line else first_line) from None
 
     def versioned_toml(self, what: str, newest: int) -> dict[str, Any]:
-        """A newer format is refused as that, before its new keys can be taken for mistakes."""
+        """Refuse a newer format first, so that its new keys are not reported as mistakes."""
         data = self.toml(self.text)
         if isinstance(data.get("format"), int) and data["format"] > newest:
             raise self.error(f"this {what} needs a newer whatfits. Upgrade it.", "format")
@@ -81,15 +104,13 @@ class CourseFile:
         `learners` is the file that stands for a learner's code meanwhile.
         """
         try:
-            with time_limit():
+            with _time_limit():
                 yield
         except TimeUp as error:
             files = {str(self.path): self, FILE_NAME: learners or self}
             frames = traceback.extract_tb(error.__traceback__)
             places = [(files[f.filename].path, f.lineno) for f in frames if f.filename in files]
-            problem = (
-                f"this ran for {time_limits.SECONDS} seconds. Look for a loop that never ends."
-            )
+            problem = f"this ran for {MOST_SECONDS} seconds. Look for a loop that never ends."
             raise CourseError(problem, *(places or [(self.path, 1)])[-1]) from None
         except CourseError:
             raise

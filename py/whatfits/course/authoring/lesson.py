@@ -1,6 +1,6 @@
 """A lesson in one language, as pages, checks and grading use it. lessons.py reads it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,9 +8,9 @@ from typing import Any
 from markupsafe import Markup
 
 from whatfits.course.authoring.course_file import CourseFile
-from whatfits.course.authoring.figure import Figure
 from whatfits.course.authoring.prose import Passage
 from whatfits.course.recording.quotes import Study
+from whatfits.lab.shared.chart import Chart
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.kind import Challenge, WidgetKind
 
@@ -42,16 +42,14 @@ class Prediction:
     shows: Mapping[str, Any]
     stored_as: list[str]
     """Every choice that there is or was. SCORM stores an answer by its place in this list."""
-    former: "Quiz | None"
-    """What an earlier release asked, for those who answered it."""
 
 
 @dataclass(frozen=True)
 class Exercise:
     name: str
-    """Of its table in the lesson's head."""
+    """The name of its table in the lesson's head: "exercise" or "design"."""
     key: str
-    """Of its progress."""
+    """The key under which a learner's progress in it is stored."""
     folder: Path
     task: Markup
     hints: list[Markup]
@@ -75,6 +73,20 @@ class Guide:
     objectives: Sequence[Markup] = ()
     mistakes: Sequence[Markup] = ()
     discuss: Sequence[Markup] = ()
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart of published figures, which the engine did not compute."""
+
+    x_name: str
+    y_name: str
+    caption: Markup
+    series: dict[str, list[tuple[float, float]]]
+    chart: Chart
+
+    def lines(self, styles: Iterable[str]) -> list[tuple[str, str]]:
+        return list(zip(styles, map(self.chart.line, self.series.values()), strict=False))
 
 
 @dataclass(frozen=True)

@@ -19,12 +19,12 @@ from whatfits.inputs.fields import (
 )
 from whatfits.lab.shared.kind import WidgetKind
 
-VERSION = 2
+VERSION = 3
 LEAST_VARIANTS = 20
 
 
 class _Changes:
-    """Checked later, against the scenario that they change."""
+    """Changes to a scenario. They are checked later, against the scenario that they change."""
 
     def read(self, value: object) -> object:
         if not isinstance(value, dict):
@@ -38,7 +38,13 @@ def _all_of(**fields: Field) -> Table:
 
 _NUMBERS = Many(Number(0, 10**12), 50)
 _PREDICT = Table(
-    {"shows": Name(), "true_when": Each(Text()), "order": Names(), "former_answer": Name()},
+    {
+        "shows": Name(),
+        "true_when": Each(Text()),
+        "order": Names(),
+        "replaced_choices": Names(),
+        "former_answer": Name(),  # Only format 2 has this, and nothing uses it now.
+    },
     ("shows", "true_when"),
 )
 _EXERCISE = Table(
@@ -112,7 +118,7 @@ WORDS = Table(
         "challenge": _all_of(task=Text(), hint=Text(), explanation=Text()),
         "exercise": _EXERCISE,
         "design": _EXERCISE,
-        "former": _all_of(question=Text(), choices=Each(Text())),
+        "former": _all_of(question=Text(), choices=Each(Text())),  # Only format 2 has this.
         "recall": Many(
             _all_of(question=Text(), right=Text(), wrong=Many(Text(), 5), why=Text()), 9
         ),
@@ -127,3 +133,18 @@ WORDS = Table(
     },
     ("title", "summary", "predict", "challenge", "exercise"),
 )
+
+
+def upgrade_plan(table: dict[str, Any]) -> None:
+    """Replace the number of the format with what it means, so that no other code asks for it.
+
+    Lessons of format 1 were written before text was folded and easy challenges were refused.
+    """
+    is_first = table.pop("format") == 1
+    table["folds_text"] = table["refuses_easy_challenge"] = not is_first
+
+
+def upgrade_words(head: dict[str, Any], table: dict[str, Any]) -> None:
+    """Format 2 kept a replaced question's words. Only the names of its choices are still needed."""
+    if former := head.pop("former", None):
+        table["predict"].setdefault("replaced_choices", tuple(former["choices"]))

@@ -1,37 +1,72 @@
-"""Read a lesson's folder."""
+"""Read a lesson's folder in one language: its plan, and the words of its en.md or zh.md."""
 
 import json
 import re
+import zlib
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from markupsafe import Markup
 
 from whatfits.course.authoring import lesson_format
 from whatfits.course.authoring.addresses import Host
 from whatfits.course.authoring.course_file import CourseFile
-from whatfits.course.authoring.figure import Figure, read_figure
-from whatfits.course.authoring.lesson import Exercise, Guide, Lesson
+from whatfits.course.authoring.lesson import (
+    BrokenRun,
+    Exercise,
+    Figure,
+    Guide,
+    Lesson,
+    Prediction,
+    Quiz,
+)
 from whatfits.course.authoring.manifest import read_manifest
 from whatfits.course.authoring.plan import Plan
-from whatfits.course.authoring.prose import Passage
-from whatfits.course.authoring.questions import read_broken, read_prediction, read_recall
-from whatfits.course.authoring.words import Wording
-from whatfits.course.recording.quotes import Study
+from whatfits.course.authoring.prose import Passage, Prose
+from whatfits.course.recording.quotes import Quotes, Study
+from whatfits.course.resources import load_strings
 from whatfits.inputs.errors import excerpt
 from whatfits.inputs.fields import Among, Choice, check_names
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.display import show, show_call
+from whatfits.lab.shared.chart import Chart
 from whatfits.lab.shared.config import WidgetConfig
 
 ACTIVITIES = ("predict", "challenge", "exercise")
-_OPTIONAL = {"figure", "study", "design"}
+MOST_SERIES = 3
+"""Each series of a figure has a line style of its own."""
 
 
-class _Reader(Wording):
+class _Reader:
     def __init__(self, folder: Path, language: str, host: Host) -> None:
-        super().__init__(Plan(folder), language, host)
-        self.folder, self.language = folder, language
+        self.folder, self.language, self.plan = folder, language, Plan(folder)
         self.kind, self.scenario, self.table = self.plan.kind, self.plan.scenario, self.plan.table
+        self.quotes = Quotes(self.plan)
+        self.page = CourseFile.read(folder / f"{language}.md")
+        parts = re.split(r"^\+\+\+[ \t]*$", self.page.text, maxsplit=2, flags=re.MULTILINE)
+        if len(parts) != 3 or parts[0].strip():
+            raise self.page.error("start the file with its TOML head, between two lines of +++.")
+        with self.page.checking():
+            self.head = lesson_format.WORDS.read(self.page.toml(parts[1], parts[0].count("\n") + 1))
+        lesson_format.upgrade_words(self.head, self.table)
+        self.body = parts[2]
+        names = self.head.get("names", {})
+        self.prose = Prose(self.plan, self.quotes, load_strings(language), host, names)
+
+    def text(self, markdown: str, *, inline: bool = False) -> Markup:
+        return self.prose.render(markdown, self.page, inline=inline)
+
+    def texts(self, table: Mapping[str, str], *, inline: bool = False) -> dict[str, Markup]:
+        return {name: self.text(each, inline=inline) for name, each in table.items()}
+
+    def table_for(self, name: str, planned: object, what: str) -> Any:
+        """The words of something optional. A lesson must have both or neither."""
+        if planned and name not in self.head:
+            raise self.page.error(f"the lesson has {what}. Add a [{name}] table of its words.")
+        if name in self.head and not planned:
+            raise self.page.error(f"this table needs {what}. Add that, or remove it.", f"[{name}]")
+        return self.head.get(name)
 
     def lesson(self, slug: str) -> Lesson:
         (sections, passages), design = self.sections(), self.folder / "design"
@@ -51,12 +86,12 @@ class _Reader(Wording):
             sections=sections,
             passages=passages,
             folded=self.folded(sections),
-            prediction=read_prediction(self),
+            prediction=self.prediction(),
             challenge=self.texts(self.head["challenge"]),
             exercise=self.exercise("exercise", slug, self.folder),
             design=self.exercise("design", f"{slug}.design", design) if has_design else None,
-            recall=[*read_recall(self, slug)],
-            broken=read_broken(self),
+            recall=[*self.recall(slug)],
+            broken=self.broken(),
             guide=self.guide(),
             glossary=self.texts(self.head.get("glossary", {}), inline=True),
             figure=self.figure(),
@@ -91,11 +126,11 @@ class _Reader(Wording):
 
     def sections(self) -> tuple[list[Markup | str], list[Passage | str]]:
         parts = re.split(r"^::: *(\w+)[ \t]*$", self.body, flags=re.MULTILINE)
+        blocks = [*ACTIVITIES, *(name for name in ("figure", "study") if name in self.table)]
+        if "design" in self.head:
+            blocks.append("design")
         with self.page.checking(":::"):
-            check_names(
-                parts[1::2],
-                blocks := (*ACTIVITIES, *_OPTIONAL & {*self.table, *self.head.keys() & {"design"}}),
-            )
+            check_names(parts[1::2], blocks)
         for name in blocks:
             if parts[1::2].count(name) != 1:
                 raise self.page.error(
@@ -109,27 +144,79 @@ class _Reader(Wording):
             passages += pieces
         return sections, passages
 
+    def prediction(self) -> Prediction:
+        file, plan, own = self.plan.file, self.table["predict"], self.head["predict"]
+        with file.checking("predict"):
+            check_names([plan["shows"]], self.plan.variations)
+            check_names([*plan["true_when"], *plan.get("order", ())], own["choices"])
+        with self.page.checking("choices"):
+            check_names(own["choices"], plan["true_when"])
+        true = [name for name, test in plan["true_when"].items() if self.prose.is_true(test, file)]
+        if len(true) != 1:
+            problem = f"exactly one choice must be true, and the packer finds {true or 'none'}."
+            raise file.error(f"{problem} Change the tests or the scenario.", "true_when")
+        replaced = plan.get("replaced_choices", ())
+        if reused := own["choices"].keys() & replaced:
+            problem = f"`{min(reused)}` was a choice of a replaced question. Rename the new one."
+            raise self.page.error(problem, "choices")
+        choices = self.texts(own["choices"], inline=True)
+        return Prediction(
+            self.text(own["question"]),
+            {name: choices[name] for name in (*plan.get("order", ()), *choices)},
+            true[0],
+            self.text(own["explanation"]),
+            self.plan.variations[plan["shows"]],
+            [*replaced, *choices],
+        )
+
+    def recall(self, slug: str) -> Iterator[Quiz]:
+        """The right choice's place follows from the slug, so an author's habits do not show."""
+        for number, each in enumerate(self.head.get("recall", ())):
+            texts = [*each["wrong"]]
+            place = zlib.crc32(f"{slug} {number}".encode()) % (len(texts) + 1)
+            texts.insert(place, each["right"])
+            choices = self.texts({str(n): text for n, text in enumerate(texts)}, inline=True)
+            question, why = (self.text(each[name], inline=True) for name in ("question", "why"))
+            yield Quiz(question, choices, str(place), why)
+
+    def broken(self) -> BrokenRun | None:
+        plan = self.table.get("broken")
+        if not (own := self.table_for("broken", plan, "[broken]")):
+            return None
+        with self.plan.file.checking("broken"):
+            check_names([shows := self.table["broken"]["shows"]], self.plan.variations)
+        return BrokenRun(**self.texts(own, inline=True), changes=self.plan.variations[shows])
+
     def guide(self) -> Guide:
         lists = self.head.get("guide", {}).items()
         return Guide(**{name: [self.text(t, inline=True) for t in texts] for name, texts in lists})
 
     def folded(self, sections: list[Markup | str]) -> range:
         """From the prediction up to the next activity, which must stay within reach."""
+        if not self.table["folds_text"]:
+            return range(0)
         first = sections.index("predict") + 1
         ends = [
             n for n in range(first + 1, len(sections), 2) if sections[n] in (*ACTIVITIES, "design")
         ]
-        return (
-            range(first, min(ends, default=len(sections))) if self.table["format"] > 1 else range(0)
-        )
+        return range(first, min(ends, default=len(sections)))
 
     def figure(self) -> Figure | None:
         if "figure" not in self.table:
             return None
         if not (words := self.head.get("figure")):
             raise self.page.error("lesson.toml has a figure. Add a [figure] table of its words.")
+        file, xs, series = self.plan.file, self.table["figure"]["x"], self.table["figure"]["series"]
+        if not (xs and 0 < len(series) <= MOST_SERIES):
+            raise file.error(f"a figure needs `x`, and 1 to {MOST_SERIES} series.", "figure")
+        for name, ys in series.items():
+            if len(ys) != len(xs):
+                problem = f"give one value for each of the {len(xs)} in `x`."
+                raise file.error(problem, "figure", name)
+        points = {name: list(zip(xs, ys, strict=True)) for name, ys in series.items()}
+        chart = Chart.of_table(xs, [y for ys in series.values() for y in ys])
         caption = self.text(words["caption"], inline=True)
-        return read_figure(self.table["figure"], words, caption, self.plan.file)
+        return Figure(words["x"], words["y"], caption, points, chart)
 
     def study(self) -> Study | None:
         if not (study := self.table.get("study")):

@@ -48,6 +48,7 @@ class Plan:
             self.scenario = self.kind.load(scenario_file.text)
         with self.file.checking():
             self.table = lesson_format.plan_for(self.kind).read(table)
+        lesson_format.upgrade_plan(self.table)
         self.variations: dict[str, Any] = {"start": {}, **self.table.get("variations", {})}
         self.goals = {
             k: v for k, v in self.table["challenge"].items() if k not in ("solution", "wrong")

@@ -5,7 +5,7 @@ import re
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,12 +14,13 @@ import jinja2.meta
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
-from whatfits.course.authoring.addresses import Host
+from whatfits.course.authoring.addresses import Host, Pictures
 from whatfits.course.authoring.code_spans import protected, restored
 from whatfits.course.authoring.course_file import CourseFile
-from whatfits.course.authoring.highlight import highlighted
-from whatfits.course.authoring.pictures import Pictures
 from whatfits.course.authoring.plan import Plan
 from whatfits.course.recording.quotes import QUOTED, Quotes
 from whatfits.inputs.fields import check_names
@@ -31,6 +32,14 @@ _BOX_AND_STOP = re.compile(r"<(button|code)\b(?:(?!</\1>).)*</\1>[.,:;。，：�
 _BREAK_IN_CHINESE = re.compile(
     r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])"
 )
+
+
+@lru_cache(maxsize=512)  # Each language, each embed and each preview shows the same code again.
+def highlighted(code: str) -> Markup:
+    """Python code as HTML, for the inside of a <pre>."""
+    return Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)).rstrip("\n"))
+
+
 # This preset escapes raw HTML, so text that the packer hands back stays text.
 _markdown = MarkdownIt(
     "js-default",
@@ -85,8 +94,9 @@ class Prose:
     ) -> None:
         self._variations, self._jinja, self._host = plan.variations, _jinja_for(t, names), host
         self.pictures = Pictures()
-        # In a lesson with no question, these names mean nothing.
-        self._names = [*plan.variations, *QUOTED * plan.scenario.has_question]
+        self._names = [*plan.variations]
+        if plan.scenario.has_question:
+            self._names += QUOTED  # These names quote the model's answers to that question.
         self._value = cache(
             lambda name: (
                 plan.kind.outcome(plan.kind.vary(plan.scenario, plan.variations[name]))
@@ -99,7 +109,7 @@ class Prose:
         return self._html(self._parse(text, source, inline=inline))
 
     def render_body(self, text: str, source: CourseFile) -> tuple[Markup, list[Passage]]:
-        """As a whole, and passage by passage."""
+        """The text as a whole for the lesson's page, and passage by passage for its slides."""
         tokens, passages = self._parse(text, source), []
         for before, token in pairwise(tokens):
             if token.type == "inline":
@@ -113,7 +123,8 @@ class Prose:
         return Markup(_BOX_AND_STOP.sub(r'<span class="with-stop">\g<0></span>', html))
 
     def _parse(self, text: str, source: CourseFile, *, inline: bool = False) -> list[Token]:
-        filled = text.removesuffix("\n")  # As Jinja does, which is slow to find nothing to fill.
+        # Jinja is slow, so a text with nothing to fill in skips it. It would drop this newline.
+        filled = text.removesuffix("\n")
         if "{" in text:
             with self._reporting(text, source):
                 text = protected(text, self._names, self._jinja)
@@ -132,7 +143,7 @@ class Prose:
             return bool(compute(self._outcomes(f"{{{{ {expression} }}}}")))
 
     def _outcomes(self, template: str) -> dict[str, object]:
-        """Only those that are named, since a real tokenizer may not be installed here."""
+        """Compute only the names that `template` uses, since others may need a real tokenizer."""
         names = jinja2.meta.find_undeclared_variables(self._jinja.parse(template))
         check_names(sorted(names), self._names)
         return {name: self._value(name) for name in names}

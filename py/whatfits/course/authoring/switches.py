@@ -10,7 +10,7 @@ from whatfits.lab.packer.scenario import ITEM_FIELDS
 
 class Setting(NamedTuple):
     key: str
-    """Of the item that it belongs to, if it does."""
+    """The key of the item that it belongs to, or "" for a setting of the whole scenario."""
     name: str
     value: object
 
@@ -20,7 +20,7 @@ class Setting(NamedTuple):
 
 
 def switches(plan: Plan, scenario: Any) -> Iterator[list[Setting]]:
-    """For each control, every way to set it. Text and numbers have no end, and are left out."""
+    """For each box or list, every way to set it. Texts and numbers have too many to list."""
     for place in plan.goals["may_change"]:
         key, _, name = place.rpartition(".")
         field = (ITEM_FIELDS if key else plan.kind.settings)[name]

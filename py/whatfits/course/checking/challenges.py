@@ -35,7 +35,7 @@ def challenge_problems(plan: Plan) -> Iterator[CourseError]:
         yield plan.file.error(problem, "challenge")
     elif not all(_unmet(plan, each) for each in _with_everything_on(plan)):
         problem = "the challenge is won by turning everything on. Offer a control that hurts."
-        if plan.table["format"] > 1:
+        if plan.table["refuses_easy_challenge"]:
             yield plan.file.error(problem, "challenge", "may_change")
         else:
             warn(plan.file.error(problem, "challenge", "may_change"))

@@ -10,22 +10,20 @@ from markupsafe import Markup
 
 from whatfits.core.ordering import KINDS
 from whatfits.course import assignment
-from whatfits.course.authoring.addresses import Host
+from whatfits.course.authoring.addresses import ROOT_BLANK, Host
 from whatfits.course.authoring.course_file import CourseFile
-from whatfits.course.authoring.highlight import highlighted
 from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.authoring.lessons import read_lesson
 from whatfits.course.authoring.manifest import BUILT_IN, Course
-from whatfits.course.authoring.pictures import ROOT_BLANK
-from whatfits.course.authoring.prose import as_sent, plain_markdown
+from whatfits.course.authoring.prose import as_sent, highlighted, plain_markdown
 from whatfits.course.resources import SITE, asset_manifest, load_strings, site_templates
 from whatfits.course.site.ahead import drawn_ahead, file_ahead
 from whatfits.course.site.class_plans import plans_for
 from whatfits.course.site.model_files import FOLDERS, SiteModel
 from whatfits.course.site.offline import RELEASE_BLANK
 from whatfits.course.site.presenting import slides_of
-from whatfits.course.site.reading import packer_source
 from whatfits.course.site.review import cases_of, mixed_recall
+from whatfits.course.site.source_page import packer_source
 from whatfits.course.site.transcript_page import format_names, transcript_widget
 from whatfits.inputs.text import MAX_BYTES, MAX_MEGABYTES
 from whatfits.lab import progress
@@ -46,7 +44,8 @@ SUGGESTIONS = {
 }
 
 
-def _lent(lesson: Lesson) -> dict[str, Any]:
+def _borrowed_from(lesson: Lesson) -> dict[str, Any]:
+    """What another page needs of a lesson in order to show that lesson's scenario."""
     return {
         name: getattr(lesson.widget, name) for name in ("glosses", "names", "recorded", "vectors")
     }
@@ -58,12 +57,14 @@ def _playground(first: Lesson) -> WidgetConfig:
         presets[file.stem.partition("-")[2]] = file.read_text(encoding="utf-8")
     start = next(iter(presets.values()))
     tabs = [tab for tab in PACKER.tabs if tab != "answers"]  # That one needs an exercise.
-    return WidgetConfig("playground", start, presets, tabs=tabs, rules=True, **_lent(first))
+    return WidgetConfig(
+        "playground", start, presets, tabs=tabs, rules=True, **_borrowed_from(first)
+    )
 
 
 def _home(first: Lesson) -> WidgetConfig:
     if first.kind is PACKER:
-        return WidgetConfig("home", first.widget.scenario, settings=(), **_lent(first))
+        return WidgetConfig("home", first.widget.scenario, settings=(), **_borrowed_from(first))
     return replace(first.widget, id="home", challenge=None, opens_with=None)
 
 

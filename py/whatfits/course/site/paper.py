@@ -4,9 +4,9 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from whatfits.course.authoring.highlight import highlighted
 from whatfits.course.authoring.lessons import read_course
 from whatfits.course.authoring.manifest import read_manifest
+from whatfits.course.authoring.prose import highlighted
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import ASSETS, asset_manifest, load_strings, site_templates
 
