@@ -179,4 +179,4 @@ def test_an_instructors_copy_of_the_stage_as_it_was_released_still_opens(tmp_pat
         text.write("Prices: {{ list_price.cached }} and {{ list_price.written }}.\n")
     lesson = read_lesson("mine", folder)
     assert "Prices: 0.5 and 6.25." in lesson.sections[-1]
-    Checks(lesson.exercise.checks.text)  # It raises if an import fails.
+    assert Checks(lesson.exercise.checks.text).function_name == "trim"
