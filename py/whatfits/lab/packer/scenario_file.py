@@ -23,6 +23,7 @@ _DEFAULTS = {
 }
 _ITEM_NEEDS = [name for name, default in _DEFAULTS[ContextItem].items() if default is MISSING]
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+_last_lines: dict[ContextItem, str] = {}
 
 
 class _Items:
@@ -59,7 +60,10 @@ def _lines(members: Iterable[str], indent: str) -> str:
 
 @lru_cache(maxsize=1)  # A slider changes the scenario many times a second, but not its items.
 def _item_lines(items: tuple[ContextItem, ...]) -> str:
-    return _lines((_encode(stated_fields(item)) for item in items), "    ")
+    """Typing changes one item, so the others' lines are taken from the last time."""
+    global _last_lines
+    _last_lines = {i: _last_lines.get(i) or _encode(stated_fields(i)) for i in items}
+    return _lines(_last_lines.values(), "    ")
 
 
 def dump_scenario(scenario: Scenario) -> str:

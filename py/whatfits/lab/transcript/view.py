@@ -16,7 +16,8 @@ from whatfits.lab.transcript.by_hand import SOURCES
 from whatfits.lab.transcript.close_up import Round, close_up
 from whatfits.lab.transcript.kind import GROUPS
 from whatfits.lab.transcript.loop_view import LoopView
-from whatfits.lab.transcript.opened import Fit
+from whatfits.lab.transcript.opened import Fit, Opened
+from whatfits.lab.transcript.outcome import TrimOutcome
 from whatfits.lab.transcript.scenario import Fitting
 from whatfits.lab.transcript.state import PAGE_ROWS, TranscriptState
 from whatfits.transcripts.formats.registry import FORMATS
@@ -50,6 +51,17 @@ class Remark(NamedTuple):
     stage: Mapping[str, str] | None
     more: int
     """How many others of its kind are not listed."""
+
+
+class HistoryStrip(NamedTuple):
+    """The own view of the whole history's blocks, which no cut changes."""
+
+    opened: Opened
+    scale: int
+
+    @property
+    def blocks(self) -> list[Block]:
+        return part_blocks(TrimOutcome(Fitting(1), opened=self.opened), as_sent=False)
 
 
 def _abridged(value: object) -> object:
@@ -199,9 +211,8 @@ class TranscriptView(View[Fitting]):
 
     # What a lesson shows in place of the findings and the list of messages
 
-    @property
-    def history_blocks(self) -> list[Block]:
-        return part_blocks(self.outcome, as_sent=False)
+    def history_strip(self, scale: int) -> HistoryStrip:
+        return HistoryStrip(self.opened, scale)
 
     @property
     def cut_blocks(self) -> list[Block]:
