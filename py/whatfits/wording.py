@@ -180,6 +180,13 @@ FINDINGS: Mapping[str, FindingWords] = {
         "The user’s messages do not all fit, even with everything else at its least, so #{index} "
         "is cut or dropped. Make WINDOW larger to keep it.",
     ),
+    "taken_for_output": FindingWords(
+        "message {index} has the user's role, but seems to answer a call that the model wrote as "
+        "text, so it is cut like a result. If a person wrote it, pin it",
+        "Taken for a tool’s output",
+        "#{index} has the user’s role, but seems to answer a call that the model wrote as text, so "
+        "it is cut like a result. If a person wrote it, pin it.",
+    ),
     "unknown_text": FindingWords(
         "message {index} has text under “{name}”, a field that this format does not have. It is "
         "counted, but never shortened",

@@ -304,6 +304,24 @@ def test_langchains_hook_counts_the_output_schema_and_what_later_middleware_adds
     assert 1200 < max(sizes) <= 1400
 
 
+def test_later_middleware_that_copies_the_messages_does_not_move_the_cuts():
+    from langchain.agents.middleware import ContextEditingMiddleware
+
+    alone = langchain_sizes([langchain_hook(WINDOW)])
+    assert langchain_sizes([langchain_hook(WINDOW), ContextEditingMiddleware()]) == alone
+
+
+def test_a_schema_or_a_tool_that_an_sdk_takes_as_an_object_is_counted():
+    from anthropic import beta_tool
+
+    messages = chat(shop(0))
+    fields = [
+        {name: report_schema()} for name in ("response_format", "text_format", "output_format")
+    ]
+    fields.append({"tools": [beta_tool(find, description=FILLER * 20)]})
+    assert all(size({**each, "messages": messages}) > size(messages) + 250 for each in fields)
+
+
 def test_the_agents_hook_counts_mcp_tools_handoffs_and_the_output_schema():
     from agents import Agent, function_tool
     from agents.run_config import CallModelData, ModelInputData

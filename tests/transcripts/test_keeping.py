@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 
 import pytest
 
@@ -40,7 +41,6 @@ FAILURES = [
     "HTTP/1.1 503",
     "<returncode>2</returncode>",
     "Process exited with code 137",
-    '"success": false',
     "复制失败：没有写入权限",
     "連線逾時，請稍後再試",
     "找不到该订单",
@@ -69,6 +69,12 @@ def test_a_failure_still_reads_as_one_wherever_it_stands(failure):
 )
 def test_a_success_is_not_quoted_as_a_failure(text):
     assert find_failure(text) == ""
+
+
+@pytest.mark.parametrize("line", ['"success": false', "status: failed"])
+def test_a_field_that_tells_of_a_failure_stays_in_the_smallest_mark(line):
+    latest = chat([("user", "Go."), ("tools", [("a", {}, f"{FILLER * 9}\n{line}\n{FILLER * 9}")])])
+    assert re.search("success=false|status=failed", fit_once(latest, 75).data[3]["content"])
 
 
 def test_a_failure_that_was_overcome_says_both():

@@ -127,6 +127,15 @@ def test_recorded_usage_keeps_a_loop_within_the_vendors_own_count(scale, unseen,
     assert 4000 < max(counts) <= 5000
 
 
+def test_an_earlier_calls_longer_prompt_does_not_end_the_run():
+    data = {
+        "tools": [{"name": "find"}],
+        "messages": chat([*run(1), ("reply", "So."), ("user", FILLER * 99)]),
+    }
+    data["messages"][2]["usage"] = {"input_tokens": 3000}
+    assert fit_transcript(data, 3200).data["messages"][-1] == data["messages"][-1]
+
+
 def test_the_usage_of_a_turn_that_ran_the_vendors_search_is_not_taken_for_the_requests():
     ran = {"type": "server_tool_use", "id": "s", "name": "web_search", "input": {}}
     data = chat([("user", "Go."), ("reply", [ran]), ("user", "And?")])

@@ -44,7 +44,9 @@ def test_a_long_argument_gives_way_whole(value):
         assert re.fullmatch(MARK, "".join(arguments["content"]))
 
 
-@pytest.mark.parametrize("reply", [f"Here it is.\n```python\n{CODE}```\nDone.", CODE])
+@pytest.mark.parametrize(
+    "reply", [f"Here it is.\n```python\n{CODE}```\nDone.", CODE, "INSERT INTO a VALUES (1);\n" * 99]
+)
 def test_no_mark_stands_inside_a_replys_code(reply):
     data = chat(
         [("user", "Go."), ("reply", reply), ("user", "And?"), ("reply", "So."), ("user", "Hm")]
@@ -64,13 +66,20 @@ RECORD = {"order": "ORD-4471", "status": "cancelled", "refunded": False, "notes"
         (json.dumps({"data": RECORD}, indent=2), "status=cancelled refunded=false]"),
         (str(RECORD), "order=ORD-4471 status=cancelled refunded=False]"),
         (json.dumps({"state": "on hold", "rows": ORDERS[:9]}), 'state="on hold"'),
-        (f"Order: ORD-4471\nStatus: cancelled\n{FILLER * 20}", "Status: cancelled"),
+        (f"Order: ORD-4471\nStatus: cancelled\n{FILLER * 20}", "Order=ORD-4471 Status=cancelled"),
+        (f"Order(status='cancelled', notes='{FILLER * 20}')", "status=cancelled"),
+        (f"<a><status>cancelled</status><notes>{FILLER * 20}</notes></a>", "status=cancelled"),
+        (f"Found:\n```json\n{json.dumps(RECORD)}\n```", "status=cancelled refunded=false"),
+        (json.dumps({"type": "text", "text": json.dumps(RECORD)}), "status=cancelled"),
+        (json.dumps({"status": "error", "rows": ORDERS[:9]}), "status=error"),
+        (json.dumps({"payment": {"status": "failed"}, "order": RECORD}), "payment.status=failed"),
+        (f"Go.\nERROR: it is locked\n{FILLER * 20}\nSee the page on errors", "ERROR: it is locked"),
         (f"The account is frozen. {FILLER * 20}", "The account is frozen."),
         (json.dumps({"notes": FILLER * 20, "message": "退款失败"}), "message=退款失败"),
         (json.dumps({"log": f"{FILLER * 20}\nвозврат отклонён"}), "возврат отклонён"),
         (f"{FILLER * 9}\nZahlung abgelehnt.\n{FILLER * 9}", "Zahlung abgelehnt."),
     ],
-    ids=range(9),
+    ids=range(16),
 )
 def test_a_record_keeps_its_fields_and_a_text_its_verdict(text, kept):
     shorter = old_result(text)
@@ -83,12 +92,14 @@ def test_a_record_keeps_its_fields_and_a_text_its_verdict(text, kept):
         f"Deployed web-7.\n{FILLER * 20}\nTip: if you see permission denied, run as root.",
         f"{FILLER * 20}\nRetry when the request is denied.",
         f"{FILLER * 20}\n    raise PermissionError('denied')",
+        json.dumps({"status": "sent", "body": f"Your claim was denied. {FILLER * 20}"}),
+        f"{FILLER * 20}\ntest_is_denied passed\n  ✓ is denied at night",
         json.dumps([*ORDERS[:12], {"order": "ORD-1", "status": "denied"}]),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_a_failure_that_is_only_mentioned_is_not_quoted(text):
-    assert "denied" not in old_result(text)
+    assert "denied" not in re.sub(MARK, "", old_result(text))
 
 
 @pytest.mark.parametrize("wrap", [list, lambda rows: {"count": 2000, "data": {"rows": rows}}])
@@ -99,6 +110,21 @@ def test_a_huge_list_keeps_whole_records_and_stays_json(wrap, indent):
     [gap] = [each for each in rows if each not in ORDERS]
     assert f"held {2001 - len(rows)} of 2000 records" in gap
     assert (rows[0], rows[-1]) == (ORDERS[0], ORDERS[-1])
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        [*range(9000)],
+        {"a": ORDERS[:500], "b": ORDERS[500:900], "log": FILLER * 300},
+        [{"text": FILLER * 300}] * 3,
+        {f"day {n}": FILLER for n in range(900)},
+    ],
+    ids=range(4),
+)
+def test_any_huge_json_stays_json(value):
+    shorter = as_latest(chat, json.dumps(value))[-1]["content"]
+    assert type(json.loads(shorter)) is type(value) and re.search(MARK, shorter)
 
 
 @pytest.mark.parametrize("line", [json.dumps, lambda row: f"{row['order']},held, by hand"])
@@ -129,9 +155,24 @@ def test_a_huge_result_in_any_block_is_cut_and_keeps_its_kind_of_block(write, bl
     assert re.search(MARK, text) and blocks[0].get("type", "") in text
 
 
-def test_a_huge_file_in_a_result_gives_way_to_a_mark():
+@pytest.mark.parametrize(
+    ("file", "left"),
+    [
+        (LONG.encode(), rf"The parcel .*{MARK}.* at all\."),
+        (b"%PDF", r"\[file of \d+ tokens removed\]"),
+    ],
+    ids=["text", "pdf"],
+)
+def test_a_huge_file_in_a_result_is_cut_or_gives_way_to_a_mark(file, left):
     data = bedrock([("user", "Go."), ("tools", [("a", {}, "")])])
     result = data["messages"][-1]["content"][0]["toolResult"]
-    result["content"] = [{"document": {"format": "txt", "source": {"bytes": LONG.encode()}}}]
-    fitted = fit_transcript(data, 900).data["messages"][-1]["content"][0]["toolResult"]
-    assert fitted["content"] == [{"text": "[file removed]"}]
+    result["content"] = [{"document": {"source": {"bytes": file}}}]
+    [block] = fit_transcript(data, 900).data["messages"][-1]["content"][0]["toolResult"]["content"]
+    assert re.fullmatch(left, block["text"]), block["text"][-99:]
+
+
+def test_the_output_of_geminis_own_code_is_cut():
+    data = gemini([("user", "Go."), ("reply", "I ran it."), ("user", "And?")])
+    data["contents"][1]["parts"].append({"codeExecutionResult": {"outcome": "OK", "output": LONG}})
+    ran = fit_transcript(data, 900).data["contents"][1]["parts"][1]["codeExecutionResult"]
+    assert ran["outcome"] == "OK" and re.search(MARK, ran["output"])

@@ -91,17 +91,23 @@ def test_a_users_image_outlives_a_tools():
         ("```bash\nls\n```", "Output:\n"),
         ('<tool_call>{"name": "ls"}</tool_call>', ""),
         ("Action: ls\nAction Input: .", ""),
+        ('{"name": "ls", "arguments": {}}', "观察结果："),
     ],
 )
 def test_a_tools_output_in_the_users_role_is_cut_like_a_result(reply, opening):
     fitted = fit_transcript(
         chat([("user", "Go."), ("reply", reply), ("user", opening + FILLER * 99)]), 300
     )
-    assert fitted.decisions[-1].cause == "cut" and not fitted.warnings
+    assert fitted.decisions[-1].cause == "cut"
+    is_certain = reply == "I will look."
+    assert [each.code for each in fitted.warnings] == ([] if is_certain else ["taken_for_output"])
 
 
-def test_a_person_who_answers_a_block_of_code_is_still_a_person():
-    talk = [("reply", "```bash\nrm -r data\n```"), ("user", f"{RULE} {FILLER * 9}")]
+@pytest.mark.parametrize(
+    "opening", ["", "Result: it works. ", "Code output for the report must be French. "]
+)
+def test_a_person_who_answers_a_block_of_code_is_still_a_person(opening):
+    talk = [("reply", "```bash\nrm -r data\n```"), ("user", f"{opening}{RULE} {FILLER * 9}")]
     data = chat([("user", "Go."), *talk, ("reply", "Yes."), ("user", "Go on."), *rounds(30)])
     assert data[3] in fit_transcript(data, 900).data
 

@@ -62,6 +62,7 @@ def _langchain_schemas() -> Callable[[Any], list[Any]]:
         known = latest = {
             id(each): known.get(id(each)) or (each, each if type(each) is dict else convert(each))
             for each in (*request.tools, *filter(None, schemas))
+            if not (getattr(each, "extras", None) or {}).get("defer_loading")
         }
         return [schema for _, schema in latest.values()]
 
@@ -74,7 +75,7 @@ def langchain_hook(
     counter: Counter = count_by_script,
     keep_tools: Iterable[str] = (),
 ) -> Any:
-    """Return middleware for `create_agent`. It may stand anywhere among the other middleware."""
+    """Return middleware for `create_agent`."""
     fit, schemas_of = _fitting(budget, counter, keep_tools), _langchain_schemas()
     middleware = import_module("langchain.agents.middleware")
 
@@ -103,7 +104,13 @@ def langchain_hook(
             object.__setattr__(self, "whole_history", history)
 
         def override(self, **changes: Any) -> Any:
-            return super().override(**{"messages": self.whole_history, **changes})
+            messages, shown = changes.pop("messages", None), self.fitted
+            if messages is None:
+                messages = self.whole_history
+            elif shown and list(messages[: len(shown)]) == shown:
+                # A fit of a fit would not stay put, so the whole history is swapped back in.
+                messages = [*self.whole_history, *messages[len(shown) :]]
+            return super().override(messages=messages, **changes)
 
     def fitted(request: Any) -> Any:
         return FittedRequest(**{each.name: getattr(request, each.name) for each in fields(request)})
@@ -126,12 +133,14 @@ async def _agents_schemas(agent: Any, context: Any) -> list[dict[str, Any]]:
         if hasattr(each, "params_json_schema")
         else {"type": each.name}
         for each in await agent.get_all_tools(agents.RunContextWrapper(context))
+        if not getattr(each, "defer_loading", False)
     ]
     for each in agent.handoffs:
         handoff = agents.handoff(each) if isinstance(each, agents.Agent) else each
-        schemas.append(
-            _tool(handoff.tool_name, handoff.tool_description, handoff.input_json_schema)
-        )
+        if handoff.is_enabled:
+            schemas.append(
+                _tool(handoff.tool_name, handoff.tool_description, handoff.input_json_schema)
+            )
     output = agent.output_type
     if output is not None and output is not str:
         if not isinstance(output, agents.AgentOutputSchemaBase):

@@ -133,6 +133,8 @@ class Entry:
     """It is a further piece of the turn before it."""
     may_be_task: bool = field(default=True, init=False)
     """False for what has the user's role but is not theirs, such as a demonstration."""
+    may_be_users: bool = field(default=False, init=False)
+    """It has the user's role, and only its place suggests that it is a tool's output."""
     required_as: str = field(default="", init=False)
     """Why it is required whatever its role, if it is."""
     is_named: bool = field(default=False, init=False)

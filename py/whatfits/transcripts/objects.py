@@ -5,6 +5,7 @@ hold what is not sent, such as an excluded field, and lack what is, such as a co
 """
 
 from dataclasses import fields, is_dataclass
+from inspect import isfunction, signature
 from types import SimpleNamespace
 from typing import Any
 
@@ -25,6 +26,17 @@ def _tool_return_content(part: Any) -> Any:
 def _serialised(value: Any) -> Any:
     """Return a dict, whose values may still be objects. Anything unknown comes back as it is."""
     kind = type(value)
+    if isinstance(value, type):  # An SDK takes a class for the schema of an answer.
+        schema_of = getattr(value, "model_json_schema", None)
+        return schema_of() if schema_of else {"fields": str(getattr(value, "__annotations__", ""))}
+    if isfunction(value):  # Google's SDK takes a function for a tool.
+        return {"name": value.__name__, "description": f"{signature(value)} {value.__doc__}"}
+    if (
+        hasattr(value, "input_schema")
+        and not hasattr(kind, "model_dump")
+        and hasattr(kind, "to_dict")
+    ):
+        return value.to_dict()  # It is a tool that Anthropic's SDK made of a function.
     if kind.__module__.startswith("pydantic_ai.") and hasattr(kind, "__dataclass_fields__"):
         # These are the framework's envelopes, which it takes apart field by field.
         data = {name: getattr(value, name, None) for name in kind.__dataclass_fields__}

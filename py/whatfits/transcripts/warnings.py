@@ -50,10 +50,12 @@ def _of_messages(fitter: Fitter, draft: Draft) -> Iterator[TranscriptFinding]:
 
 
 def _of_the_users_words(fitter: Fitter, draft: Draft) -> Iterator[TranscriptFinding]:
-    for entry in [each for each in fitter.transcript.messages if each.role == "user"]:
+    for entry in [e for e in fitter.transcript.messages if e.role == "user" or e.may_be_users]:
         causes = [draft.rewrites[part].cause for part in entry.parts if part in draft.rewrites]
         if "user_cut" in causes or draft.dropped.get(entry) == "user_dropped":
             yield TranscriptFinding("user_words_lost", {"index": entry.index})
+        elif entry.may_be_users and (causes or entry in draft.dropped):
+            yield TranscriptFinding("taken_for_output", {"index": entry.index})
 
 
 def warnings_for(fitter: Fitter, draft: Draft) -> list[TranscriptFinding]:

@@ -118,15 +118,21 @@ class Calibration:
     own count, since a count that is too low ends a run.
     """
 
-    def __init__(self, *, counts_unseen: bool) -> None:
+    def __init__(self, transcript: Transcript) -> None:
         self.scale, self.unseen = 1.0, 0
-        self._counts_unseen = counts_unseen
+        self._counts_unseen = not transcript.is_log
+        self._sees_fields = bool(transcript.header) and transcript.usage is None
         self._last = 0, 0
         self._our_growth = self._their_growth = _WEIGHT_OF_ESTIMATE
         self._was_cut_elsewhere = False
 
     def predict(self, ours: int) -> int:
         return ceil(ours * self.scale) + self.unseen
+
+    @property
+    def doubtful(self) -> int:
+        """Where a request shows its own fields, what is unseen may be an earlier call's prompt."""
+        return floor(self.unseen / self.scale) if self._sees_fields else 0
 
     def room(self, usable: int) -> int:
         """The largest count of ours whose prediction is within `usable`."""

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from whatfits.core.counters import Counter
 from whatfits.core.text.identifiers import weight
 from whatfits.core.text.shorten import most_that_fit
+from whatfits.transcripts.fitting.failures import find_failure
 from whatfits.transcripts.fitting.key_facts import facts_of
 from whatfits.transcripts.model import Entry, Part
 
 DUPLICATE = "[duplicate removed]"
 NO_IMAGE = "[image removed]"
-NO_FILE = "[file removed]"
+NO_FILE = "[file of {} tokens removed]"
 NO_THINKING = "[thinking removed]"
 
 
@@ -46,6 +47,8 @@ class Draft:
         """Each message that is dropped, and the cause."""
         self.correction = 0
         """What to add to the messages' costs to get the size of the request."""
+        self.inferred = 0
+        """How much room was set aside for text that an earlier call had, and this one may lack."""
         self.signed_as_sent: set[Entry] = set()
         """The messages whose thinking was signed over the request as an earlier cut left it."""
         self.unlisted: list[str] = []
@@ -108,10 +111,11 @@ class Draft:
     def bare_mark(self, part: Part, cause: str) -> Rewrite:
         """The least that can stand for a text: a mark, and the line that tells of a failure."""
         if part.kind == "media":
-            text = NO_FILE if part.text else NO_IMAGE
+            text = NO_FILE.format(part.cost) if part.text else NO_IMAGE
             return Rewrite(text, self.count(text), cause if part.is_upload else "image")
-        failure = facts_of(part).failure
-        text = f"{mark(tokens_left_out(part, len(failure)))} {failure}".rstrip()
+        facts = facts_of(part)
+        failed = [each for each in facts.fields if find_failure(each)][:1]
+        text = f"{mark(tokens_left_out(part, len(facts.failure)), failed)} {facts.failure}".rstrip()
         return Rewrite(text, self.count(text), cause)
 
     def summary(self, part: Part, identifiers: Sequence[str], cause: str) -> Rewrite:

@@ -9,6 +9,7 @@ from itertools import chain, filterfalse
 from math import inf
 
 from whatfits.core.text.identifiers import SHORTEST_ALONE, weight
+from whatfits.core.text.shorten import most_that_fit
 from whatfits.transcripts.fitting.draft import Draft, Rewrite
 from whatfits.transcripts.fitting.key_facts import facts_of
 from whatfits.transcripts.fitting.truncate_text import holds_code
@@ -72,7 +73,10 @@ def _carry(
     def text_with(count: int) -> str:
         return f"{own} {_CARRIED.format(messages, ' '.join(first(count)))}".lstrip()
 
-    count = draft.most_that_fit(min(len(best), spare), text_with, draft.cost(part) + spare)
+    def added(count: int) -> int:
+        return draft.count(text_with(count)) - draft.cost(part)
+
+    count = most_that_fit(min(len(best), spare), added, spare)
     if count:
         text, identifiers = text_with(count), [*first(count), *draft.visible(part)]
         draft.rewrites[part] = Rewrite(text, draft.count(text), "carries", identifiers)

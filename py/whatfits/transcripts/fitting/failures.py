@@ -5,6 +5,7 @@ over, because quoting them would make a success read as a failure.
 """
 
 import re
+from itertools import islice
 
 from whatfits.core.text.identifiers import LONGEST
 
@@ -51,7 +52,7 @@ _IN_A_WORD = ("error", "exception")  # As in KeyError.
 _NOT_ASCII = (
     "失[败敗]|[错錯][误誤]|[出报][错錯]|[异異]常|[无無]法|不能|未能|[未不]成功|没有?成功|沒有?成功"
     "|拒[绝絕]|超[时時]|逾時|不存在|找不到|未找到|[没沒]有?(找到|[权權]限)|[无無](效|[权權])|不足"
-    "|已[满滿]|中[止断斷]|崩[溃潰]|不允[许許]|不支持|不可用|[过過]期|故障|エラー|できません"
+    "|已[满滿]|中[止断斷]|崩[溃潰]|不允[许許]|不支持|不可用|[过過]期|故障|エラー|できません|されませんでした"
     "|見つかりません|실패|오류|ошибка|не удалось|échec|échou|falló|"
     "отклон[её]н|отказ|не найден|refusé|rejeté|ungültig|[❌✗✘]"
 )
@@ -65,11 +66,23 @@ _ONLY_MENTIONED = (
     r"(?:\b(?:if|when|whenever|unless|in case of|should you|to avoid|to prevent)\b|如果|若)"
     r"[^,.;:，。]*\Z"
     r"|\A\W*(?:tip|hint|note|raise|except|catch|throw|assert|def|class|import|from|return)\b"
-    r"|(?:^|\. )(?:tip|hint):"
+    r"|(?:^|\. )(?:tip|hint):|\A\s*(?:✓|✔|(?:--- )?pass\b|ok \d|=== run)"
 )
+# The word is part of the name of a test that passed, or of a setting.
+_IN_A_NAME = r"[\w\[\]-]* (?:passed\b|\.\.\. ok\b|= \d)"
+_MOST_SIGNS = 8
 _RECOVERED = r"(?i)succe|\b(done|passed|ok|completed?|finished)\b|成功|完成"
 _BEFORE, _AFTER = 50, 70
 """How many characters are quoted around the sign."""
+
+
+def _tells_of_a_failure(lower: str, start: int, end: int) -> bool:
+    is_denied = re.search(_DENIED_BEFORE, lower[max(0, start - 16) : start])
+    if is_denied or re.match(_DENIED_AFTER, lower[end : end + 24]):
+        return False
+    before = re.split(r"\n|\\n", lower[max(0, start - 100) : start])[-1]
+    after = re.split(r"\n|\\n", lower[end : end + 100])[0]
+    return not (re.search(_ONLY_MENTIONED, before) or re.match(_IN_A_NAME, after))
 
 
 def _last_sign(text: str) -> int | None:
@@ -81,14 +94,12 @@ def _last_sign(text: str) -> int | None:
         return None
     lower = text.lower()
     signs = sorted(found.span() for each in patterns for found in re.finditer(each, lower))
-    for start, end in reversed(signs):
-        is_denied = re.search(_DENIED_BEFORE, lower[max(0, start - 16) : start])
-        if is_denied or re.match(_DENIED_AFTER, lower[end : end + 24]):
-            continue
-        line_so_far = re.split(r"\n|\\n", lower[max(0, start - 100) : start])[-1]
-        if not re.search(_ONLY_MENTIONED, line_so_far):
-            return min(start, len(text) - 1)
-    return None
+    real = (sign for sign in reversed(signs) if _tells_of_a_failure(lower, *sign))
+    latest = [start for start, _ in islice(real, _MOST_SIGNS)]
+    # "ERROR: the table is locked" says more than a later "see the page on errors".
+    headings = (at for at in latest if re.match(r"\w+(!|:\s)", lower[at : at + 20]))
+    at = next(headings, latest[0] if latest else None)
+    return None if at is None else min(at, len(text) - 1)
 
 
 def _line_around(text: str, at: int) -> str:

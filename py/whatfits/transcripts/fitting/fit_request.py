@@ -12,7 +12,7 @@ from typing import NamedTuple
 from whatfits.transcripts.fitting.draft import Draft
 from whatfits.transcripts.fitting.plan import CutPlan, position
 from whatfits.transcripts.fitting.shorten_history import Targets, shorten_history, shrinkable
-from whatfits.transcripts.fitting.truncate_text import least, share_out, truncate
+from whatfits.transcripts.fitting.truncate_text import largest_size, least, share_out, truncate
 from whatfits.transcripts.model import Entry, Part, PartKind, rewritable
 
 HISTORY_SHARE = 1 / 2
@@ -69,27 +69,16 @@ def _cuttable_in_latest(draft: Draft, plan: CutPlan, kinds: tuple[PartKind, ...]
 
 
 def _guessed(draft: Draft, plan: CutPlan, cuttable: Container[Part]) -> int:
-    """How much of what must stay is only our guess."""
+    """How much of what must stay is only guessed or inferred."""
     fixed = chain(plan.required, plan.partners, plan.latest)
     parts = {part for entry in fixed for part in entry.parts if part not in cuttable}
-    return sum(part.guess for part in parts if part not in draft.rewrites)
+    return draft.inferred + sum(part.guess for part in parts if part not in draft.rewrites)
 
 
 def _cut_down_to(draft: Draft, parts: list[Part], size: int, cause: str) -> int:
     """Cut each of the `parts` that is larger than `size`, and return the saving."""
     large = [part for part in parts if draft.cost(part) > size]
     return sum(draft.shrink(part, truncate(draft, part, size, cause)) for part in large)
-
-
-def _largest_size(costs: list[int], excess: int) -> int:
-    """The largest size such that cutting each cost down to it saves `excess`."""
-    costs, total = sorted(costs, reverse=True), 0
-    for count, cost in enumerate(costs, start=1):
-        total += cost
-        size = (total - excess) // count
-        if count == len(costs) or size >= costs[count]:
-            return size
-    return 0
 
 
 def _answered_replies(draft: Draft, plan: CutPlan) -> list[Part]:
@@ -125,7 +114,7 @@ def _cut_user_turns(draft: Draft, plan: CutPlan, excess: int, depth: Depth) -> N
     parts = rewritable(chain(*plan.user_turns), "user", "media")
     words = [part for part in parts if part.kind == "user" or part.is_upload]
     if excess > 0:
-        longest = max(200, room // 10, _largest_size([*map(draft.cost, words)], excess))
+        longest = max(200, room // 10, largest_size([*map(draft.cost, words)], excess))
         excess -= _cut_down_to(draft, words, longest, "user_cut")
 
     # An old, long message goes before an old, short one, which may well be a rule.

@@ -47,7 +47,7 @@ class Fitter:
 
     def _take(self, transcript: Transcript) -> None:
         self.transcript, self.entries = transcript, transcript.entries
-        self._calibration = Calibration(counts_unseen=not transcript.is_log)
+        self._calibration = Calibration(transcript)
         self.counted = REPLY_TOKENS
         """Our own count of the whole request."""
         self._count(self.entries)
@@ -113,6 +113,7 @@ class Fitter:
         draft, plan = Draft(self.count, pins), plan_for(holds_finished_round=True)
         room, shortfall, waived = calibration.room(usable), 0, 0
         if self.counted > room:
+            draft.inferred = calibration.doubtful
             replan = partial(plan_for, holds_finished_round=False)
             plan, shortfall, waived = fit_request(draft, plan, room - REPLY_TOKENS, Depth(), replan)
         if shortfall:

@@ -1,6 +1,5 @@
 """Find what a later call may need of a text: its ids, its fields, and whether it failed."""
 
-from collections import Counter
 from functools import lru_cache
 from itertools import filterfalse
 from string import ascii_letters
@@ -8,6 +7,7 @@ from string import ascii_letters
 from whatfits.core.text.identifiers import find_identifiers
 from whatfits.patterns import re
 from whatfits.transcripts.fitting.failures import find_failure
+from whatfits.transcripts.fitting.records import record_in
 from whatfits.transcripts.model import KeyFacts, Part
 
 _LONGEST_VALUE = 24
@@ -24,12 +24,6 @@ _is_attribute = re.compile(r"[A-Za-z_]\w*(?:[.=][A-Za-z_]\w*)+(?<!\.py)\Z").matc
 is_said_once = re.compile(rf"\D*+\Z|.{{{_LONGEST_VALUE + 1}}}|\d+:\D").match
 _DEFINITION = re.compile(r"\s*+(?:\w+ )?(?:def|class|function|func|fn|struct|interface) (\w+)")
 _NUMBERED_LINE = re.compile(r"\n *+(\d{1,5})[:→\t|](?!\d)(.*)")
-_LONGEST_FIELDS = 300
-# A name with a short value, as JSON or Python writes them.
-_FIELD = re.compile(
-    r"""["']([\w -]{1,40}+)["']: ?+"""
-    r"""("(?:[^"\\]|\\u[0-9a-f]{4}|\\["/]){1,80}+"|'[^'\\]{1,80}+'|[\w.+-]{1,30}+(?=\s*+[,}]))"""
-)
 # Either several lines such as "Status: cancelled", or else one sentence.
 _OPENING = re.compile(
     r"\s*+((?:\w[\w -]{0,24}+[:=][^\n]{1,60}+\n){2,8}+"
@@ -37,7 +31,6 @@ _OPENING = re.compile(
 )
 # Ours come back when a framework keeps only what was sent.
 _OWN_MARK = re.compile(r"\[(?:shortened by (\d{1,9}) tokens|ids from \d+ removed messages)")
-_UNICODE_ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4})++")
 
 
 def is_json(text: str) -> bool:
@@ -105,75 +98,41 @@ def _identifiers(text: str) -> tuple[list[str], str]:
     return identifiers, text
 
 
-def _unescaped(json_text: str) -> str:
-    r"""`json.dumps` writes Chinese or Russian as \u9000, in which no word can be found."""
-
-    def decoded(escapes: re.Match[str]) -> str:
-        return bytes.fromhex(escapes[0].replace("\\u", "")).decode("utf-16-be", "replace")
-
-    return _UNICODE_ESCAPES.sub(decoded, json_text) if "\\u" in json_text else json_text
-
-
-def _as_field(name: str, value: str) -> str:
-    return f"{name}=" + (value if " " in value else value.strip("\"'"))
-
-
-def _fields(json_text: str) -> tuple[list[str], bool]:
-    """Return a record's short fields, and whether it is mostly a table of other records.
-
-    A name that comes many times belongs to a table's rows, which do not speak for the whole.
-    """
-    pairs = _FIELD.findall(json_text)
-    if sum(len(name) + len(value) for name, value in pairs) <= _LONGEST_FIELDS:
-        return [_as_field(*each) for each in pairs], False
-    times = Counter(name for name, _ in pairs)
-    fields, length = [], 0
-    # States come first, because an id is listed even if its field is not.
-    for name, value in sorted(pairs, key=lambda pair: not pair[1].strip("\"'").isalpha()):
-        if times[name] == 1 and length + len(name) + len(value) <= _LONGEST_FIELDS // 2:
-            fields.append(_as_field(name, value))
-            length += len(name) + len(value)
-    return fields, 2 * len(times) < len(pairs)
-
-
-def _facts_of_json(text: str, kind: str) -> KeyFacts:
+def _find_identifiers(text: str, kind: str) -> tuple[list[str], str]:
+    """Return the ids, and the text in which to look for a failure."""
+    if not is_json(text):
+        return _identifiers(text)
     if _holds_code(text, kind):
-        identifiers, _ = _identifiers(_as_plain_text(text))
-    else:
-        identifiers = find_identifiers(text)
-    if kind != "result":
-        return KeyFacts((*identifiers,))
-    text = _unescaped(text)
-    fields, is_table = _fields(text)
-    # The fields speak for themselves, and one row's failure is not the call's.
-    failure = "" if is_table else find_failure(_FIELD.sub("", text) if fields else text)
-    quoted = frozenset(find_identifiers(" ".join(fields).replace("=", " ")))
-    return KeyFacts((*identifiers,), failure, "", (*fields,), quoted)
+        return _identifiers(_as_plain_text(text))[0], text
+    return find_identifiers(text), text
 
 
-def _facts_of_text(text: str, kind: str) -> KeyFacts:
-    identifiers, own_words = _identifiers(text)
+def _facts_of(text: str, kind: str) -> KeyFacts:
+    identifiers, own_words = _find_identifiers(text, kind)
     if kind != "result":
         return KeyFacts((*identifiers,))
+    record = record_in(text)
+    fields, verdict_text = record or ((), own_words)
+    failure = find_failure(verdict_text)
     # A tool usually says first how it went, in whatever language.
     found = _OPENING.match(own_words, 0, 800)
-    opening, failure = found[1].strip() if found else "", find_failure(own_words)
-    is_headline = found and own_words.find(opening, found.end()) < 0 and opening[:1] != "["
-    if not is_headline or opening in failure:
+    opening = found[1].strip() if found else ""
+    is_headline = found and own_words.find(opening, found.end()) < 0 and opening[:1] not in "[{`"
+    if not is_headline or opening in failure or (fields and re.search("[:=>]", opening)):
         opening = ""
     elif failure in opening:
         failure = ""
-    quoted = frozenset(find_identifiers(opening))
-    return KeyFacts((*identifiers,), failure, opening, (), quoted)
+    quoted = frozenset(find_identifiers(" ".join([opening, *fields]).replace("=", " "))).union(
+        fields
+    )
+    return KeyFacts((*identifiers,), failure, opening, fields, quoted)
 
 
 def _find_facts(text: str, kind: str) -> KeyFacts:
-    if is_json(text):
-        return _facts_of_json(text, kind)
-    if not has_marks(text):
-        return _facts_of_text(text, kind)
+    if is_json(text) or not has_marks(text):
+        return _facts_of(text, kind)
     gone = sum(int(each or 0) for each in _OWN_MARK.findall(text))
-    facts = _facts_of_text(_OWN_MARK.sub("\n[", text), kind)
+    facts = _facts_of(_OWN_MARK.sub("\n[", text), kind)
     return facts._replace(tokens_gone_before=gone)
 
 

@@ -36,7 +36,7 @@ class StableLoop:
     def __init__(
         self, transcript: Transcript, draft: Draft, usable: int, keep_tools: Collection[str]
     ) -> None:
-        self.draft, self.calibration = draft, Calibration(counts_unseen=not transcript.is_log)
+        self.draft, self.calibration = draft, Calibration(transcript)
         self._transcript, self._usable, self._keep_tools = transcript, usable, keep_tools
         self._group_of: dict[Entry, Entry] = {}
         self._sent: list[Entry] = []
@@ -66,6 +66,7 @@ class StableLoop:
     def _call(self) -> StableCall:
         room, shortfall, waived = self.calibration.room(self._usable), 0, 0
         if is_over := self._size > room:
+            self.draft.inferred = self.calibration.doubtful
             _, shortfall, waived = self._cut(room - REPLY_TOKENS)
         self.draft.correction = self.calibration.predict(self._size - waived) - self._size
         self._has_just_called = True

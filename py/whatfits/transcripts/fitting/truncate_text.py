@@ -4,15 +4,16 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from itertools import filterfalse
+from functools import partial
+from itertools import accumulate, filterfalse, takewhile
 from typing import Any
 
 from whatfits.core.text.identifiers import LONGEST
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.json_text import parse_json_values
 from whatfits.transcripts.fitting.draft import Draft, Rewrite, mark, tokens_left_out
-from whatfits.transcripts.fitting.key_facts import facts_of, identifiers_in, is_json
-from whatfits.transcripts.model import Part, as_json
+from whatfits.transcripts.fitting.key_facts import facts_of, identifiers_in
+from whatfits.transcripts.model import Part, Wrap, as_json
 
 LONG_ARGUMENT = 240
 """Characters. A shorter value is left as it is."""
@@ -20,18 +21,27 @@ _JOINER = "\u200d"
 _WORD_CHARACTERS = r"[\w.:/@#%=&?+\\-]*"
 _LINE_END = r"\n|\\n|(?<=\}, )(?=\{)"  # The last parts the dicts in a printed Python list.
 _FEWEST_RECORDS = 4
+_MOST_FIELDS = 40
+"""An object with more is a table, whose names are its records' keys."""
 _SHARE_FOR_IDS = 1 / 10
 """Of a cut text's room. An id says little without the words around it."""
 _CODE = re.compile(
-    r"```|~~~|^(?:  |\t|[\[{<]|(?:def|class|import|from|function|const|SELECT) )|<[a-z_]+[ =>]",
+    r"```|~~~|<[a-z_]+[ =>]|[;{\\]$|^[\w.]+\(.*\)$"
+    r"|^(?:  |\t|[\[{<]|#!|\$ |[\w.]+ ?= |(?:def|class|import|from|function|const|SELECT) )",
     re.MULTILINE,
 )
-_BEFORE_A_VALUE = re.compile(r'[\s,]*("(?:[^"\\]|\\.)*"\s*:\s*)?')
-_read_value = json.JSONDecoder().raw_decode
 
 
 def holds_code(reply: str) -> bool:
     return bool(_CODE.search(reply))
+
+
+def _json_values(text: str) -> list[Any] | None:
+    """It is empty for what is not JSON, and None for JSON that could not be written back."""
+    try:
+        return parse_json_values(text)
+    except InputError as error:
+        return [] if error.code == "not_json" else None
 
 
 def _is_flag_letter(character: str) -> bool:
@@ -84,44 +94,78 @@ def _joined(head: str, middle: str, tail: str) -> str:
     return f"{head}{before}{middle}{after}{tail}".strip(" ")
 
 
-def _record_spans(text: str) -> list[tuple[int, int]]:
-    """Where each item lies in the list or object that makes up most of a JSON text."""
-    opening = 0
-    try:
-        while text[opening] in "[{":
-            items, at = [], opening + 1
-            while (before := _BEFORE_A_VALUE.match(text, at)) and text[before.end()] not in "]}":
-                _, at = _read_value(text, before.end())
-                items.append((before.start(1) if before[1] else before.end(), before.end(), at))
-            if 2 * (at - opening) < len(text):
-                break  # It is only the first of many lines of JSON.
-            _, opening, end = max(items, key=lambda item: item[2] - item[1])
-            if 2 * (end - opening) < len(text):
-                return [(start, end) for start, _, end in items]
-    except (ValueError, IndexError, RecursionError):
-        pass  # It only looked like JSON.
-    return []
+def largest_size(sizes: list[int], excess: int) -> int:
+    """The largest size such that cutting each of `sizes` down to it saves `excess`."""
+    sizes, total = sorted(sizes, reverse=True), 0
+    for count, size in enumerate(sizes, start=1):
+        total += size
+        if count == len(sizes) or (total - excess) // count >= sizes[count]:
+            return (total - excess) // count
+    return 0
 
 
-def _keep_records(draft: Draft, part: Part, room: int, cause: str) -> Rewrite | None:
-    """Keep the first and the last records whole, so that what is left is still JSON."""
-    text = part.text
-    spans = _record_spans(text) if is_json(text) else []
-    if len(spans) < _FEWEST_RECORDS:
+class _JsonCutter:
+    """Cuts a JSON value so that it stays JSON, with whole records and the tool's own spacing."""
+
+    def __init__(self, part: Part) -> None:
+        start = part.text[:500]
+        separators = (", ", ": ") if '": ' in start or ", " in start else (",", ":")
+        self.dump = json.JSONEncoder(ensure_ascii=False, separators=separators).encode
+        self._part, self._tokens_a_character = part, 0.0
+
+    def text_within(self, value: Any, length: int) -> str:
+        self._tokens_a_character = self._part.cost / len(self.dump(value))
+        return self.dump(self._within(value, length))
+
+    def _mark(self, characters: int, note: str = "") -> str:
+        return mark(max(1, round(characters * self._tokens_a_character)), note=note)
+
+    def _within(self, value: Any, length: int) -> Any:
+        size = len(self.dump(value))
+        if size <= max(length, LONG_ARGUMENT):
+            return value
+        if isinstance(value, str):
+            head, tail = _ends(value, min(len(value) - 1, max(0, length)))
+            failure = facts_of(self._part).failure
+            is_hidden = failure in value and failure not in head + tail
+            gap = self._mark(size - len(head + tail)) + (f" {failure}" if is_hidden else "")
+            return _joined(head, gap, tail)
+        if isinstance(value, list):
+            return self._ends_of(value, size, length, lambda gap: gap)
+        if isinstance(value, dict) and len(value) > _MOST_FIELDS:
+            return dict(
+                self._ends_of([*map(list, value.items())], size, length, lambda gap: [gap, None])
+            )
+        if isinstance(value, dict):
+            longest = largest_size([len(self.dump(each)) for each in value.values()], size - length)
+            return {name: self._within(each, longest) for name, each in value.items()}
+        return value
+
+    def _ends_of(self, records: list[Any], size: int, length: int, as_record: Wrap) -> list[Any]:
+        head = self._that_fit(records, length - length // 4)
+        head = head or self._that_fit(records[:1], length)
+        tail = self._that_fit(records[: len(head) : -1], length - len(self.dump(head)))[::-1]
+        head = head or [self._within(records[0], length)]
+        if not (gone := len(records) - len(head) - len(tail)):
+            return head + tail
+        note = f", which held {gone} of {len(records)} records"
+        return [*head, as_record(self._mark(size - len(self.dump(head + tail)), note)), *tail]
+
+    def _that_fit(self, records: list[Any], length: int) -> list[Any]:
+        lengths = accumulate(len(self.dump(each)) + 2 for each in records)
+        return records[: sum(1 for _ in takewhile(lambda total: total <= length, lengths))]
+
+
+def _truncate_json(draft: Draft, part: Part, room: int, cause: str) -> Rewrite | None:
+    values = _json_values(part.text) if part.text.lstrip().startswith(("{", "[")) else None
+    if not values or len(values) > 1:
         return None
-    is_object = text[: spans[0][0]].rstrip().endswith("{")
-
-    def with_records(count: int) -> str:
-        start, end = spans[count - count // 4][0], spans[-1 - count // 4][1]
-        note = f", which held {len(spans) - count} of {len(spans)} records"
-        gap = mark(tokens_left_out(part, len(text) - end + start), note=note)
-        return f'{text[:start]}"{gap}"{": null" if is_object else ""}{text[end:]}'
-
-    most = min(len(spans) - 1, 2 * len(spans) * room // part.cost + 1)
-    if not (count := draft.most_that_fit(most, with_records, room)):
+    text_within = partial(_JsonCutter(part).text_within, values[0])
+    length = draft.most_that_fit(2 * len(part.text) * room // part.cost, text_within, room)
+    shorter = text_within(length)
+    if (cost := draft.count(shorter)) > room:
         return None
-    shorter = with_records(count)
-    return Rewrite(shorter, draft.count(shorter), cause, identifiers_in(shorter), is_partial=True)
+    return Rewrite(shorter, cost, cause, identifiers_in(shorter), is_partial=True)
 
 
 def fill_around(draft: Draft, part: Part, listed: Sequence[str], room: int, cause: str) -> Rewrite:
@@ -132,7 +176,8 @@ def fill_around(draft: Draft, part: Part, listed: Sequence[str], room: int, caus
 
     def ends(length: int) -> tuple[str, str]:
         if code:
-            return text[: _cut_point(text, min(length, code.start()))], ""
+            prose = text.rfind("\n", 0, code.start()) + 1
+            return text[: _cut_point(text, min(length, prose))], ""
         return _ends(text, length)
 
     least = draft.summary(part, listed, cause)
@@ -177,12 +222,8 @@ def shorten_arguments(
         listed.update(dict.fromkeys(own))
         return mark(draft.count(value), own, " after it was sent whole")
 
-    try:
-        values = parse_json_values(part.text)
-    except InputError as error:
-        if error.code != "not_json":  # It is JSON, which could not be written back as it was.
-            return Rewrite(part.text, part.cost, cause)
-        values = []
+    if (values := _json_values(part.text)) is None:
+        return Rewrite(part.text, part.cost, cause)
     if len(values) != 1:
         text = _without_long_values(part.text, note_for)
     elif (value := _without_long_values(values[0], note_for)) != values[0]:
@@ -208,7 +249,7 @@ def truncate(draft: Draft, part: Part, room: int, cause: str) -> Rewrite:
     if part.kind == "call":
         best = draft.best_of(identifiers, room - shortest.cost - 1)
         shorter = shorten_arguments(draft, part, set(best).__contains__, cause)
-    elif part.kind == "result" and (records := _keep_records(draft, part, room, cause)):
+    elif part.kind == "result" and (records := _truncate_json(draft, part, room, cause)):
         shorter = records
     else:
         for_ids = min(max(40, int(room * _SHARE_FOR_IDS)), (room - shortest.cost) // 2)

@@ -48,7 +48,7 @@ def _add_block(entry: Entry, block: dict[str, Any], path: Path, kind: PartKind) 
     elif type.startswith("image-") or (type == "media" and is_image(block.get("mediaType"))):
         add_image(entry, block.get("data") or block.get("url"), path)
     elif type.startswith("file-") or type == "media":
-        add_file(entry, block, path)
+        add_file(entry, block, kind, path)
     else:
         add_block(entry, block, path, kind)
 

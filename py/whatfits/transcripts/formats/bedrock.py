@@ -54,7 +54,7 @@ def _add_block(entry: Entry, block: dict[str, Any], path: Path, kind: PartKind) 
     elif name == "image":
         add_image(entry, fields_of(inner.get("source")).get("bytes"), path, _text_block)
     elif name in ("document", "video", "audio"):
-        add_file(entry, block, path, _text_block)
+        add_file(entry, block, kind, path, _text_block)
     elif kind == "result":
         add_keeping_shape(entry, block, path, kind)
     elif name != "cachePoint":

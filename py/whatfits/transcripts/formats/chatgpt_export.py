@@ -61,7 +61,7 @@ def _add_attached(entry: Entry, part: dict[str, Any], path: Path, kind: PartKind
     elif "text" in part:  # What was said aloud.
         add_text(entry, part["text"], (*path, "text"), kind)
     else:
-        add_file(entry, part, None)
+        add_file(entry, part, kind, None)
 
 
 def _read_node(index: int, message: dict[str, Any]) -> Entry:

@@ -23,7 +23,7 @@ from whatfits.transcripts.formats.shared.parts import (
     items_of,
 )
 from whatfits.transcripts.formats.shared.tools import schemas
-from whatfits.transcripts.formats.shared.unknown import add_strays, add_unknown
+from whatfits.transcripts.formats.shared.unknown import add_keeping_shape, add_strays, add_unknown
 from whatfits.transcripts.model import Entry, PartKind, Rules
 from whatfits.transcripts.paths import Path
 
@@ -56,7 +56,7 @@ def _add_response(entry: Entry, response: dict[str, Any], path: Path) -> None:
         if is_image(_get(media, "mime_type")[1]):
             add_image(entry, media.get("data"), None)
         else:
-            add_file(entry, part, None)
+            add_file(entry, part, "result", None)
 
 
 def add_part(entry: Entry, part: dict[str, Any], path: Path, kind: PartKind) -> None:
@@ -87,7 +87,9 @@ def add_part(entry: Entry, part: dict[str, Any], path: Path, kind: PartKind) -> 
     elif is_image(_get(media, "mime_type")[1]):
         add_image(entry, media.get("data"), None if is_signed else path, _text_part)
     elif media:
-        add_file(entry, part, None if is_signed else path, _text_part)
+        add_file(entry, part, kind, None if is_signed else path, _text_part)
+    elif _get(part, "code_execution_result")[1] and not is_signed:
+        add_keeping_shape(entry, part, path, "result")
     else:
         add_unknown(entry, part)
 

@@ -35,7 +35,7 @@ def _add_part(entry: Entry, part: dict[str, Any], path: Path, kind: PartKind) ->
     elif is_image(part.get("modality") or part.get("mime_type")):
         add_image(entry, part.get("content"), path, _text_part)
     else:
-        add_file(entry, part, path, _text_part)
+        add_file(entry, part, "other", path, _text_part)
 
 
 class OpenTelemetry(Format):

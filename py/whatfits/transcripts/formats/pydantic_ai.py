@@ -39,7 +39,7 @@ def _add_item(entry: Entry, item: dict[str, Any], path: Path, kind: PartKind) ->
     if item.get("kind") == "image-url" or is_image(item.get("media_type")):
         add_image(entry, item.get("data"), path, str)
     elif item.get("kind") in _FILES:
-        add_file(entry, item, path, str)
+        add_file(entry, item, kind, path, str)
     elif item.get("kind") in ("text-content", "structured-content"):
         add_text(entry, item.get("content"), (*path, "content"), kind)
     elif item.get("kind") != "cache-point":

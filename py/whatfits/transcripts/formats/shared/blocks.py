@@ -125,7 +125,7 @@ def add_block(entry: Entry, block: dict[str, Any], path: Path, kind: PartKind) -
     elif type in _IMAGES or (type == "file" and is_image(block.get("mediaType"))):
         _add_image(entry, block, path)
     elif type in _FILES or fields_of(block.get("source")).get("type") in _FILE_SOURCES:
-        add_file(entry, block, path, _text_block_like(block))
+        add_file(entry, block, kind, path, _text_block_like(block))
     else:
         _add_other(entry, block, path, kind)
 

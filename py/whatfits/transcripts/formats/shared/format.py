@@ -21,11 +21,12 @@ Body = Mapping[str, Any]
 # With a dot, they are attributes of a span.
 _TOOLS = ("tools", "functions", "gen_ai.tool.definitions", "ai.prompt.tools")
 _INSTRUCTIONS = ("system", "instructions", "gen_ai.system_instructions")
+_ANSWER_SCHEMAS = ("response_format", "text_format", "output_format")
 _ABOUT_A_REQUEST = frozenset(
     (
         *("model", "input", "output", "response", "stop", "user", "tool_choice", "toolChoice"),
         *("name", "title", "summary", "description", "statusMessage", "text", "prompt_cache_key"),
-        "response_format",
+        *_ANSWER_SCHEMAS,
         *_TOOLS,
         *_INSTRUCTIONS,
     )
@@ -115,7 +116,8 @@ class Format(ABC):
             return
         for name in _TOOLS:
             yield from schemas(name, body.get(name), self.model(body) or self.vendor)
-        yield from schemas("response_format", body.get("response_format"))
+        for name in _ANSWER_SCHEMAS:
+            yield from schemas(name, body.get(name))
         for name in ("text", "output_config"):  # Of these, only the answer's schema is input.
             yield from schemas(name, fields_of(body.get(name)).get("format"))
         for name in _INSTRUCTIONS:

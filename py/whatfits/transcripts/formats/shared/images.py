@@ -9,7 +9,6 @@ Size = tuple[int, int]
 USUAL_SIZE = (1920, 1080)
 """Taken for an image whose own size cannot be seen."""
 _HEADER_CHARACTERS = 2**17  # A JPEG's size can come after a thumbnail.
-_TOKENS_A_BYTE = 0.3  # It errs high for English, and is near for Chinese in UTF-8.
 _URL_SAFE = str.maketrans("-_", "+/")
 _OLDER_CLAUDE = r"claude-(3|[a-z]+-4(?![-.][7-9]\b))"
 _OPENAI = r"gpt|openai|codex|\bo[134]\b"
@@ -72,14 +71,17 @@ def image_size(image: Any) -> Size | None:
     return size if size and all(size) else None
 
 
-def pages_or_text_tokens(file: Any) -> tuple[int, int]:
-    """Return a PDF's pages, or a text file's tokens. Any other file is taken for one page."""
+def text_in(file: Any) -> str:
+    """It is empty for a PDF, and for a file that has control characters."""
     head = _decoded(file, 2_000)
-    if head.startswith(b"%PDF"):
-        return max(1, len(re.findall(rb"/Type\s*/Page\b", _decoded(file)))), 0
-    if head and not re.search(rb"[\0-\10]", head):
-        return 0, ceil(len(file) * (1 if isinstance(file, bytes) else 3 / 4) * _TOKENS_A_BYTE)
-    return 1, 0
+    is_text = not (head.startswith(b"%PDF") or re.search(rb"[\0-\10]", head[:1_500]))
+    return _decoded(file).decode(errors="replace") if is_text else ""
+
+
+def pages_in(file: Any) -> int:
+    """Any file but a PDF is taken for one page."""
+    is_pdf = _decoded(file, 100).startswith(b"%PDF")
+    return max(1, len(re.findall(rb"/Type\s*/Page\b", _decoded(file)))) if is_pdf else 1
 
 
 def page_tokens(model: str) -> int:

@@ -41,19 +41,19 @@ _OF_A_REPLY = _OF_A_CALL | {"function_call", "refusal", "thinking_blocks", "reas
 _OUTPUT = re.compile(
     r"\s*(?:<(?:return_?code|exit_?code|output|observation|stdout|stderr|warning|exception"
     r"|(?:tool|function)[_-](?:use_|call_)?(?:response|results?|output)|[\w-]+-std(?:out|err))\b"
-    r"|\[?(?:observation|exit ?code|execution result"
-    r"|(?:tool|function|command|code)(?: call)? (?:output|result|response)s?)"
-    r"(?:[]:]| (?:of|for|from) )"
+    r"|\[?(?:observation|exit ?code|(?:tool|function|command|code|execution)(?: call)? "
+    r"(?:output|result|response)s?)(?: (?:of|for|from) \S+)?[]:]"
     r"|\[[^\]\n]+\] result:|\[shortened by)",
     re.IGNORECASE,
 )
-# A person might begin like this too, so it counts only after a reply that has a block of code.
-_PERHAPS_OUTPUT = re.compile(r"\s*(?:(?:output|results?|stdout|stderr):|<results?>)", re.IGNORECASE)
-# How a model asks for a tool in its text. Whatever answers that is the tool's output.
+# A person might paste a log like this too, so it counts only if it is long and follows code.
+_PERHAPS_OUTPUT = re.compile(r"(?i)\s*(?:(?:output|results?|stdout|stderr)(?: of \S+)?:|<result)")
+_LONG_OUTPUT = 2_000
+# How a model asks for a tool in its text: with tags, as in ReAct, or with nothing but JSON.
 _CALL_IN_TEXT = re.compile(
     r"</(?:tool_call|function|function_calls|execute\w*)>\s*\Z|\nAction Input:"
+    r"""|\A\s*(?:```\w*\s*)?\{\s*"(?:name|tool|action)":\s*"\w+",\s*"(?:arg|param|input|action)"""
 )
-_REMINDER = "<system-reminder>"
 
 
 def spelling_of(record: Any, field: str, index: int) -> str:
@@ -119,9 +119,8 @@ def settle_role(entry: Entry) -> Entry:
     """Anthropic, Google and others send results in the user's name."""
     if entry.role == "user" and entry.answers:
         for part in entry.parts:
-            if part.kind == "user" and (
-                _OUTPUT.match(part.text) or part.text.startswith(_REMINDER)
-            ):
+            is_reminder = part.text.rstrip().endswith("</system-reminder>") and part.text[0] == "<"
+            if part.kind == "user" and (is_reminder or _OUTPUT.match(part.text)):
                 part.kind = "result"
         has_words = any(part.kind == "user" and part.text for part in entry.parts)
         entry.role = "user" if has_words else "tool"
@@ -180,16 +179,20 @@ def take_as_output(entry: Entry) -> None:
         part.kind = "result" if part.kind == "user" else part.kind
 
 
-def _is_output(entry: Entry, previous: Entry) -> bool:
-    text = next((part.text for part in entry.parts if part.kind == "user"), "")
-    if previous.role == "tool":  # OpenAI's chat has no place for a tool's image but the user's.
-        return bool(_OUTPUT.match(text)) or not text
-    if previous.role != "assistant":
-        return False
+def _answers_a_call_in_text(text: str, previous: Entry) -> bool:
     reply = next((part.text for part in reversed(previous.parts) if part.kind == "reply"), "")
-    if _OUTPUT.match(text) or ("```" in reply and _PERHAPS_OUTPUT.match(text)):
-        return True
-    return bool(_CALL_IN_TEXT.search(reply, max(0, len(reply) - 500)))
+    is_paste = "```" in reply and len(text) > _LONG_OUTPUT and _PERHAPS_OUTPUT.match(text)
+    return bool(is_paste or _CALL_IN_TEXT.search(reply))
+
+
+def _find_output(entry: Entry, previous: Entry) -> None:
+    text = next((part.text for part in entry.parts if part.kind == "user"), "")
+    # OpenAI's chat has no place for a tool's image but a message of the user's.
+    if _OUTPUT.match(text) or (previous.role == "tool" and not text):
+        take_as_output(entry)
+    elif previous.role == "assistant" and _answers_a_call_in_text(text, previous):
+        take_as_output(entry)
+        entry.may_be_users = True
 
 
 def with_outputs_found(entries: Iterable[Entry]) -> Iterator[Entry]:
@@ -197,7 +200,7 @@ def with_outputs_found(entries: Iterable[Entry]) -> Iterator[Entry]:
     previous = None
     for entry in entries:
         may_be_output = entry.role == "user" and entry.parts and not entry.answers
-        if may_be_output and previous and _is_output(entry, previous):
-            take_as_output(entry)
+        if may_be_output and previous and previous.role in ("assistant", "tool"):
+            _find_output(entry, previous)
         previous = previous if entry.role == "aside" else entry
         yield entry

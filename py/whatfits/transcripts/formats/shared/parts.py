@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from whatfits.transcripts.formats.shared.images import image_size, pages_or_text_tokens
+from whatfits.transcripts.formats.shared.images import image_size, pages_in, text_in
 from whatfits.transcripts.formats.shared.unknown import add_unknown, as_text, blobs_in
 from whatfits.transcripts.model import Entry, Image, Part, PartKind, Wrap
 from whatfits.transcripts.paths import Path
@@ -85,13 +85,17 @@ def add_image(
     entry.has_uncounted |= size is None and detail != "low"
 
 
-def add_file(entry: Entry, block: Any, path: Path | None, stand_in: Wrap = text_block) -> None:
+def add_file(
+    entry: Entry, block: Any, kind: PartKind, path: Path | None, stand_in: Wrap = text_block
+) -> None:
     """Add a document, a sound or a video. What a vendor makes of it can only be estimated."""
+    data = max(blobs_in(block), key=len, default="")
+    if text := text_in(data):  # A text file is read as its text, and so can be cut like one.
+        entry.parts.append(Part(kind, text, path, stand_in))
+        return
     part = add_unknown(entry, block, "media")
     part.path, part.wrap = path, stand_in
-    pages, part.hidden_cost = pages_or_text_tokens(max(blobs_in(block), key=len, default=""))
-    if pages:
-        entry.images += (Image(part, None, None, pages),)
+    entry.images += (Image(part, None, None, pages_in(data)),)
     entry.has_uncounted = True
 
 
