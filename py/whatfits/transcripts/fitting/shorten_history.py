@@ -110,7 +110,7 @@ def _list_fewer_ids(draft: Draft, parts: list[Part], excess: int, limit: int) ->
                 shorter = truncate(draft, part, room, "thinned")
             else:
                 without_ids = draft.summary(part, (), "").cost + 1
-                best = draft.best_of(draft.visible(part), room - without_ids)
+                best = draft.best_of(draft.visible(part), max(limit, room - without_ids))
                 shorter = draft.summary(part, best, "thinned")
             excess -= draft.shrink(part, shorter)
     return excess
