@@ -2,13 +2,17 @@
 
 import hashlib
 import os
+import pickle
 import re
 import shutil
 import tempfile
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from unittest import mock
 
+import pytest
+from filelock import FileLock
 from hypothesis import settings
 from hypothesis import strategies as st
 
@@ -62,7 +66,37 @@ def attempt(builder, items, budget):
         return error
 
 
-built_in_site = cache(site_files)
+def sample(everything, some):
+    """What a test that is marked as a `sweep` goes through."""
+    return everything if os.environ.get("WHATFITS_SWEEP") else some
+
+
+@cache
+def built_in_site():
+    """The site's files. All workers and later runs share one build, until a source changes."""
+    if os.environ.get("WHATFITS_FAST"):
+        pytest.skip("--fast does not build the whole site")
+    files = [ROOT / "pyproject.toml", ROOT / "LICENSE", ROOT / "docs/third-party.md"]
+    files += [*(ROOT / "py/whatfits").rglob("*"), *(ROOT / "site").rglob("*")]
+    sources = (file for file in files if file.is_file() and file.suffix != ".pyc")
+    state = {file: file.stat().st_mtime_ns for file in sources}
+    stored = ROOT / ".pytest_cache" / "site.pickle"
+    stored.parent.mkdir(exist_ok=True)
+    with FileLock(stored.with_suffix(".lock")):
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            built_from, site = pickle.loads(stored.read_bytes())
+            if built_from == state:
+                return site
+        stored.write_bytes(pickle.dumps((state, site := site_files())))
+        return site
+
+
+def course_of(folder, stages):
+    """A course of these built-in stages."""
+    (folder / "course.toml").write_text(f"format = 1\nstages = {list(stages)}")
+    return folder
+
+
 built_in_course = cache(read_course)
 
 

@@ -8,7 +8,10 @@ from urllib.request import urlopen
 
 import pytest
 
-from support import ROOT
+from support import ROOT, course_of, sample
+from whatfits.course.authoring.lessons import lesson_folders
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -26,9 +29,18 @@ def test_the_version_is_the_one_that_pip_installed(installed):
     assert (place["cwd"] / "lib" / f"{name}-{version}.dist-info").is_dir()
 
 
-def test_build(installed):
+def test_the_wheel_has_every_file_of_every_lesson(installed):
+    def files(folder):
+        return {file.relative_to(folder) for file in folder.rglob("*.*") if file.suffix != ".pyc"}
+
+    assert files(installed[1]["cwd"] / "lib/whatfits/_site/lessons") == files(ROOT / "site/lessons")
+
+
+@pytest.mark.sweep
+def test_build(installed, tmp_path):
     command, place = installed
-    subprocess.run([*command, "build", "--out", "site"], check=True, **place)
+    course = course_of(tmp_path, sample(lesson_folders(), ["window", "cache", "trimming"]))
+    subprocess.run([*command, "build", course, "--out", "site"], check=True, **place)
     assert 'data-key="obs"' in (place["cwd"] / "site/lessons/window/index.html").read_text()
     assert list((place["cwd"] / "site/assets").glob("pyodide-asm-wasm-*"))
 

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tooling.environment import (
@@ -19,6 +20,7 @@ from tooling.environment import (
 
 # By name, the slow browser tests start first, and so both cores end together.
 _PYTEST = PYTHON, "-m", "pytest", "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"
+_ONLY_FAST = "-m", "not slow", *(f"--ignore=tests/{n}" for n in ("browser", "model", "runtime"))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -47,11 +49,11 @@ def _parser() -> argparse.ArgumentParser:
     test = commands.add_parser("test", help="run the linters, type checkers and all tests")
     test.add_argument("paths", nargs="*", help="run only these tests, and no linters")
     test.add_argument(
-        "--fast", action="store_true", help="leave out what needs a browser or a model"
+        "--fast", action="store_true", help="leave out browsers, models and what is marked slow"
     )
     commands.add_parser("bench", help="measure every speed in the docs")
     browsers = commands.add_parser(
-        "browsers", help="walk the main path in three browsers, and run axe on every page"
+        "browsers", help="walk the main path in three browsers, and try every page and stage"
     )
     browsers.add_argument("names", nargs="*", help="of chromium, firefox and webkit; default: all")
     return parser
@@ -74,6 +76,10 @@ def _become(*command: str | Path) -> int:
     return subprocess.call(command, env=environment)
 
 
+def _flag(name: str, is_on: bool) -> list[str]:
+    return [name] if is_on else []
+
+
 def _model_flag(options: argparse.Namespace) -> list[str]:
     if "model" not in options:
         return []
@@ -89,36 +95,42 @@ def _perform(options: argparse.Namespace) -> int:
     is_testing = options.command in ("test", "bench", "browsers")
     is_fast = options.command == "test" and options.fast
     model = _model_flag(options)
-    needs_model = is_testing or bool(model) or options.command == "record"
-    ensure_python("site", *["model"] * needs_model, *["test", "vendors"] * is_testing)
+    ensure_python("site")
+    if is_testing or model or options.command == "record":
+        ensure_python("model")
+    if is_testing:
+        ensure_python("test", "vendors")
     if options.command == "browsers":
         ensure_python("browsers")
     ensure_node_modules()
-    if options.command == "test" and not options.paths:
-        _lint()
-    run(PYTHON, "-m", "tooling.assets", *["--no-snapshot"] * options.no_snapshot)
-    if is_testing and not is_fast:
-        run(PYTHON, "-m", "tooling.chromium")
+    with ThreadPoolExecutor() as beside:
+        linting = beside.submit(_lint) if options.command == "test" and not options.paths else None
+        # No fast test starts the browser's Python, so the runtime of any earlier build will do.
+        if not (is_fast and (ROOT / "py/whatfits/_assets/manifest.json").exists()):
+            run(PYTHON, "-m", "tooling.assets", *_flag("--no-snapshot", options.no_snapshot))
+        if is_testing and not is_fast:
+            run(PYTHON, "-m", "tooling.chromium")
+        if linting:
+            linting.result()
 
     if options.command == "serve":
         port = ["--port", options.port] if options.port else []
         return _become(PYTHON, "-m", "whatfits", "serve", *port, *model)
     if options.command == "test":
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start many Pythons.
-        os.environ["WHATFITS_FAST"] = "1" * is_fast  # Property tests try a quarter of their cases.
-        slow = ["--ignore=tests/browser", "--ignore=tests/model"]
-        run(*_PYTEST, *slow * is_fast, *options.paths)
+        if is_fast:
+            os.environ["WHATFITS_FAST"] = "1"  # Property tests try a quarter of their cases.
+        run(*_PYTEST, *(_ONLY_FAST if is_fast else ()), *options.paths)
     elif options.command == "record":
-        run(PYTHON, "-m", "whatfits", "record", *["--verify"] * options.verify)
+        run(PYTHON, "-m", "whatfits", "record", *_flag("--verify", options.verify))
     elif options.command == "bench":
         ensure_python("bench")
         run(PYTHON, "-m", "tests.benchmarks")
     elif options.command == "browsers":
         run(PYTHON, "-m", "tests.other_browsers", *options.names)
         if "chromium" in (options.names or ["chromium"]):
-            os.environ["WHATFITS_EVERY_PAGE"] = "1"
-            files = (f"tests/browser/test_{name}.py" for name in ("check_command", "every_page"))
-            run(PYTHON, "-m", "pytest", "--numprocesses=2", *files)
+            os.environ["WHATFITS_SWEEP"] = "1"
+            run(PYTHON, "-m", "pytest", "--numprocesses=2", "-m", "sweep")
     else:
         run(PYTHON, "-m", "whatfits", "build", "--out", ROOT / "dist", *model)
     return 0

@@ -5,11 +5,13 @@ from playwright.sync_api import expect
 
 from browser.axe import COLOUR_RULES, findings, run_axe
 from browser.driver import Exercise, Widget
+from support import sample
+
+PAGES = ["playground/", "zh/lessons/capstone/", "lessons/just-in-time/"]
 
 
-@pytest.mark.parametrize(
-    "address", ["playground/", "lessons/just-in-time/", "zh/lessons/capstone/"]
-)
+@pytest.mark.sweep
+@pytest.mark.parametrize("address", sample(PAGES, PAGES[:2]))
 def test_axe_finds_nothing_in_any_tab_or_dialog(page, site, address):
     page.goto(site + address)
     widget, found = Widget(page).live(), []
@@ -18,7 +20,8 @@ def test_axe_finds_nothing_in_any_tab_or_dialog(page, site, address):
         widget.whole()
     widget.root.locator(".more-settings summary").click()
     widget.window.fill("0")
-    for tab in widget.root.get_by_role("tab").all():
+    tabs = widget.root.get_by_role("tab").all()
+    for tab in sample(tabs, tabs[:2]):
         tab.click()
         expect(tab).to_have_attribute("aria-selected", "true")
         found += findings(widget.settled().page)

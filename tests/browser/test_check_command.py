@@ -2,15 +2,18 @@ import os
 import subprocess
 import sys
 
-from support import ROOT
+import pytest
+
+from support import ROOT, sample
 from whatfits.course.authoring.lessons import lesson_folders
 
-# One of each kind of widget, with a design exercise among them. `build.py browsers` takes them all.
-SOME = ["request", "sources", "trust", "just-in-time", "trimming"]
+# One of each kind of widget, with a design exercise among them.
+SOME = ["trust", "just-in-time", "trimming"]
 
 
+@pytest.mark.sweep
 def test_a_stage_can_be_failed_passed_and_solved_in_the_browser(tmp_path):
-    stages = [*lesson_folders()] if os.environ.get("WHATFITS_EVERY_PAGE") else SOME
+    stages = sample([*lesson_folders()], SOME)
     (tmp_path / "course.toml").write_text(f'format = 1\nstages = {stages}\nlanguages = ["en"]')
     command = [sys.executable, "-m", "whatfits", "check", "--browser", tmp_path]
     environment = {**os.environ, "PYTHONPATH": str(ROOT / "py")}

@@ -1,13 +1,13 @@
-import os
 import re
 
 import pytest
 
 from browser.axe import EVERY_RULE, findings, run_axe
 from browser.driver import hold
+from support import sample
 from whatfits.course.authoring.lessons import lesson_folders
 
-IS_EVERY_PAGE = bool(os.environ.get("WHATFITS_EVERY_PAGE"))  # `build.py browsers` sets it.
+pytestmark = pytest.mark.sweep
 # A Chinese label has no spaces, so a narrow column can stand it on end.
 STACKED_LABELS = """() => [...document.querySelectorAll("label > span, button, th")]
   .filter((each) => each.checkVisibility() && /^\\S{2,4}$/.test(each.textContent))
@@ -33,14 +33,14 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(page, site, built, langu
     addresses = sorted(file.relative_to(built).as_posix() for file in built.rglob("*.html"))
     assert {f"zh/embed/{slug}/index.html" for slug in lesson_folders()} < set(addresses)
     addresses = [each for each in addresses if each.startswith("zh/") == (language == "zh")]
-    if not IS_EVERY_PAGE:
-        addresses = one_of_each_template(addresses)
+    # The sample has each template once, in one language or the other.
+    addresses = sample(addresses, one_of_each_template(addresses)[language == "zh" :: 2])
     hold(page, "**/py*.bin")  # A page arrives drawn, so this need not wait for Python.
     found = []
     for address in addresses:
         page.goto(site + address.removesuffix("index.html"))
-        if address.endswith("source/index.html") and not IS_EVERY_PAGE:
-            page.locator(".module").evaluate_all("all => all.slice(3).forEach((m) => m.remove())")
+        remove_from = "(all, n) => all.slice(n).forEach((each) => each.remove())"
+        page.locator(".module").evaluate_all(remove_from, sample(999, 3))  # Of the source page
         found += findings(page)
         page.locator("details").evaluate_all("all => all.forEach((each) => each.open = true)")
         for width in (360, 640, 1280):  # 640 is a laptop at 200% zoom.
@@ -51,17 +51,7 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(page, site, built, langu
     assert found == []
 
 
-def test_every_stage_fits_a_phone(page, site):
-    hold(page, "**/py*.bin")
-    page.set_viewport_size({"width": 360, "height": 720})
-    widths = {}
-    for slug in lesson_folders():
-        page.goto(f"{site}lessons/{slug}/")
-        widths[slug] = page.evaluate("document.documentElement.scrollWidth")
-    assert widths == dict.fromkeys(lesson_folders(), 360)
-
-
-@pytest.mark.parametrize("slug", lesson_folders() if IS_EVERY_PAGE else ["trust"])
+@pytest.mark.parametrize("slug", sample([*lesson_folders()], ["trust"]))
 def test_each_picture_of_a_stage_has_text_and_no_control_that_needs_a_mouse(page, site, slug):
     hold(page, "**/py*.bin")
     page.goto(f"{site}present/{slug}/")

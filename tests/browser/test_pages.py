@@ -1,13 +1,16 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from browser.driver import Exercise, Widget
+from support import sample
 
 
+@pytest.mark.sweep
 def test_every_button_in_the_prose_works(page, site):
-    for slug in ("tokens", "steps", "compaction"):  # tests/lab/ has the others.
+    for slug in sample(["tokens", "steps", "compaction"], ["steps"]):  # tests/lab/ has them all.
         page.goto(f"{site}lessons/{slug}/")
         widget = Widget(page).live()
         page.locator("[data-skip]").click()

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.driver import Exercise, Widget
+from support import sample
 from whatfits.course.authoring.lessons import lesson_folders
 
 
@@ -55,7 +56,11 @@ CUT_LABELS = """labels => labels
   .map((label) => label.textContent)"""
 
 
-@pytest.mark.parametrize("slug", ["compaction", "just-in-time", "cache", "isolate", "capstone"])
+STAGES = ["compaction", "capstone", "just-in-time", "cache", "isolate"]
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("slug", sample(STAGES, STAGES[:2]))
 def test_a_stage_opens_with_few_controls_and_whole_labels(page, site, slug):
     widget = open_stage(page, site, slug)
     assert widget.root.locator(CONTROLS).count() <= 8

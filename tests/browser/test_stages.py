@@ -7,6 +7,7 @@ from browser.axe import findings
 from browser.driver import Exercise, Widget, hold
 from browser.test_progress import exported, import_progress
 from browser.test_versions import progress_file
+from support import sample
 from whatfits.course.authoring.lessons import lesson_folders
 
 CONTROLS = """(widget) => {
@@ -28,6 +29,7 @@ def test_every_stage_opens_with_at_most_eight_controls_and_pins_a_third_of_a_pho
             "all => all.map((each) => each.offsetHeight)"
         )
         assert max(heights, default=0) <= 560 / 3, slug
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, slug
 
 
 def test_controls_arrive_with_the_text_and_the_rows_can_always_be_edited(page, site):
@@ -93,11 +95,13 @@ def test_a_missed_question_comes_back_first_and_a_broken_run_is_diagnosed(page, 
     expect(broken).to_have_attribute("data-result", "right")
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("language", ["", "zh/"])
 def test_axe_finds_nothing_in_any_stages_picture(page, site, language):
     hold(page, "**/*.bin")
     found = []
-    for slug in list(lesson_folders())[bool(language) :: 2]:
+    slugs = [*lesson_folders()]
+    for slug in sample(slugs, slugs[3 if language else 0 :: 6]):
         page.goto(f"{site}{language}lessons/{slug}/")
         page.locator("main > .prose, header, footer, .items").evaluate_all(
             "all => all.forEach((each) => each.querySelector('h1') || each.remove())"

@@ -20,6 +20,7 @@ from whatfits.lab.packer.scenario import vary
 from whatfits.lab.packer.scenario_file import dump_scenario
 from whatfits.lab.shared.strings import Strings
 
+pytestmark = pytest.mark.slow
 EXAMPLE = "lessons/01-example"
 
 

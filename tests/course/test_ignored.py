@@ -96,6 +96,7 @@ def test_deep_toml_gets_one_line(lesson, capsys):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["checks.py", "wrong/gaps.py"])
 def test_lesson_code_that_never_ends_is_stopped_and_named(lesson, capsys, monkeypatch, name):
     monkeypatch.setattr("whatfits.course.authoring.course_file.MOST_SECONDS", 2)

@@ -7,13 +7,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import SAMPLES
+from support import SAMPLES, course_of, sample
 from whatfits.cli import main
-from whatfits.course.authoring.lessons import read_course
+from whatfits.course.authoring.lessons import lesson_folders, read_course
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import load_strings
 from whatfits.course.site.scorm import MOST_STAGES, package_files
 
+pytestmark = pytest.mark.slow
 COURSE = str(SAMPLES / "course-v1")
 NAMES = {"": "http://www.imsproject.org/xsd/imscp_rootv1p1p2"}
 
@@ -21,7 +22,9 @@ NAMES = {"": "http://www.imsproject.org/xsd/imscp_rootv1p1p2"}
 @pytest.fixture(scope="module")
 def package(tmp_path_factory):
     file = tmp_path_factory.mktemp("scorm") / "new" / "course.zip"
-    assert main(["build", "--scorm", str(file)]) == 0
+    stages = sample(lesson_folders(), ["window", "cache", "trimming"])
+    course = course_of(tmp_path_factory.mktemp("course"), stages)
+    assert main(["build", str(course), "--scorm", str(file)]) == 0
     with zipfile.ZipFile(file) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
@@ -39,6 +42,7 @@ def test_the_manifest_names_one_sco_and_every_file(package):
     assert item.get("identifierref") == resource.get("identifier")
 
 
+@pytest.mark.sweep
 def test_every_link_names_a_file_or_leaves_the_frame(package):
     links = [
         (name, tag, re.search(r'href="([^"#?]*)', tag)[1])

@@ -28,6 +28,7 @@ RELEASED_CHOICES = {
 }
 
 
+@pytest.mark.slow
 def test_every_stage_passes_check(capsys):
     assert (main(["check"]), capsys.readouterr().err) == (0, "")
 

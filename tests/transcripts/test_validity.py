@@ -94,6 +94,7 @@ def rich_pydantic_ai():
     return data
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "write", [rich_chat, rich_responses, rich_gemini, rich_bedrock, rich_pydantic_ai]
 )
