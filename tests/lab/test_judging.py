@@ -213,7 +213,9 @@ def test_checks_that_call_directly_are_sent_only_after_the_cases_and_say_so():
     assert Candidate(checks, PAD + "f = min").check().holds_answers
     checks.add_further('PROPERTIES = {"one": Property(proves=lambda n, _: n["f"]([1]) == 1)}')
     codes = ["f = max", "f = lambda _: 0", CHEATS["any"].replace("NAME", "f")]
-    assert [Candidate(checks, each).mark().properties["one"] for each in codes] == [1, 0, 0]
+    results = [Candidate(checks, each).mark() for each in codes]
+    assert [each.properties["one"] for each in results] == [True, False, False]
+    assert [each.holds_answers for each in results] == [True, True, False]
 
 
 DRAWS = """

@@ -209,9 +209,11 @@ def test_no_baseline_passes_every_task_and_the_reference_does():
         assert 0 < outcome.rival(baseline).passed < outcome.tasks
 
 
+CAPSTONE_CHECKS = Checks(LESSONS["capstone"].exercise.checks.text)
+
+
 def capstone_verdict(code):
-    lesson = LESSONS["capstone"]
-    return Candidate(Checks(lesson.exercise.checks.text), code, lesson.scenario).check()
+    return Candidate(CAPSTONE_CHECKS, code, LESSONS["capstone"].scenario).check()
 
 
 @pytest.mark.parametrize(

@@ -116,11 +116,12 @@ class Judge:
         found = {}
         for name in checks.all_properties:
             found[name] = (is_passed and name not in checks.further) or await self.has(name)
-        return replace(result, properties=found)
+        return replace(result, properties=found, holds_answers=self.has_sent_checks)
 
     async def has(self, name: str) -> bool:
         """Whether the code has a property. It must have been checked first."""
         wanted = self._checks.all_properties[name]
+        # Such code never loaded, or answers only with objects that may claim to equal anything.
         if all(trial.failure == "type" for trial in self._trials):
             return False
         try:
