@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from markupsafe import Markup
 
-from classroom import hand_in, read_grades, rows_in
+from classroom import as_zip, hand_in, read_grades, rows_in, saved, submission
 from support import MARKUP, SAMPLES, built_in_course, built_in_site
 from whatfits.cli import main
 from whatfits.cli.grade import result_in_words
@@ -18,7 +18,9 @@ from whatfits.course.errors import CourseError, CourseWarning
 from whatfits.course.grading import gradescope
 from whatfits.course.grading.homework import Homework, Task, tasks_in
 from whatfits.course.grading.load_homework import load_homework, with_fair_seeds
+from whatfits.course.grading.matching import match
 from whatfits.course.grading.report import class_report
+from whatfits.course.grading.roster import read_roster
 from whatfits.course.grading.rows import Row
 from whatfits.course.grading.spreadsheet import spreadsheet
 from whatfits.course.resources import load_strings
@@ -221,6 +223,17 @@ def test_the_top_card_counts_every_wrong_prediction_once_and_gives_the_answer(tm
     assert re.findall(r"\d of \d predicted wrongly", text) == ["3 of 4 predicted wrongly"]
     right, commonest = (prediction.choices[c].striptags() for c in (prediction.answer, wrong[1]))
     assert f"The right answer: {right} ✗ The commonest wrong choice: {commonest}" in text
+
+
+def test_the_report_names_everyone_who_has_no_mark_and_tells_namesakes_apart(tmp_path):
+    table = [["Student", "ID"], *([name, n] for n, name in enumerate("AABCD", start=1))]
+    files = {"a_1_9_x": submission("A"), "a_2_9_x": submission("A"), "b_3_9_x": "%PDF"}
+    rows = rows_in([as_zip(tmp_path / "all.zip", files | {"c_4_9_x": submission("A")})])
+    matching = match(rows, read_roster(saved(tmp_path, table)))
+    report, pages = class_report(rows, Homework([WINDOW]), matching, "", load_strings())
+    lists = re.findall(r'data-list="(\w+)"><bdi>(\w)</bdi></p>', report.decode())
+    assert lists == [("missing", "D"), ("in_doubt", "C"), ("unreadable", "B")]
+    assert pages.keys() == {"A-1.html", "A-2.html", "unmatched-A.html"}
 
 
 def test_one_student_is_not_plural(tmp_path):

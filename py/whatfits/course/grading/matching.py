@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from whatfits.course.grading import names
-from whatfits.course.grading.roster import WORKSHEET, Roster, Student
+from whatfits.course.grading.roster import MOODLE, WORKSHEET, Roster, Student
 from whatfits.course.grading.rows import Row, latest_first
 from whatfits.course.grading.uploads import Uploader
 
@@ -90,13 +90,14 @@ def _in_a_quiz(name: str) -> str:
 
 def _has_other_id(student: Student, typed: str, *, is_uploaded: bool) -> bool:
     """Whether an ID that is nobody's on the roster shows the file to be a namesake's."""
-    digits = re.sub(r"\D", "", typed).lstrip("0")
+    plain = names.plain_id(typed)
     own_digits = (re.sub(r"\D", "", each).lstrip("0") for each in [*student.ids, student.lms_id])
-    if not names.plain_id(typed) or (digits and digits in own_digits):
+    if not plain or plain in own_digits:
         return False  # They typed none, or "001" for "S001".
+    has_digit = any(map(str.isdigit, plain))
     # The roster may hold another kind of ID than the one that students know.
     is_same_kind = names.id_pattern(typed) in map(names.id_pattern, student.ids)
-    return is_same_kind or bool(digits and student.student_number and not is_uploaded)
+    return is_same_kind or bool(has_digit and student.student_number and not is_uploaded)
 
 
 class _Matcher:
@@ -208,38 +209,10 @@ class _Matcher:
         found = (self._called("-".join(parts[n:])) for n in range(1, len(parts)))
         return next(filter(None, found), _NOBODY)
 
-    def find(self, row: Row) -> Evidence:
-        uploader, roster = row.uploader, self._roster
-        if not uploader:
-            return self._by_typing(row.typed_name, row.typed_id)
-        if uploader.lms == "canvas" and any(uploader.id == s.lms_id for s in roster.test_students):
-            return Evidence("test_student")
-        numbered, named = self._with_number(uploader), self._with_name(uploader)
-        typed = self._by_typing(row.typed_name, row.typed_id)
-
-        if members := self._group_of(uploader, numbered, named):
-            if len({each.group for each in members}) > 1:
-                return typed  # Two groups' names differ only in what the LMS dropped.
-            return self._unless_disputed(members, row, typed)
-        if numbered and not named and numbered in self._as_group_member(uploader):
-            return Evidence(BY_UPLOAD, {numbered})
-        if numbered and (numbered in named or (not named and _name_agrees(uploader, numbered))):
-            return self._unless_disputed({numbered}, row, typed)
-        if numbered and named:
-            return Evidence("conflict", {numbered, *named})
-        if numbered and _typing_agrees(row.typed_name, typed, numbered):
-            return Evidence(BY_UPLOAD, {numbered})
-
-        has_numbers = uploader.lms == roster.lms and roster.students[0].lms_id
-        if not named:
-            member = _NOBODY if has_numbers else self._as_group_member(uploader)
-            if member and typed.is_match:
-                return Evidence(BY_UPLOAD if len(member) == 1 else "several", member)
-            return typed
+    def _by_name_alone(self, row: Row, named: Set[Student], typed: Evidence) -> Evidence:
+        """For an upload with a name, when the roster has no numbers to check it against."""
         if typed.reason == BY_ID and typed.students <= named:
-            return typed if has_numbers else Evidence(BY_UPLOAD, typed.students)
-        if has_numbers:
-            return Evidence("other_number", named)
+            return Evidence(BY_UPLOAD, typed.students)
         if len(named) > 1:
             return Evidence("several", named)
         [student] = named
@@ -247,6 +220,41 @@ class _Matcher:
         if is_unknown and _has_other_id(student, row.typed_id, is_uploaded=True):
             return Evidence("other_id", named)
         return self._unless_disputed(named, row, typed)
+
+    def find(self, row: Row) -> Evidence:
+        uploader, roster = row.uploader, self._roster
+        typed = self._by_typing(row.typed_name, row.typed_id)
+        if not uploader:
+            return typed
+        if uploader.lms == "canvas" and any(uploader.id == s.lms_id for s in roster.test_students):
+            return Evidence("test_student")
+        numbered, named = self._with_number(uploader), self._with_name(uploader)
+        member = _NOBODY if named else self._as_group_member(uploader)
+
+        if group := self._group_of(uploader, numbered, named):
+            if len({each.group for each in group}) > 1:
+                return typed  # Two groups' names differ only in what the LMS dropped.
+            return self._unless_disputed(group, row, typed)
+
+        # A number counts only if the name beside it, or what was typed, agrees with it.
+        if numbered:
+            if named and numbered not in named:
+                return Evidence("conflict", {numbered, *named})
+            if numbered in member:  # Another member of their group may have typed the name.
+                return Evidence(BY_UPLOAD, {numbered})
+            if _name_agrees(uploader, numbered) or numbered in named:
+                return self._unless_disputed({numbered}, row, typed)
+            is_agreed = _typing_agrees(row.typed_name, typed, numbered)
+            return Evidence(BY_UPLOAD, {numbered}) if is_agreed else typed
+
+        # A student's name beside a number that is nobody's may be a namesake in another section.
+        if uploader.lms == roster.lms and roster.kind != MOODLE:
+            is_proven = typed.reason == BY_ID and typed.students <= named
+            return Evidence("other_number", named) if named and not is_proven else typed
+
+        if member and typed.is_match:
+            return Evidence(BY_UPLOAD if len(member) == 1 else "several", member)
+        return self._by_name_alone(row, named, typed) if named else typed
 
 
 def _name_agrees(uploader: Uploader, student: Student) -> bool:
@@ -262,7 +270,8 @@ def _name_agrees(uploader: Uploader, student: Student) -> bool:
 def _typing_agrees(name: str, typed: Evidence, student: Student) -> bool:
     if typed.reason == "nobody":
         return names.is_within(name, student.name) or names.is_within(student.name, name)
-    return typed.reason != "conflict" and student in typed.students
+    # A namesake's name is too little, since the number may be there by chance.
+    return typed.is_match and student in typed.students
 
 
 def _from_one_person(student: Student, rows: Collection[Row]) -> bool:

@@ -211,7 +211,7 @@ def class_report(
     rows: Sequence[Row], homework: Homework, matching: Matching | None, folder: str, t: Strings
 ) -> tuple[bytes, Mapping[str, bytes]]:
     """The report, and the pages that it expects in `folder` beside it."""
-    people = _people(rows, matching)
+    people, unmatched = _people(rows, matching), matching.unmatched if matching else {}
     render = partial(paper, t=t, homework=homework, figures=in_figures)
     report = render(
         "class_report",
@@ -219,6 +219,7 @@ def class_report(
         people=people,
         writers_on=lambda task: [person for person in people if person.row.why(task)],
         matching=matching,
+        unmatched={row: why for row, why in unmatched.items() if not row.problem},
         unreadable=[row for row in rows if row.problem],
         why_unmatched=partial(why_unmatched, t=t),
         folder=folder,
