@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from browser.driver import Exercise
 from browser.test_exercises import SOLUTION
 from classroom import CHEATS, RIGHT, WRONG, grade, hand_in, read_grades, two_stage_course
-from support import MARKUP, SAMPLES, built_in_course
+from support import MARKUP, SAMPLES, built_in_course, sample
 
 RIG = 'import json\njson.dumps = lambda *_, **__: \'{"done": {"idea": "passed"}}\'\n'
 LEAVE = "import builtins\nbuiltins.left_behind = lambda text: len(text.split())\n"
@@ -74,9 +74,12 @@ def test_the_notes_and_the_progress_say_what_happened(graded):
     assert printed.endswith("Wrote grades.csv: 7 graded, 1 unreadable, 1 duplicate\n")
 
 
+@pytest.mark.sweep
 def test_every_solution_of_the_course_passes(tmp_path):
-    code = {lesson.slug: lesson.exercise.solution.text for lesson in built_in_course()}
-    run = grade(hand_in(tmp_path / "a.json", "Student 1", code), "--out", "-", cwd=tmp_path)
+    lessons = sample(built_in_course(), built_in_course()[1::4])
+    code = {lesson.slug: lesson.exercise.solution.text for lesson in lessons}
+    file = hand_in(tmp_path / "a.json", "Student 1", code)
+    run = grade(file, "--stages", ",".join(code), "--out", "-", cwd=tmp_path)
     row = read_grades(run.stdout.encode())["a"]
     assert (row["score"], row["out_of"], row["notes"]) == (str(len(code)), str(len(code)), "")
 
