@@ -20,7 +20,8 @@ _ASCII = {
     **dict.fromkeys(ascii_uppercase.encode(), 74),
     **dict.fromkeys(digits.encode(), 87),
     **dict.fromkeys(b"jkqvz", 85),
-    **dict.fromkeys(b"\n", 100),
+    **dict.fromkeys(b"\n\\", 100),
+    0x1B: 180,  # It starts a terminal's colour code, which is split into many pieces.
 }
 # In UTF-8, a character's first byte tells its script.
 _BY_FIRST_BYTE = {

@@ -1,3 +1,4 @@
+import json
 import sys
 
 import pytest
@@ -36,6 +37,8 @@ def test_one_text_is_not_taken_for_a_list_of_letters():
         "הייצוא נעצר אחרי הטבלה השנייה, ואיש לא ידע על כך עד יום שני. ",
         "निर्यात दूसरी तालिका के बाद रुक गया और सोमवार तक किसी को पता नहीं चला। ",
         '{"order": "ORD-10417", "status": "held", "total": 120.5}, ',
+        "\x1b[32m✓\x1b[0m \x1b[2mtest ok\x1b[22m\n",
+        json.dumps("退款失败，请稍后再试。"),
     ],
 )
 def test_the_default_counter_errs_high_in_each_script(text):
