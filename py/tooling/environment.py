@@ -76,7 +76,7 @@ def ensure_python(*groups: str) -> None:
 
 def _install(group: str, requirements: list[str]) -> None:
     # The vendors' SDKs are huge, and the tests import little of them.
-    options = ["--quiet", *["--no-compile"] * (group == "vendors")]
+    options = ["--quiet", "--no-compile"] if group == "vendors" else ["--quiet"]
     once(
         VENV / f"whatfits-{group}.stamp",
         " ".join(requirements),

@@ -63,7 +63,9 @@ class NativeModel:
 
     def doubt(self, ask: Ask, answer: Answer) -> float:
         """At its least likely token, how far `answer` is behind the one that this model prefers."""
-        tokens = [*self._encoded(answer.text or ""), *[self._marker(END)] * (not answer.is_cut)]
+        tokens = [*self._encoded(answer.text or "")]
+        if not answer.is_cut:
+            tokens.append(self._marker(END))
         likely = np.exp(self._scores([*self.tokens_of(ask), *tokens[:-1]], len(tokens)))
         return float((likely.max(axis=1) - likely[range(len(tokens)), tokens]).max())
 

@@ -41,7 +41,9 @@ class _MemoryHandler(_Handler):
 
     def send_head(self) -> io.BytesIO | None:
         path = urlsplit(self.path).path
-        name = unquote(path).removeprefix("/") + "index.html" * path.endswith("/")
+        name = unquote(path).removeprefix("/")
+        if path.endswith("/"):
+            name += "index.html"
         if (data := self._read(name)) is not None:
             self.send_response(200)
             self.send_header("Content-Type", self.guess_type(name))

@@ -82,7 +82,8 @@ class KnownAnswers:
         if self.is_halted or not self.missing:
             return None
         ask = self.missing[0]
-        limits = {"mostRead": MOST_READ, "mostWritten": MOST_WRITTEN * ask.writes, "end": END}
+        most_written = MOST_WRITTEN if ask.writes else 0
+        limits = {"mostRead": MOST_READ, "mostWritten": most_written, "end": END}
         return {"id": _id(ask), "pieces": ask.pieces, "choices": ask.choices, **limits}
 
 

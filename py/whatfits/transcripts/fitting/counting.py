@@ -76,7 +76,7 @@ def price(transcript: Transcript, count: Counter) -> dict[Entry, int]:
     for entry in transcript.entries:
         if entry.role == "aside":
             continue
-        cost = framing * (1 + len(entry.calls)) + NAME_TOKENS * entry.is_named
+        cost = framing * (1 + len(entry.calls)) + (NAME_TOKENS if entry.is_named else 0)
         for label in entry.labels:
             if label not in labels:
                 labels[label] = count(label)
