@@ -18,7 +18,7 @@ import pytest
 from support import ROOT, SAMPLES, built_in_course
 from tooling.environment import node_program, run_node_tool
 from whatfits.course.resources import ASSETS, asset_manifest, load_strings, site_templates
-from whatfits.course.site.transcript_page import transcript_widget
+from whatfits.course.site.pages import transcript_widget
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.shared.config import WidgetConfig
 

@@ -1,7 +1,7 @@
 """One language's pages. Every widget is drawn here, by the code that will redraw it live."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from functools import cache, partial
 from typing import Any
@@ -24,7 +24,6 @@ from whatfits.course.site.offline import RELEASE_BLANK
 from whatfits.course.site.presenting import slides_of
 from whatfits.course.site.review import cases_of, mixed_recall
 from whatfits.course.site.source_page import packer_source
-from whatfits.course.site.transcript_page import format_names, transcript_widget
 from whatfits.inputs.text import MAX_BYTES, MAX_MEGABYTES
 from whatfits.lab import progress
 from whatfits.lab.kinds import open_widget
@@ -32,8 +31,10 @@ from whatfits.lab.packer.kind import KIND as PACKER
 from whatfits.lab.packer.scenario import MAX_ITEMS
 from whatfits.lab.shared import links
 from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.strings import Strings
 from whatfits.model import prepared
 from whatfits.transcripts.files import EXPORTED
+from whatfits.transcripts.formats.registry import FORMATS
 
 _BUILD_ONLY = ("teach.", "marking.", "answer_key.", "present.", "home.", "source.")
 """Strings that neither the page's script nor its Python asks for."""
@@ -68,6 +69,22 @@ def _home(first: Lesson) -> WidgetConfig:
     return replace(first.widget, id="home", challenge=None, opens_with=None)
 
 
+def transcript_widget(stage_titles: Mapping[str, str], host: Host = Host.WEB) -> WidgetConfig:
+    """`stage_titles` are by slug, in the course's order. Findings link only to these."""
+    files = sorted((SITE / "presets" / "transcripts").glob("*.json"))
+    samples = {file.stem.partition("-")[2]: file.read_text(encoding="utf-8") for file in files}
+    stages = {
+        slug: {"number": number, "title": title, "address": host.address(f"../lessons/{slug}/")}
+        for number, (slug, title) in enumerate(stage_titles.items(), start=1)
+    }
+    links = {"stages": stages, "playground": host.address("../playground/")}
+    return WidgetConfig("transcript", next(iter(samples)), samples, kind="transcript", links=links)
+
+
+def _format_names(t: Strings) -> str:
+    return t("list.comma").join(sorted({each.title for each in FORMATS.values()}, key=str.lower))
+
+
 def _alphabetical(entry: tuple[str, Markup, Lesson]) -> str:
     """A Chinese term goes by the English in its brackets."""
     return re.sub("^[^a-z]+", "", entry[0].casefold())
@@ -92,7 +109,7 @@ class Pages:
         self._add("embed/playground/", "embed/widget", widget=playground, full="playground/")
         titles = {each.slug: each.title for each in lessons}
         transcript = self._drawn(transcript_widget(titles, host))
-        reads = {"names": format_names(self._t), "megabytes": MAX_MEGABYTES}
+        reads = {"names": _format_names(self._t), "megabytes": MAX_MEGABYTES}
         self._add("transcript/", "transcript", widget=transcript, reads=reads, exported=EXPORTED)
         self._add("lessons/", "index")
         for number, lesson in enumerate(lessons, start=1):

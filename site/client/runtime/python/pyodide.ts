@@ -19,21 +19,6 @@ function limitMemory(bytes: number): void {
   };
 }
 
-/** Emscripten compiles a tiny module for each of hundreds of functions, though few of them differ. */
-function sharingTinyModules(Module: typeof WebAssembly.Module): typeof WebAssembly.Module {
-  const made = new Map<string, WebAssembly.Module>();
-  return new Proxy(Module, {
-    construct(_, [bytes]) {
-      if (!(bytes instanceof Uint8Array && bytes.length < 100))
-        return new Module(bytes as BufferSource);
-      const key = bytes.join();
-      const module = made.get(key) ?? new Module(bytes as BufferSource);
-      made.set(key, module);
-      return module;
-    },
-  });
-}
-
 export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
   if (runtime.memoryLimit) {
     limitMemory(runtime.memoryLimit);
@@ -57,13 +42,9 @@ export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
     runtime.snapshot ? take(runtime.snapshot) : undefined,
   ]);
 
-  // Starting makes errors that nobody reads. To trace one, V8 parses all of Pyodide again.
-  const tracing = Error as { stackTraceLimit?: number };
-  const { stackTraceLimit } = tracing;
-  tracing.stackTraceLimit = 0;
+  // Pyodide asks for its files by address, so these two functions answer it until it has started.
   const { fetch } = globalThis;
-  const { instantiateStreaming, Module } = WebAssembly;
-  WebAssembly.Module = sharingTinyModules(Module);
+  const { instantiateStreaming } = WebAssembly;
   globalThis.fetch = async (url) =>
     new Response(String(url).endsWith(".zip") ? await library : null);
   // Pyodide only logs a failure to read its files, and then waits for ever.
@@ -88,11 +69,11 @@ export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
       }),
     );
     const [pyodide] = await Promise.all([started, compiled, library, instantiated]);
-    if (runtime.needsStops) pyodide.setInterruptBuffer(new Int32Array(1)); // For `while True: pass`.
+    // `while True: pass` calls no function, but Python checks this buffer through JavaScript.
+    if (runtime.needsStops) pyodide.setInterruptBuffer(new Int32Array(1));
     return pyodide;
   } finally {
-    tracing.stackTraceLimit = stackTraceLimit;
     globalThis.fetch = fetch;
-    Object.assign(WebAssembly, { instantiateStreaming, Module });
+    WebAssembly.instantiateStreaming = instantiateStreaming;
   }
 }
