@@ -1,5 +1,6 @@
 """The bill of each way of sending the conversation, and what changed between two calls."""
 
+import math
 from collections.abc import Iterator
 from itertools import groupby
 from os.path import commonprefix
@@ -54,7 +55,8 @@ def bill_of(way: str, calls: Calls, choices: Fitting) -> Bill:
     usages = [*calls.usages, *calls.others]
     cached = sum(each.cached for each in usages) / (sum(each.input for each in usages) or 1)
     bars = [(n + 1, usages[n]) for n in evenly_spaced(len(calls.usages))]
-    dollars = sum(_dollars(each, choices) for each in usages)
+    # `sum` rounds differently from Python 3.12 on, and the build must draw what the browser does.
+    dollars = math.fsum(_dollars(each, choices) for each in usages)
     return Bill(way, calls, dollars, round(100 * cached), bars)
 
 
