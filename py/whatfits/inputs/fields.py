@@ -1,6 +1,6 @@
 """The kinds of value that a person can set, each read the same way from a form and from a file."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -188,6 +188,14 @@ def check_names(names: Collection[str], known: Collection[str]) -> None:
 
             nearest = get_close_matches(name[:100].lower(), known, n=1, cutoff=0)
             raise InputError("unknown_name", name=excerpt(name), nearest="".join(nearest))
+
+
+def check_unique(keys: Iterable[str]) -> None:
+    seen = set()
+    for key in keys:
+        if key in seen:
+            raise InputError("duplicate_key", key=excerpt(key))
+        seen.add(key)
 
 
 def read_object(

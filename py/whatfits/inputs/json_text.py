@@ -44,7 +44,7 @@ def has_lost_start(text: str) -> bool:
     return sum(map(outside.count, "]}")) > sum(map(outside.count, "[{"))
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members: dict[str, Any] = {}
     for name, value in pairs:
         if name in members:
@@ -81,7 +81,7 @@ def parse_json(source: bytes | str) -> Any:
         raise InputError("empty_file")
     _check_depth(text)
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats, parse_int=_integer)
+        return json.loads(text, object_pairs_hook=without_repeats, parse_int=_integer)
     except json.JSONDecodeError as error:
         raise _broken(error) from None
 
@@ -107,7 +107,7 @@ def parse_json_values(text: str) -> list[Any]:
     """
     _check_depth(text)
     decoder = json.JSONDecoder(
-        object_pairs_hook=_without_repeats, parse_int=_exact_integer, parse_float=_finite
+        object_pairs_hook=without_repeats, parse_int=_exact_integer, parse_float=_finite
     )
     values, end = [], 0
     try:

@@ -5,8 +5,8 @@ import math
 import warnings
 from typing import Any
 
-from whatfits.inputs.errors import InputError, excerpt
-from whatfits.inputs.json_text import check_brackets
+from whatfits.inputs.errors import InputError
+from whatfits.inputs.json_text import check_brackets, without_repeats
 from whatfits.patterns import re
 
 _JSON_WORDS = {"true": True, "false": False, "null": None}
@@ -27,14 +27,10 @@ def _refusal(node: ast.expr | ast.stmt | ast.keyword) -> InputError:
 
 
 def _members(pairs: list[tuple[Any, ast.expr]]) -> dict[str, Any]:
-    members: dict[str, Any] = {}
     for name, value in pairs:
         if not isinstance(name, str):
             raise _refusal(value)
-        if name in members:
-            raise InputError("repeated_name", name=excerpt(name))
-        members[name] = _value(value)
-    return members
+    return without_repeats([(name, _value(value)) for name, value in pairs])
 
 
 def _name(key: ast.expr | None) -> Any:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from whatfits.course.authoring.course_file import CourseFile
@@ -10,6 +10,7 @@ from whatfits.inputs.fields import Each, Flag, Name, Number, Table, Text, Whole
 from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.versions import open_versioned
 from whatfits.lab.answers.asking import MOST_READ, Answer, Ask
+from whatfits.lab.shared.settings import stated_fields
 from whatfits.model.catalogue import Pinned
 
 FILE = "answers.json"
@@ -35,11 +36,6 @@ _MODELS = Table(
     },
     ("models",),
 )
-_DEFAULTS = {each.name: each.default for each in fields(Answer) if each.default is not MISSING}
-
-
-def as_data(answer: Answer) -> dict[str, object]:
-    return {k: v for k, v in vars(answer).items() if v != _DEFAULTS.get(k, {})}
 
 
 @dataclass
@@ -72,7 +68,8 @@ class Recordings:
         """One answer to a line, so that a change is easy to review."""
         models = []
         for (name, revision), answers in sorted(self.answers.items()):
-            lines = ",\n".join(f'"{k}": {json.dumps(as_data(answers[k]))}' for k in sorted(answers))
+            stated = {key: stated_fields(answers[key]) for key in sorted(answers)}
+            lines = ",\n".join(f'"{key}": {json.dumps(each)}' for key, each in stated.items())
             models.append(f'"{name}": {{"revision": "{revision}", "answers": {{\n{lines}\n}}}}')
         head = f'{{"format": "{FORMAT}", "version": {VERSION}, "models": {{\n'
         unfinished = folder / f".{FILE}.part"

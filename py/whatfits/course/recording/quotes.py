@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 
 from whatfits.course.authoring.plan import Plan
-from whatfits.course.recording.file import ADVICE, Recordings, as_data
+from whatfits.course.recording.file import ADVICE, Recordings
 from whatfits.course.recording.reach import timed
 from whatfits.course.recording.spread import StudyResult
 from whatfits.course.recording.variants import study_asks
 from whatfits.course.recording.vectors import texts_shown
 from whatfits.inputs.fields import check_names
 from whatfits.lab.answers.asking import continuation
+from whatfits.lab.shared.settings import stated_fields
 from whatfits.model.catalogue import DEFAULT, LARGER, SEARCHER
 
 
@@ -46,7 +47,7 @@ class Quotes:
         """Not those that only the study needs."""
         timed_keys = {ask.key for ask in timed(self._plan)}
         answers = {
-            key: as_data(answer)
+            key: stated_fields(answer)
             for key, answer in self._recordings.of(DEFAULT).items()
             if answer.text is not None or key in timed_keys
         }

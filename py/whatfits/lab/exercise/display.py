@@ -6,7 +6,7 @@ from whatfits.core.items import ContextItem
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.exercise.checks import Case
 from whatfits.lab.exercise.running import Raised
-from whatfits.lab.packer.scenario_file import stated_fields
+from whatfits.lab.shared.settings import stated_fields
 
 WIDTH = 52
 MOST_MEMBERS = 40

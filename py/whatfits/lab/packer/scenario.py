@@ -27,6 +27,7 @@ from whatfits.inputs.fields import (
     Text,
     Whole,
     check_names,
+    check_unique,
     read_object,
 )
 from whatfits.lab.answers.question import WithQuestion
@@ -144,11 +145,7 @@ class Scenario(WithQuestion, WithSearch):
         if self.reserve >= self.window:
             raise InputError("no_room", reserve=self.reserve, window=self.window)
         check_item_count(len(self.items))
-        keys = set()
-        for item in self.items:
-            if item.key in keys:
-                raise InputError("duplicate_key", key=excerpt(item.key))
-            keys.add(item.key)
+        check_unique([item.key for item in self.items])
         for rule in in_order(self._in_force("access")):
             for verdict in rule([item for item in self.items if item.required], _ANY_ROOM):
                 raise InputError(f"required_{verdict.cause}", key=excerpt(verdict.key))

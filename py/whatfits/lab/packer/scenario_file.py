@@ -2,56 +2,41 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import MISSING, fields
 from functools import lru_cache
-from typing import Any
 
 from whatfits.core.items import ContextItem
-from whatfits.inputs.errors import InputError
-from whatfits.inputs.fields import read_object
+from whatfits.inputs.fields import Many, Table, read_object
 from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.text import check_text_size
 from whatfits.inputs.versions import open_versioned
-from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario, check_item_count
+from whatfits.lab.packer.scenario import (
+    ITEM_FIELDS,
+    MAX_ITEMS,
+    SETTINGS,
+    Scenario,
+    check_item_count,
+)
+from whatfits.lab.shared.settings import stated_fields
 
 FORMAT = "whatfits-scenario"
 VERSION = 2
 """Version 1 only lacks some settings, so it is read in the same way."""
 
-_DEFAULTS = {
-    kind: {field.name: field.default for field in fields(kind)} for kind in (ContextItem, Scenario)
-}
-_ITEM_NEEDS = [name for name, default in _DEFAULTS[ContextItem].items() if default is MISSING]
+_ITEM_LIST = Many(Table(ITEM_FIELDS, ("key", "content", "kind", "priority")), MAX_ITEMS)
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 _last_lines: dict[ContextItem, str] = {}
 
 
 class _Items:
     def read(self, value: object) -> tuple[ContextItem, ...]:
-        if not isinstance(value, list):
-            raise InputError("not_a_list")
-        check_item_count(len(value))
-        items = []
-        for number, data in enumerate(value, start=1):
-            try:
-                items.append(ContextItem(**read_object(data, ITEM_FIELDS, _ITEM_NEEDS)))
-            except InputError as error:
-                raise error.at(str(number)) from None
-        return tuple(items)
+        if isinstance(value, list):
+            check_item_count(len(value))
+        return tuple(ContextItem(**each) for each in _ITEM_LIST.read(value))
 
 
 def load_scenario(source: bytes | str) -> Scenario:
     data = open_versioned(parse_file(source), FORMAT, VERSION)
     return Scenario(**read_object(data, {**SETTINGS, "items": _Items()}, ("window", "items")))
-
-
-def stated_fields(owner: ContextItem | Scenario) -> dict[str, Any]:
-    """The fields that do not have their default value."""
-    return {
-        name: value
-        for name, default in _DEFAULTS[type(owner)].items()
-        if (value := getattr(owner, name)) != default
-    }
 
 
 def _lines(members: Iterable[str], indent: str) -> str:

@@ -2,8 +2,8 @@
 
 from whatfits.core.items import ContextItem
 from whatfits.lab.packer.scenario import Scenario
-from whatfits.lab.packer.scenario_file import stated_fields
 from whatfits.lab.shared.counting import ESTIMATES
+from whatfits.lab.shared.settings import stated_fields
 from whatfits.lab.shared.source_code import Imports, source_of
 
 _SCRIPT = """\

@@ -9,11 +9,11 @@ from whatfits.inputs.errors import excerpt
 from whatfits.lab.packer.blocks import THINNEST, Picture, picture_of
 from whatfits.lab.packer.comparison import Comparison
 from whatfits.lab.packer.scenario import GROUPS, ITEM_FIELDS, RULE_ITEM_FIELDS, Scenario
-from whatfits.lab.packer.scenario_file import stated_fields
 from whatfits.lab.packer.state import ROWS_PER_PAGE, PackerState
 from whatfits.lab.search.vectors import request_for
 from whatfits.lab.shared.messages import Reply
 from whatfits.lab.shared.picture import Block, lay_out
+from whatfits.lab.shared.settings import stated_fields
 from whatfits.lab.shared.view import Form, View, element_id
 
 if TYPE_CHECKING:

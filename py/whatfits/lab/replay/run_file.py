@@ -1,7 +1,6 @@
 """The one stored form of a run scenario. Files, share links and saved state all hold this JSON."""
 
 import json
-from dataclasses import fields
 
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Table, read_object
@@ -10,12 +9,12 @@ from whatfits.inputs.text import check_text_size
 from whatfits.inputs.versions import open_versioned
 from whatfits.lab.replay.scenario import SETTINGS, WORLD, RunScenario
 from whatfits.lab.replay.story import STORY_FIELDS, read_story
+from whatfits.lab.shared.settings import stated_fields
 
 FORMAT = "whatfits-run"
 VERSION = 2
 """Version 1 only lacks some settings, so it is read in the same way."""
 
-_DEFAULTS = {field.name: field.default for field in fields(RunScenario) if field.name in SETTINGS}
 _REFERENCE = Table({n: field for n, field in SETTINGS.items() if n not in (*WORLD, "against")})
 
 
@@ -37,7 +36,7 @@ def load_run(source: bytes | str) -> RunScenario:
 
 def dump_run(scenario: RunScenario) -> str:
     head: dict[str, object] = {"format": FORMAT, "version": VERSION}
-    head |= {n: v for n, default in _DEFAULTS.items() if (v := getattr(scenario, n)) != default}
+    head |= {name: value for name, value in stated_fields(scenario).items() if name in SETTINGS}
     if scenario.reference:
         head["reference"] = dict(scenario.reference)
     text = f"{json.dumps(head, indent=2)[:-2]},\n{scenario.story.stored}\n}}\n"

@@ -46,15 +46,6 @@ def timed_out(messages: Sequence[Message]) -> str:
     raise TimeoutError
 
 
-class OwnSummary:
-    """The field for a summary by hand. It is too short to hold the messages themselves."""
-
-    most = 200
-
-    def read(self, value: object) -> str:
-        return Name(self.most, may_be_blank=True).read(value)
-
-
 SUMMARISERS: Mapping[str, Callable[["RunScenario"], Summariser]] = {
     "template": lambda _: summarise_steps,
     "openings": lambda _: summarise_openings,
@@ -122,7 +113,8 @@ class RunScenario(WithQuestion):
     primers: int = _history(Whole(0, MAX_STEPS), 3)
     recents: int = _history(Whole(1, MAX_STEPS), 20)
     summariser: str = _history(Choice((*SUMMARISERS,)), "template")
-    own_summary: str = _history(OwnSummary(), "")
+    own_summary: str = _history(Name(200, may_be_blank=True), "")
+    """A summary written by hand. The limit keeps it too short to hold the messages themselves."""
     documents: policy.Documents = _prompt(
         Choice(get_args(policy.Documents)), "preload", policy="documents"
     )

@@ -10,7 +10,7 @@ from typing import Any
 from whatfits.core.agents.tools import Tool
 from whatfits.core.counters import count_chars
 from whatfits.core.replay.script import NOTES, ROLES, Document, Script, ScriptedStep, padded
-from whatfits.inputs.errors import InputError, excerpt
+from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import (
     Choice,
     Field,
@@ -22,6 +22,7 @@ from whatfits.inputs.fields import (
     Text,
     Whole,
     check_names,
+    check_unique,
 )
 from whatfits.inputs.text import check_size
 
@@ -71,17 +72,11 @@ def _with_filler(data: Mapping[str, Any]) -> dict[str, Any]:
     return rest | {"text": padded(data["text"], data.get("size", 0), count_chars)}
 
 
-def _check_unique(names: list[str]) -> None:
-    for name in names:
-        if names.count(name) > 1:
-            raise InputError("duplicate_key", key=excerpt(name))
-
-
 def _check_task(task: Mapping[str, Any], tools: list[str]) -> None:
     if not task["steps"]:
         raise InputError("no_steps", where="steps")
     keys = [NOTES, *(document["key"] for document in task.get("documents", ()))]
-    _check_unique(keys)
+    check_unique(keys)
     check_names([d["supersedes"] for d in task.get("documents", ()) if d.get("supersedes")], keys)
     for number, step in enumerate(task["steps"], start=1):
         try:
@@ -103,7 +98,7 @@ def read_story(data: Mapping[str, Any]) -> Story:
     # Before any filler is made: a small file can ask for gigabytes of it.
     texts = [data["spec"], *tool_data, *steps, *(d for t in tasks for d in t.get("documents", ()))]
     check_size(sum(4 * each.get("size", 0) for each in texts))
-    _check_unique(names := [tool["name"] for tool in tool_data])
+    check_unique(names := [tool["name"] for tool in tool_data])
     for number, task in enumerate(tasks, start=1):
         try:
             _check_task(task, names)

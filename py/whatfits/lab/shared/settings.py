@@ -1,6 +1,6 @@
 """Declare a setting once, as a field of its scenario. Forms, files and lessons all read that."""
 
-from dataclasses import field, fields
+from dataclasses import MISSING, field, fields
 from functools import cache
 from typing import Any
 
@@ -31,6 +31,24 @@ def by_group(scenario: type) -> dict[str, dict[str, Field]]:
         if group:
             groups.setdefault(group, {})[name] = declared(scenario, "reader")[name]
     return groups
+
+
+@cache
+def _defaults(kind: type) -> dict[str, object]:
+    return {
+        each.name: each.default if each.default_factory is MISSING else each.default_factory()
+        for each in fields(kind)
+    }
+
+
+def stated_fields(owner: object) -> dict[str, Any]:
+    """The fields of a dataclass that do not have their default value."""
+    kind: type = type(owner)
+    return {
+        name: value
+        for name, default in _defaults(kind).items()
+        if (value := getattr(owner, name)) != default
+    }
 
 
 def check_choices(scenario: object) -> None:

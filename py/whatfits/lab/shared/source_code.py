@@ -1,10 +1,11 @@
 """Write one of the library's values as the Python that makes it."""
 
 from collections.abc import Callable
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import is_dataclass
 from types import FunctionType
 
 import whatfits
+from whatfits.lab.shared.settings import stated_fields
 
 WIDTH = 80
 
@@ -48,12 +49,7 @@ def source_of(
         return group("[", [*map(inner, value)], "]")
     if is_dataclass(value):
         name = imports.add(type(value))
-        given = [
-            f"{field.name}={inner(member)}"
-            for field in fields(value)
-            if (member := getattr(value, field.name)) != field.default
-            and (field.default_factory is MISSING or member != field.default_factory())
-        ]
+        given = [f"{field}={inner(member)}" for field, member in stated_fields(value).items()]
         return group(f"{name}(", given, ")")
     if isinstance(value, FunctionType):
         return imports.add(value)

@@ -1,7 +1,7 @@
 """The request that a conversation's last call sends. The widget draws it, and lessons quote it."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -95,11 +95,14 @@ class TrimOutcome:
 
     @cached_property
     def by_kind(self) -> Counter[str]:
-        """The tokens that are sent."""
+        """The tokens that are sent, by the kinds that a lesson's picture tells apart."""
+        return self.tokens_sent(kind_of)
+
+    def tokens_sent(self, group_of: Callable[[Part], str]) -> Counter[str]:
         tokens: Counter[str] = Counter()
         for entry in self.fitter.entries:
             for part in entry.parts:
-                tokens[kind_of(part)] += self.cost(entry, part)
+                tokens[group_of(part)] += self.cost(entry, part)
         return tokens
 
     @property

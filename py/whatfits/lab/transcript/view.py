@@ -146,12 +146,10 @@ class TranscriptView(View[Fitting]):
 
     @cached_property
     def kinds_sent(self) -> Counter[str]:
-        sent: Counter[str] = Counter()
-        if draft := self.fit.draft:
-            for entry in self.opened.fitter.entries:
-                for part in entry.parts if entry not in draft.dropped else ():
-                    sent[part.kind] += draft.cost(part)
-            sent["framing"] = self.fit.used - sent.total()
+        if not self.fit.draft:
+            return Counter()
+        sent = self.outcome.tokens_sent(lambda part: part.kind)
+        sent["framing"] = self.fit.used - sent.total()
         return sent
 
     def _remark(self, finding: TranscriptFinding, more: int) -> Remark:
