@@ -6,7 +6,7 @@ from support import built_in_course
 from whatfits.course.resources import load_strings
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.in_process import Candidate
-from whatfits.lab.packer.drawing import as_outcome
+from whatfits.lab.packer.outcome import as_outcome
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.scenario import vary
 from whatfits.lab.shared.drawing import Drawing, read_drawing

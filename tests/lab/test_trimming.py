@@ -124,7 +124,7 @@ def test_where_the_fit_raises_the_picture_shows_no_request():
 
 def test_the_strips_are_to_scale_and_mark_a_parted_round():
     outcome = cut(trim="oldest_messages")
-    [gone], request = cut_blocks(outcome, "cut"), part_blocks(outcome, as_sent=True)
+    [gone], request = cut_blocks(outcome, "cut"), part_blocks(outcome.fitter, outcome.draft)
     assert gone.size == pytest.approx(outcome.total - outcome.used, abs=20)
     assert max(each.start + each.size for each in request) == pytest.approx(outcome.used, abs=20)
     assert [each.look for each in request if "tie" in each.look][:2] == ["broken-tie", "tie"]

@@ -1,6 +1,9 @@
 """Bytes to text, within the limit on a file's size."""
 
+import base64
 import json
+from collections.abc import Mapping
+from typing import Any
 
 from whatfits.inputs.errors import InputError
 
@@ -16,6 +19,14 @@ def check_size(size: int) -> None:
 def check_text_size(text: str) -> None:
     """By its size as a UTF-8 file."""
     check_size(len(text) if text.isascii() else len(text.encode(errors="replace")))
+
+
+def read_upload(file: Mapping[str, Any]) -> bytes:
+    """The page sends a file's `size`, and unless that is over the limit its `data` in base64."""
+    check_size(file["size"])
+    if file["data"] is None:
+        raise InputError("unreadable")
+    return base64.b64decode(file["data"])
 
 
 def decode(source: bytes | str) -> str:

@@ -17,9 +17,9 @@ from whatfits.inputs.fields import (
     read_object,
 )
 from whatfits.inputs.json_text import parse_file
+from whatfits.inputs.text import read_upload
 from whatfits.inputs.versions import format_of, open_versioned
 from whatfits.lab.shared.strings import Strings
-from whatfits.lab.shared.uploads import read_upload
 
 FORMAT = "whatfits-progress"
 VERSION = 3

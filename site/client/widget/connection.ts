@@ -26,7 +26,7 @@ export class Connection {
   /** All the widgets of a page share one Python, which the first of them starts. */
   static #shared: { python: Python; ready: Promise<void> } | undefined;
 
-  readonly #status: Status;
+  readonly status: Status;
   readonly #queue: Queued[] = [];
   #python: Python | undefined;
   #isBusy = true;
@@ -43,7 +43,7 @@ export class Connection {
     private readonly root: HTMLElement,
     private readonly page: Page,
   ) {
-    this.#status = new Status(root);
+    this.status = new Status(root);
     find(root, "[data-retry]").addEventListener("click", () => {
       for (const each of Connection.#started) void each.start();
     });
@@ -57,10 +57,6 @@ export class Connection {
     return this.#queue.map(({ event }) => event);
   }
 
-  announce(text: string): void {
-    this.#status.announce(text);
-  }
-
   get hasWaiting(): boolean {
     return this.#queue.length > 0;
   }
@@ -72,7 +68,7 @@ export class Connection {
 
   async start(): Promise<void> {
     Connection.#started.add(this);
-    this.#status.showLoading(0);
+    this.status.showLoading(0);
     Connection.#shared ??= Connection.#startPython();
     const { python, ready } = Connection.#shared;
     try {
@@ -91,7 +87,7 @@ export class Connection {
     python.onIdleEnd = (reason) => Connection.#failAll(python, reason);
     const ready = python.start(drawingFor(kinds), (fraction) => {
       if (Connection.#shared?.python !== python) return;
-      for (const each of Connection.#started) each.#status.showLoading(fraction);
+      for (const each of Connection.#started) each.status.showLoading(fraction);
     });
     return { python, ready };
   }
@@ -133,7 +129,7 @@ export class Connection {
     try {
       reply = await python.call<Reply, Work>(
         { id: this.page.config.id, events, ...opening },
-        ({ work, done }) => this.#status.showWork(work, done),
+        ({ work, done }) => this.status.showWork(work, done),
       );
     } catch (error) {
       return Connection.#failAll(python, error);
@@ -144,8 +140,8 @@ export class Connection {
     if (this.#isCatchingUp || reply.load) this.#keepEdits();
     this.#isCatchingUp = Boolean(reply.load) || (this.#isCatchingUp && this.hasWaiting);
     if (reply.load) await this.#loadTokenizers(python, reply.load);
-    else this.#status.show("live", t("runtime.live"));
-    if (reply.announce && !opening) this.#status.announce(reply.announce);
+    else this.status.show("live", t("runtime.live"));
+    if (reply.announce && !opening) this.status.announce(reply.announce);
     if (python.hasEnded) return;
     if (reply.again || reply.load || this.hasWaiting) void this.#flush();
     else this.#setBusy(false);
@@ -161,7 +157,7 @@ export class Connection {
   async #loadTokenizers(python: Python, names: string[]): Promise<void> {
     try {
       await python.loadTokenizers(names, (fraction) =>
-        this.#status.say(t("runtime.tokenizer", { percent: percentInTens(fraction) })),
+        this.status.say(t("runtime.tokenizer", { percent: percentInTens(fraction) })),
       );
     } catch (error) {
       if (python.hasEnded) return Connection.#failAll(python, error);
@@ -177,7 +173,7 @@ export class Connection {
     this.#setBusy(true); // Events wait in the queue for a retry.
     this.#isCatchingUp = true;
     const kept = t(this.#keepEdits() ? "runtime.kept" : "runtime.kept_here");
-    this.#status.show("failed", `${t("runtime.failed", { reason: reason.message })} ${kept}`);
+    this.status.show("failed", `${t("runtime.failed", { reason: reason.message })} ${kept}`);
   }
 
   #setBusy(isBusy: boolean): void {

@@ -2,26 +2,21 @@
 import { find } from "../dom.ts";
 import { copy } from "../files.ts";
 
-export class Frame {
-  constructor(private readonly root: HTMLElement) {
-    const dialog = root.querySelector<HTMLDialogElement>("[data-share]");
-    if (dialog) find(dialog, "[data-close]").addEventListener("click", () => dialog.close());
-  }
+export async function share(root: HTMLElement, link: string): Promise<void> {
+  const dialog = find<HTMLDialogElement>(root, "[data-share]");
+  const field = find<HTMLInputElement>(root, "[data-share-link]");
+  const status = find(root, "[data-share-status]");
+  find(dialog, "[data-close]").onclick = () => dialog.close();
+  field.value = link;
+  status.textContent = "";
+  dialog.showModal();
+  field.select();
+  status.textContent = await copy(link);
+}
 
-  async share(link: string): Promise<void> {
-    const field = find<HTMLInputElement>(this.root, "[data-share-link]");
-    const status = find(this.root, "[data-share-status]");
-    field.value = link;
-    status.textContent = "";
-    find<HTMLDialogElement>(this.root, "[data-share]").showModal();
-    field.select();
-    status.textContent = await copy(link);
-  }
-
-  async copyListing(text: string): Promise<void> {
-    const result = await copy(text);
-    this.root.querySelector("[data-copy-status]")?.replaceChildren(result);
-  }
+export async function copyListing(root: HTMLElement, text: string): Promise<void> {
+  const result = await copy(text);
+  root.querySelector("[data-copy-status]")?.replaceChildren(result);
 }
 
 /** The picture stays at the top while rows are edited, and the focus must stay clear of it. */

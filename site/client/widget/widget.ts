@@ -7,7 +7,7 @@ import { settings, siteRoot } from "../settings.ts";
 import { Ahead } from "./ahead.ts";
 import { Connection } from "./connection.ts";
 import { listenToControls } from "./controls.ts";
-import { Frame, keepFocusClear } from "./frame.ts";
+import { copyListing, keepFocusClear, share } from "./frame.ts";
 import type { Actions, Reply, Send, WidgetEvent } from "./messages.ts";
 import { patch } from "./patch.ts";
 import { listenToHandles } from "./reorder.ts";
@@ -23,9 +23,7 @@ export interface Embedding {
 
 export class Widget {
   readonly #form: HTMLFormElement;
-  readonly #frame: Frame;
   readonly #connection: Connection;
-  readonly #embedding: Embedding | undefined;
   /** The actions that the exercise, the model or a timer sends, perhaps while a person types. */
   readonly #unprompted: string[];
   /** A widget with no shelf, such as the transcript page's or a figure, stores nothing. */
@@ -39,7 +37,7 @@ export class Widget {
 
   constructor(
     private readonly root: HTMLElement,
-    embedding?: Embedding,
+    private readonly embedding?: Embedding,
   ) {
     const config = {
       ...readJson<{ id: string; kind: string; scenario: string }>(root, "[data-config]"),
@@ -48,8 +46,6 @@ export class Widget {
     const { edits, unprompted } = readJson<Actions>(root, "[data-events]");
     this.#unprompted = unprompted;
     this.#form = find(root, "[data-drawing]");
-    this.#frame = new Frame(root);
-    this.#embedding = embedding;
     const name = config.id + (embedding?.suffix ?? "");
     this.#saving = root.querySelector("[data-shelf]")
       ? new Saving(root, name, this.send)
@@ -88,7 +84,7 @@ export class Widget {
 
   start(): Promise<void> {
     const file = this.root.dataset.ahead;
-    if (file && !this.#form.inert && !this.#embedding?.fragment) {
+    if (file && !this.#form.inert && !this.embedding?.fragment) {
       const arrived = fetch(new URL(file, siteRoot)).then((response) => response.arrayBuffer());
       // If any of this fails, the page only has to wait for Python.
       arrived.then((bytes) => this.#useAhead(bytes)).catch(() => {});
@@ -111,7 +107,7 @@ export class Widget {
     if (reply?.html === undefined) return;
     // These drawings know of no typing but what they show, and the slider may have been moved on.
     this.#redraw(reply.html, new Set(event.action === "set" && field ? [field] : []));
-    this.#connection.announce(reply.announce ?? "");
+    this.#connection.status.announce(reply.announce ?? "");
     for (const listener of this.#listeners) listener({ reveal: reply.reveal });
   }
 
@@ -133,11 +129,11 @@ export class Widget {
   }
 
   #opening(resuming: WidgetEvent[]): WidgetEvent[] {
-    const fragment = this.#embedding?.fragment;
+    const fragment = this.embedding?.fragment;
     const start = fragment ? [{ action: "embedded", value: fragment }] : [];
     if (resuming.length) return [...start, ...resuming];
     const saved = this.#saving?.opening() ?? [];
-    return [...start, ...saved, ...(this.#embedding ? [] : this.#linkInAddress())];
+    return [...start, ...saved, ...(this.embedding ? [] : this.#linkInAddress())];
   }
 
   #redraw(html: string | Record<string, string>, held: Set<Element>): void {
@@ -162,7 +158,7 @@ export class Widget {
     if (reply.html !== undefined) this.#redraw(reply.html, held);
     for (const listener of this.#listeners) listener(reply);
     // Left in the address, a link would undo this edit on the next reload.
-    if (this.#saving?.apply(reply) && !this.#embedding && this.#linkInAddress().length) {
+    if (this.#saving?.apply(reply) && !this.embedding && this.#linkInAddress().length) {
       history.replaceState(null, "", location.href.split("#")[0]);
     }
     if (reply.focus && !this.#connection.hasWaiting) document.getElementById(reply.focus)?.focus();
@@ -171,11 +167,11 @@ export class Widget {
       this.#ticker = setTimeout(() => this.send({ action: "tick" }), reply.tick);
     }
     if (reply.download) saveFile(reply.download.name, reply.download.text);
-    if (reply.copy !== undefined) void this.#frame.copyListing(reply.copy);
+    if (reply.copy !== undefined) void copyListing(this.root, reply.copy);
     if (reply.visit) location.assign(reply.visit);
     if (reply.fragment) {
       history.replaceState(null, "", reply.fragment);
-      void this.#frame.share(location.href);
+      void share(this.root, location.href);
     }
   }
 }

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from whatfits.core.items import ContextItem, Decision
+from whatfits.core.items import ContextItem, Decision, Status
 from whatfits.core.render import render_item, speaks_for_the_application, to_messages
 from whatfits.core.text.facts import items_with_fact
 from whatfits.core.text.position import Position, position_of
@@ -14,6 +14,7 @@ from whatfits.lab.answers.asking import Ask, bare
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.search.findings import SearchFindings
 from whatfits.lab.shared.counting import counter_named
+from whatfits.lab.shared.drawing import Drawing
 
 
 def chat_role(item: ContextItem) -> str:
@@ -173,3 +174,29 @@ class Outcome:
             for texts, is_trap in ((self.scenario.needs, False), (self.scenario.traps, True))
             for text in texts
         ]
+
+
+def as_outcome(drawing: Drawing, library: Outcome) -> Outcome:
+    """What a learner's function chose. Each item's reason says whether the library agrees."""
+    scenario = library.scenario
+    by_key = {item.key: item for item in scenario.items}
+    kept = {key: by_key[key] for key in drawing.kept if key in by_key}
+    decisions = []
+    for item, theirs in zip(scenario.items, library.decisions, strict=True):
+        status: Status = "required" if item.required else "kept"
+        cause = "yours_keeps"
+        if item.key not in kept:
+            status, cause = "dropped", "yours_drops"
+        if library.shortfall:
+            cause = "yours_no_prompt"
+        elif (status == "dropped") == (theirs.status == "dropped"):
+            cause = "yours_agrees"
+        cost = drawing.costs.get(item.key, theirs.cost)
+        decisions.append(Decision(item.key, status, cost, cause))
+    used = sum(decision.cost for decision in decisions if decision.status != "dropped")
+    in_prompt = tuple(item for item in scenario.items if item.key in kept)
+    if drawing.is_ordered:
+        in_prompt = tuple(kept.values())
+    if used > library.usable:
+        in_prompt = ()
+    return Outcome(scenario, tuple(decisions), (*kept.values(),), in_prompt, used, drawing.prompt)

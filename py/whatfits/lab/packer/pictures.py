@@ -114,10 +114,8 @@ class ItemPictures:
         return servers
 
     def skill_parts(self, item: ContextItem) -> list[SkillPart]:
-        count, sent = (
-            counter_named(self.outcome.scenario.counter),
-            self.outcome.sent.get(item.key, ""),
-        )
+        count = counter_named(self.outcome.scenario.counter)
+        sent = self.outcome.sent.get(item.key, "")
         return [SkillPart(count(part), part in sent) for part in item.content.split("\n\n", 2)]
 
     @property

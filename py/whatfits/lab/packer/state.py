@@ -6,10 +6,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from whatfits.lab.answers.known import LONGEST_PROMPT, Panel, panel_for
-from whatfits.lab.packer.drawing import as_outcome
 from whatfits.lab.packer.editor import ItemEditor
 from whatfits.lab.packer.kind import KIND
-from whatfits.lab.packer.outcome import Outcome
+from whatfits.lab.packer.outcome import Outcome, as_outcome
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.placing import Curve, curve_for
 from whatfits.lab.packer.scenario import Scenario

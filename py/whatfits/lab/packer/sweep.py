@@ -10,6 +10,8 @@ from whatfits.lab.shared.settings import MAX_WINDOW
 
 DECISIONS_PER_SLICE = 400
 MOST_DECISIONS = 100_000
+_NO_ROOM = {"too_big", "rendered_over", "truncated", "weak_evidence", "duplicate", "shortened"}
+"""The causes that may go away when the window grows."""
 
 
 @dataclass
@@ -27,16 +29,7 @@ def _distance_to_next_change(outcome: Outcome) -> int | None:
     if outcome.shortfall:
         return outcome.shortfall
     if _reacts_to_every_token(outcome.scenario):
-        # It does so for as long as anything is left out for lack of room.
-        causes = (
-            "too_big",
-            "rendered_over",
-            "truncated",
-            "weak_evidence",
-            "duplicate",
-            "shortened",
-        )
-        return 1 if any(decision.cause in causes for decision in outcome.decisions) else None
+        return 1 if any(each.cause in _NO_ROOM for each in outcome.decisions) else None
     gaps = [
         decision.cost - decision.left if decision.cause == "too_big" else 1
         for decision in outcome.decisions

@@ -1,6 +1,6 @@
 """What the packer's templates see: the scenario and its outcome, ready to be written out."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -94,9 +94,15 @@ class PackerView(View[Scenario]):
         )
 
     @property
-    def groups(self) -> Mapping[str, Iterable[str]]:
-        hidden = {"rules": not self.has_rules, "search": not self.outcome.search.documents}
-        return {name: () if hidden.get(name) else group for name, group in GROUPS.items()}
+    def hidden_settings(self) -> list[str]:
+        hidden: list[str] = []
+        if self.in_view.is_lean:  # The lesson's text then chooses every setting that is shown.
+            return hidden
+        if not self.has_rules:
+            hidden += GROUPS["rules"]
+        if not self.outcome.search.documents:
+            hidden += GROUPS["search"]
+        return hidden
 
     @property
     def blanks(self) -> Mapping[str, object]:

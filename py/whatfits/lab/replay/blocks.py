@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from whatfits.core.items import ContextItem
-from whatfits.core.replay.results import MAIN, Call
+from whatfits.core.replay.results import Call
 from whatfits.lab.shared.picture import Block, lay_out
 from whatfits.lab.shared.strings import Strings
 
@@ -60,7 +60,3 @@ def named(block: Block, t: Strings, own: Mapping[str, str]) -> Block:
     name = name_of(block.key, t, own) if block.items == 1 else t(f"sort.{block.look}")
     number = re.search(r"\d+", name)
     return block._replace(name=name, short_name=number[0] if number else "")
-
-
-def agent_name(agent: str, t: Strings) -> str:
-    return t("agent.main") if agent == MAIN else t("agent.sub", n=agent.removeprefix("sub-"))

@@ -8,15 +8,14 @@ from whatfits.core.agents.cache_presets import CACHE_PRESETS
 from whatfits.core.items import ContextItem, Decision
 from whatfits.core.replay.evaluation import TaskResult
 from whatfits.core.replay.results import MAIN, Call, Loss
-from whatfits.core.replay.script import Script, ScriptedStep
+from whatfits.core.replay.script import ScriptedStep
 from whatfits.inputs.errors import excerpt
-from whatfits.inputs.fields import Field
-from whatfits.lab.replay.blocks import agent_name, blocks_of, name_of, named, sort_of
+from whatfits.lab.replay.blocks import blocks_of, name_of, named, sort_of
 from whatfits.lab.replay.charts import Charts, calls_of
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.pictures import RunPictures
 from whatfits.lab.replay.prefixes import Match
-from whatfits.lab.replay.scenario import CACHE_TERMS, GROUPS, RunScenario
+from whatfits.lab.replay.scenario import CACHE_TERMS, RunScenario
 from whatfits.lab.replay.state import ReplayState
 from whatfits.lab.replay.story import without_filler
 from whatfits.lab.shared.kind import Goal
@@ -34,20 +33,15 @@ def _most_telling(outcome: RunOutcome) -> int:
 
 class ReplayView(View[RunScenario]):
     prices = PRICES
-    sort_of = staticmethod(sort_of)
+    sort_of, calls_of = staticmethod(sort_of), staticmethod(calls_of)
 
     def __init__(self, state: ReplayState) -> None:
-        super().__init__(state, state.outcome)
-        self.outcome, self.panel, self.timings = state.outcome, state.panel, state.timings
+        self.outcome = outcome = state.outcome
+        super().__init__(state, outcome)
+        self.panel, self.timings = state.panel, state.timings
         self.is_playing, self.is_learners = state.is_playing, state.is_learners
-        self.number = max(
-            1, min(state.call or _most_telling(self.outcome), len(self.outcome.frames))
-        )
+        self.number = max(1, min(state.call or _most_telling(outcome), len(outcome.frames)))
         """The number of the call in view, from 1."""
-
-    @property
-    def script(self) -> Script:
-        return self.outcome.script
 
     @property
     def call(self) -> Call:
@@ -55,7 +49,8 @@ class ReplayView(View[RunScenario]):
 
     @property
     def step(self) -> ScriptedStep:
-        return self.script.steps[min(self.call.step, len(self.script.steps)) - 1]
+        steps = self.outcome.script.steps
+        return steps[min(self.call.step, len(steps)) - 1]
 
     @cached_property
     def charts(self) -> Charts:
@@ -109,31 +104,19 @@ class ReplayView(View[RunScenario]):
         return list({kind: None for *_, each in self.contest for kind in each.evaluation.sections})
 
     @property
-    def groups(self) -> Mapping[str, Iterable[str]]:
-        fields = self.fields
-        return {title: [n for n in names if n in fields] for title, names in GROUPS.items()}
-
-    @property
-    def fields(self) -> Mapping[str, Field]:
+    def hidden_settings(self) -> list[str]:
         """The box for a summary is there only while it is used."""
-        fields = dict(self.editor.settings)
-        if self.scenario.summariser != "by_hand" and "own_summary" not in self.config.settings:
-            del fields["own_summary"]
-        return fields
+        is_used = self.scenario.summariser == "by_hand" or "own_summary" in self.config.settings
+        return [] if is_used else ["own_summary"]
 
     @property
     def summary(self) -> str:
         own = self.outcome
-        values = {"calls": own.calls, "tokens": own.tokens, "cost": own.cost, "lost": len(own.lost)}
-        sentences = [
-            self.t("replay.summary", stop=self.t(f"stop.{own.stop}"), n=values["calls"], **values),
-            self.t("replay.call_summary", number=self.number, tokens=self.call.tokens),
-        ]
-        if own.tasks > 1:
-            sentences.insert(
-                0, self.t("tasks.summary", passed=own.passed, tasks=own.tasks, n=own.tasks)
-            )
-        return " ".join(sentences)
+        totals = {"calls": own.calls, "tokens": own.tokens, "cost": own.cost, "lost": len(own.lost)}
+        run = self.t("replay.summary", stop=self.t(f"stop.{own.stop}"), n=own.calls, **totals)
+        call = self.t("replay.call_summary", number=self.number, tokens=self.call.tokens)
+        tasks = self.t("tasks.summary", passed=own.passed, tasks=own.tasks, n=own.tasks)
+        return f"{tasks} {run} {call}" if own.tasks > 1 else f"{run} {call}"
 
     @property
     def blanks(self) -> Mapping[str, object]:
@@ -159,7 +142,9 @@ class ReplayView(View[RunScenario]):
         return name_of(key, self.t, self.config.names)
 
     def agent(self, name: str) -> str:
-        return agent_name(name, self.t)
+        if name == MAIN:
+            return self.t("agent.main")
+        return self.t("agent.sub", n=name.removeprefix("sub-"))
 
     def blocks(self, call: Call, scale: int, *, dropped: bool = False) -> list[Block]:
         return self.named(blocks_of(call, scale, dropped=dropped))
@@ -203,9 +188,6 @@ class ReplayView(View[RunScenario]):
         if (left, needed) == (loss.lost_at, loss.needed_at):
             return text
         return f"{text} {self.t('loss.calls', left=left, needed=needed)}"
-
-    def call_of(self, loss: Loss) -> int:
-        return calls_of(self.outcome, loss)[0]
 
     def verdict(self, result: TaskResult) -> str:
         faults = [self.t(f"fault.{each}") for each in result.faults]

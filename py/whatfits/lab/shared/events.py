@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from whatfits.inputs.errors import InputError
+from whatfits.inputs.text import read_upload
 from whatfits.lab.answers.question import QUESTION_FIELDS, WithQuestion
 from whatfits.lab.shared.config import LOCKS
 from whatfits.lab.shared.drawing import Drawing, read_drawing
@@ -13,7 +14,6 @@ from whatfits.lab.shared.editor import Place
 from whatfits.lab.shared.links import make_fragment, read_fragment
 from whatfits.lab.shared.messages import Event
 from whatfits.lab.shared.state import Notice, WidgetState, checksum
-from whatfits.lab.shared.uploads import read_upload
 
 State = WidgetState[Any]
 Apply = TypeVar("Apply", bound=Callable[[Any, Event], None])

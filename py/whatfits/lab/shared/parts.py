@@ -7,12 +7,10 @@ What lies around the parts is the outline. Parts do not nest.
 
 import re
 from collections.abc import Callable, Mapping
-from functools import lru_cache
 
 from markupsafe import Markup
 
 
-@lru_cache(maxsize=512)
 def _placeholder(id: str) -> Markup:
     return Markup(f'<div id="{id}" data-same></div>')
 

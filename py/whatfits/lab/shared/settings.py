@@ -25,6 +25,7 @@ def settings_of(scenario: type) -> dict[str, Field]:
     return {"window": Whole(1, MAX_WINDOW), **declared(scenario, "reader")}
 
 
+@cache
 def by_group(scenario: type) -> dict[str, dict[str, Field]]:
     groups: dict[str, dict[str, Field]] = {}
     for name, group in declared(scenario, "group").items():

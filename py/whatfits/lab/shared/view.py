@@ -1,7 +1,7 @@
 """What any widget's templates see. A view reads its state, and changes none of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Generic, NamedTuple
@@ -15,6 +15,7 @@ from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.editor import Refusal
 from whatfits.lab.shared.kind import Goal, S
 from whatfits.lab.shared.messages import Reply
+from whatfits.lab.shared.settings import by_group
 from whatfits.lab.shared.state import WidgetState
 from whatfits.lab.shared.strings import Strings
 
@@ -56,10 +57,8 @@ class Form(NamedTuple):
             value, problem = refusal.value, self.t.explain(refusal.error)
         else:
             value, problem = as_typed(getattr(self.values, name)), ""
-        id, is_locked = (
-            element_id(self.config.id, self.row, name),
-            self.config.locks(name, self.row),
-        )
+        id = element_id(self.config.id, self.row, name)
+        is_locked = self.config.locks(name, self.row)
         return Control(id, name, self.fields[name], value, problem, is_locked)
 
 
@@ -126,14 +125,9 @@ class View(ABC, Generic[S]):
         return 1
 
     @property
-    def fields(self) -> Mapping[str, Field]:
-        """The settings that may be shown."""
-        return self.editor.settings
-
-    @property
-    @abstractmethod
-    def groups(self) -> Mapping[str, Iterable[str]]:
-        """The names of the settings on offer, under each heading."""
+    def hidden_settings(self) -> Collection[str]:
+        """The settings that the scenario has no use for at present."""
+        return ()
 
     @property
     def blanks(self) -> Mapping[str, object]:
@@ -159,13 +153,15 @@ class View(ABC, Generic[S]):
     def settings(self) -> SettingsView:
         # Without WINDOW and the items, most edits leave this view as it was.
         values = SimpleNamespace(**vars(self.scenario) | {"window": None, "items": None})
-        form, shown = self.form._replace(values=values), self.in_view.settings(self.fields)
+        form, hidden = self.form._replace(values=values), self.hidden_settings
+        shown = self.in_view.settings(form.fields.keys() - hidden)
         if self.in_view.is_lean:
             return SettingsView(form, shown, None)
-        left_out = {"window", *shown}
+        left_out = {"window", *shown, *hidden}
         if not (self.config.is_playground or self.in_view.is_opened):
             left_out.update(QUESTION_FIELDS)
-        groups = self.groups.items()
+        kind: type = type(self.scenario)
+        groups = by_group(kind).items()
         folded = {title: [n for n in names if n not in left_out] for title, names in groups}
         return SettingsView(form, shown, folded)
 

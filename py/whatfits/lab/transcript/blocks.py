@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from whatfits.lab.shared.picture import Block, lay_out
 from whatfits.lab.transcript.outcome import TrimOutcome, kind_of
+from whatfits.transcripts.fitting.draft import Draft
+from whatfits.transcripts.fitting.fitter import Fitter
 from whatfits.transcripts.model import Entry
 from whatfits.transcripts.results import MessageDecision
 
@@ -41,10 +43,10 @@ def message_blocks(decisions: Sequence[MessageDecision], scale: int) -> list[Blo
     return sorted(map(_named, blocks), key=lambda block: block.key)
 
 
-def _ties(outcome: TrimOutcome, sizes: dict[Entry, int]) -> Iterator[Block]:
+def _ties(fitter: Fitter, sizes: dict[Entry, int]) -> Iterator[Block]:
     """A bracket from each call to the end of its result. It is broken if an end is not sent."""
     places = dict(zip(sizes, lay_out(Block("", size) for size in sizes.values()), strict=True))
-    for group in outcome.fitter.groups:
+    for group in fitter.groups:
         there = [places[entry] for entry in group if entry in places]
         if there and any(entry.calls for entry in group):
             start, end = there[0].start, there[-1].start + there[-1].size
@@ -52,12 +54,11 @@ def _ties(outcome: TrimOutcome, sizes: dict[Entry, int]) -> Iterator[Block]:
             yield Block(look, end - start, start=start)
 
 
-def _parts(outcome: TrimOutcome, entry: Entry, *, as_sent: bool) -> Iterator[Block]:
+def _parts(entry: Entry, draft: Draft) -> Iterator[Block]:
     for part in entry.parts:
         # An image that was taken out leaves a few words in the result.
-        is_replaced = as_sent and part.kind == "media" and part in outcome.draft.rewrites
-        size = outcome.cost(entry, part) if as_sent else part.cost
-        yield Block("result" if is_replaced else kind_of(part), size)
+        is_replaced = part.kind == "media" and part in draft.rewrites
+        yield Block("result" if is_replaced else kind_of(part), draft.cost(part))
     yield _framing(entry)
 
 
@@ -66,13 +67,12 @@ def _framing(entry: Entry) -> Block:
     return Block("", entry.cost - sum(part.cost for part in entry.parts))
 
 
-def part_blocks(outcome: TrimOutcome, *, as_sent: bool) -> list[Block]:
-    """The parts of the request that is sent, or else of the whole history."""
-    entries = [e for e in outcome.fitter.entries if not (as_sent and e in outcome.draft.dropped)]
-    parts = {entry: [*_parts(outcome, entry, as_sent=as_sent)] for entry in entries}
+def part_blocks(fitter: Fitter, draft: Draft) -> list[Block]:
+    """The parts that `draft` sends. An empty draft gives the whole history."""
+    parts = {each: [*_parts(each, draft)] for each in fitter.entries if each not in draft.dropped}
     placed = lay_out(block for blocks in parts.values() for block in blocks)
     sizes = {entry: sum(block.size for block in blocks) for entry, blocks in parts.items()}
-    return [*(block for block in placed if block.look and block.size), *_ties(outcome, sizes)]
+    return [*(block for block in placed if block.look and block.size), *_ties(fitter, sizes)]
 
 
 def cut_blocks(outcome: TrimOutcome, name: str) -> list[Block]:

@@ -17,8 +17,7 @@ from whatfits.lab.transcript.stored_request import RequestField
 
 FORMAT = "whatfits-request"
 VERSION = 1
-GROUPS = by_group(Fitting)
-SETTINGS = {"window": settings_of(Fitting)["window"], **GROUPS["trimming"]}
+SETTINGS = {"window": settings_of(Fitting)["window"], **by_group(Fitting)["trimming"]}
 """The settings that a lesson has, and that its file holds."""
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,12 +14,12 @@ from whatfits.lab.shared.view import Control, View
 from whatfits.lab.transcript.blocks import cut_blocks, message_blocks, part_blocks
 from whatfits.lab.transcript.by_hand import SOURCES
 from whatfits.lab.transcript.close_up import Round, close_up
-from whatfits.lab.transcript.kind import GROUPS
 from whatfits.lab.transcript.loop_view import LoopView
-from whatfits.lab.transcript.opened import Fit, Opened
-from whatfits.lab.transcript.outcome import TrimOutcome
+from whatfits.lab.transcript.opened import Fit
 from whatfits.lab.transcript.scenario import Fitting
 from whatfits.lab.transcript.state import PAGE_ROWS, TranscriptState
+from whatfits.transcripts.fitting.draft import Draft
+from whatfits.transcripts.fitting.fitter import Fitter
 from whatfits.transcripts.formats.registry import FORMATS
 from whatfits.transcripts.model import Entry, TranscriptFinding
 from whatfits.transcripts.results import MessageDecision
@@ -56,12 +56,12 @@ class Remark(NamedTuple):
 class HistoryStrip(NamedTuple):
     """The own view of the whole history's blocks, which no cut changes."""
 
-    opened: Opened
+    fitter: Fitter
     scale: int
 
     @property
     def blocks(self) -> list[Block]:
-        return part_blocks(TrimOutcome(Fitting(1), opened=self.opened), as_sent=False)
+        return part_blocks(self.fitter, Draft(self.fitter.count))
 
 
 def _abridged(value: object) -> object:
@@ -88,10 +88,6 @@ class TranscriptView(View[Fitting]):
         self.calls = [call.tokens for call in self.opened.calls]
         self.bars = [(n + 1, self.calls[n]) for n in evenly_spaced(len(self.calls))]
         self.chart_top = round_up(max(self.calls))
-
-    @property
-    def groups(self) -> Mapping[str, Iterable[str]]:
-        return GROUPS
 
     @property
     def slider_start(self) -> int:
@@ -210,7 +206,7 @@ class TranscriptView(View[Fitting]):
     # What a lesson shows in place of the findings and the list of messages
 
     def history_strip(self, scale: int) -> HistoryStrip:
-        return HistoryStrip(self.opened, scale)
+        return HistoryStrip(self.opened.fitter, scale)
 
     @property
     def cut_blocks(self) -> list[Block]:
@@ -218,7 +214,7 @@ class TranscriptView(View[Fitting]):
 
     @property
     def request_blocks(self) -> list[Block]:
-        return part_blocks(self.outcome, as_sent=True)
+        return part_blocks(self.outcome.fitter, self.outcome.draft)
 
     @cached_property
     def close_up(self) -> list[Round]:

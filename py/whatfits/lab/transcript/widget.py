@@ -10,7 +10,7 @@ from os.path import commonprefix
 from typing import Any
 
 from whatfits.inputs.errors import InputError
-from whatfits.inputs.text import MAX_BYTES, MAX_MEGABYTES, decode
+from whatfits.inputs.text import MAX_BYTES, MAX_MEGABYTES, decode, read_upload
 from whatfits.lab.packer.scenario_file import dump_scenario
 from whatfits.lab.shared import events as shared
 from whatfits.lab.shared.editor import Place, Snapshot
@@ -18,7 +18,6 @@ from whatfits.lab.shared.links import make_fragment
 from whatfits.lab.shared.messages import Event
 from whatfits.lab.shared.settings import MAX_WINDOW
 from whatfits.lab.shared.state import Notice
-from whatfits.lab.shared.uploads import read_upload
 from whatfits.lab.shared.widget import Definition
 from whatfits.lab.transcript.plain_text import as_scenario, paragraphs
 from whatfits.lab.transcript.scenario import Fitting
