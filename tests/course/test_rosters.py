@@ -79,6 +79,21 @@ def test_one_name_that_was_handed_in_is_enough_to_tell_the_encoding(tmp_path, en
     assert not read_roster(saved(tmp_path, CANVAS, "utf-8-sig")).encoding
 
 
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        ("cp1252", "Seán Briain"),
+        ("cp1251", "Олег Ким"),
+        ("cp932", "さくら 鈴木"),
+        ("cp949", "민수 김"),
+    ],
+)
+def test_english_rows_do_not_garble_the_name_of_one_who_handed_in_nothing(tmp_path, encoding, name):
+    others = [["Ann", "Smith", f"00{n}", f"u{n}@example.org"] for n in range(30)]
+    file = saved(tmp_path, [MOODLE[0], *others, [*name.split(), "", "s@example.org"]], encoding)
+    assert read_roster(file, ["Ann Smith"]).students[-1].name == name
+
+
 def test_a_lecturer_is_told_the_encoding_when_someone_is_unmatched(tmp_path, capsys):
     file = hand_in(tmp_path / "a.json", "Visitor", {})
     command = ["grade", str(file), "--stages", "window", "--out", str(tmp_path / "out.csv")]

@@ -20,7 +20,7 @@ class Feedback(NamedTuple):
 
 
 def words_for_idea(task: Task, idea: str, t: Strings) -> Markup | None:
-    if idea in (PASSED, TIMED_OUT, CRASHED):  # In the page, these speak of the page.
+    if idea in (PASSED, TIMED_OUT, CRASHED):  # The lesson page's words would not fit here.
         return escape(t(f"marking.idea.{idea}"))
     general = t.messages.get(f"feedback.{idea}")
     return task.exercise.feedback.get(idea) or (escape(general) if general else None)

@@ -9,7 +9,7 @@ from whatfits.lab.exercise.judge import Result
 
 PASSED = "passed"
 WHOLE = "whole"
-"""The property that every exercise has: its code passes. So no failure earns all the points."""
+"""The property of passing. Every exercise has it, so that failing code never earns all points."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Task:
     further: CourseFile | None = None
     """The instructor's own checks, whose properties are all among the weights."""
     is_unseen: bool = True
-    """Whether the seed is used."""
+    """Whether it also runs on cases from the seed, which the page does not have."""
 
     @property
     def key(self) -> str:

@@ -1,7 +1,8 @@
 """Decide which student on the roster each file belongs to.
 
-A file has two witnesses: its name, which the LMS may have given it, and the name and ID that the
-student typed into it. A mark is written only where they do not point to different students.
+There are two kinds of evidence: the file's name, which the LMS may have given it, and the name and
+ID that the student typed into it. A mark is written only where they do not point to different
+students. `_Matcher.find` weighs one file, and `match` then chooses among each student's files.
 """
 
 import re
@@ -23,7 +24,7 @@ class Evidence(NamedTuple):
     """What a file's name and contents say of whose it is."""
 
     reason: str
-    """How it is matched, or else why it is not. `marking.unmatched` has the words for those."""
+    """BY_UPLOAD, BY_ID or BY_NAME, or else a key of `marking.unmatched` in the locales."""
     students: Set[Student] = _NOBODY
     """Who gets its mark, or else whose it might be."""
 
@@ -72,6 +73,10 @@ def _ids_of(student: Student) -> set[str]:
     return {*map(names.plain_id, [*student.ids, *logins])} - {""}
 
 
+def _digits(plain_id: str) -> str:
+    return re.sub(r"\D", "", plain_id).lstrip("0")
+
+
 def _as_folder(name: str) -> str:
     """Moodle drops some punctuation from a folder's name, and leaves "amp;" of an ampersand."""
     return re.sub(r"""amp;|[&<>"`|':\\/]""", "", name).replace("_", " ")
@@ -90,14 +95,15 @@ def _in_a_quiz(name: str) -> str:
 
 def _has_other_id(student: Student, typed: str, *, is_uploaded: bool) -> bool:
     """Whether an ID that is nobody's on the roster shows the file to be a namesake's."""
-    plain = names.plain_id(typed)
-    own_digits = (re.sub(r"\D", "", each).lstrip("0") for each in [*student.ids, student.lms_id])
-    if not plain or plain in own_digits:
-        return False  # They typed none, or "001" for "S001".
-    has_digit = any(map(str.isdigit, plain))
-    # The roster may hold another kind of ID than the one that students know.
-    is_same_kind = names.id_pattern(typed) in map(names.id_pattern, student.ids)
-    return is_same_kind or bool(has_digit and student.student_number and not is_uploaded)
+    plain, own = names.plain_id(typed), _ids_of(student)
+    own_digits = {_digits(each) for each in [*own, student.lms_id]}
+    if not plain or plain in own_digits or ("@" not in typed and _digits(plain) in own):
+        return False  # They typed none, or "001" for "S001", or "S001" for "001".
+    if names.id_pattern(typed) in map(names.id_pattern, student.ids):
+        return True
+    # The roster may hold another kind of ID than the one that students know. So any other number
+    # counts against a file only if no LMS vouches for it, and a private email address never does.
+    return bool(_digits(plain) and "@" not in typed and student.student_number and not is_uploaded)
 
 
 class _Matcher:
@@ -113,6 +119,7 @@ class _Matcher:
         self._by_group = _Index(roster, lambda s: [_group_key(s.group, roster.lms)])
 
     def _called(self, name: str) -> Set[Student]:
+        """Those who have this whole name, in any order and with or without spaces."""
         found = self._by_name[names.in_any_order(name)] or self._by_joined_name[names.joined(name)]
         if len(found) > 1 and not name.isascii():  # Accents tell Hà from Hạ, if they were typed.
             spelt = names.with_accents(name)
@@ -126,7 +133,7 @@ class _Matcher:
         return {each for each in found if len(names.words(each.name)) > len(words)}
 
     def _may_have_typed(self, student: Student, name: str) -> bool:
-        """Whether a name that is not quite theirs could be, and fits nobody else better."""
+        """Whether an inexact name could be theirs, and no classmate has more of its words."""
         shared = names.shared_words(name, student.name)
         starts = [word[:3] for word in shared]
         others = {*names.words(name)} - shared
@@ -157,13 +164,13 @@ class _Matcher:
             return None
         found = self._by_number[uploader.id]
         if uploader.kind == "canvas quiz":  # Nothing marks the end of a name that ends in a digit.
-            found = self._by_quiz_name[_in_a_quiz(uploader.name + uploader.id)] or found
+            found = self._with_name(uploader) or found
         return next(iter(found)) if len(found) == 1 else None
 
     def _with_name(self, uploader: Uploader) -> Set[Student]:
-        """Those whose name is in the file's name, whatever its number."""
-        if uploader.kind == "canvas quiz":  # Its name may have lost letters, and so be another's.
-            return _NOBODY
+        """Those whose name is in the file's name."""
+        if uploader.kind == "canvas quiz":  # Its name may have lost letters, and needs the number.
+            return self._by_quiz_name[_in_a_quiz(uploader.name + uploader.id)]
         if uploader.lms == "canvas":
             name = names.joined(uploader.name)
             return {s for s in self._by_joined_name[name] if names.joined(s.surname_first) == name}
@@ -188,9 +195,14 @@ class _Matcher:
             return Evidence(BY_UPLOAD, owners)
         name = row.typed_name
         if typed.reason != BY_ID and any(names.is_within(name, each.name) for each in owners):
+            return Evidence(BY_UPLOAD, owners)  # Ann Marie Lee may type a classmate's "Ann Lee".
+        # A slip in an ID often gives a classmate's, so the name must be that classmate's too.
+        is_anothers = self._called(name) or (
+            typed.reason != "conflict"
+            and any(names.shared_words(name, s.name) for s in typed.students)
+        )
+        if not is_anothers and any(names.may_be_one_person(name, each.name) for each in owners):
             return Evidence(BY_UPLOAD, owners)
-        if typed.reason == "conflict" and any(self._may_have_typed(each, name) for each in owners):
-            return Evidence(BY_UPLOAD, owners)  # They mistyped their ID.
         return Evidence("conflict", owners | typed.students)
 
     def _group_of(
@@ -244,7 +256,7 @@ class _Matcher:
                 return Evidence(BY_UPLOAD, {numbered})
             if _name_agrees(uploader, numbered) or numbered in named:
                 return self._unless_disputed({numbered}, row, typed)
-            is_agreed = _typing_agrees(row.typed_name, typed, numbered)
+            is_agreed = _typing_agrees(uploader, row.typed_name, typed, numbered)
             return Evidence(BY_UPLOAD, {numbered}) if is_agreed else typed
 
         # A student's name beside a number that is nobody's may be a namesake in another section.
@@ -259,29 +271,32 @@ class _Matcher:
 
 def _name_agrees(uploader: Uploader, student: Student) -> bool:
     """Whether the name that stands beside a number is that of the student with the number."""
-    if uploader.kind == "canvas quiz":
-        expected = _in_a_quiz(student.surname_first + student.lms_id)
-        return _in_a_quiz(uploader.name + uploader.id) == expected
     if uploader.lms == "canvas":
         return names.joined(uploader.name) in names.without_spaces(student.name)
     return uploader.name == "Participant" or names.is_within(student.name, uploader.name)
 
 
-def _typing_agrees(name: str, typed: Evidence, student: Student) -> bool:
-    if typed.reason == "nobody":
-        return names.is_within(name, student.name) or names.is_within(student.name, name)
-    # A namesake's name is too little, since the number may be there by chance.
-    return typed.is_match and student in typed.students
+def _typing_agrees(uploader: Uploader, name: str, typed: Evidence, student: Student) -> bool:
+    """Whether what is typed in a file confirms the number in its name, which may be chance."""
+    if typed.reason != "nobody":
+        return typed.is_match and student in typed.students
+    # William Smith may be Bill Smith both in the file and in its name.
+    shared = names.shared_words(name, student.name)
+    is_in_both = any(len(word) > 1 and word in names.joined(uploader.name) for word in shared)
+    return is_in_both or names.is_within(name, student.name) or names.is_within(student.name, name)
 
 
 def _from_one_person(student: Student, rows: Collection[Row]) -> bool:
+    """Whether the files have one uploader and one typed ID. The student's own IDs count as one."""
     own = _ids_of(student)
     uploads = {row.uploader.id for row in rows if row.uploader}
     typed = {names.plain_id(row.typed_id) for row in rows if not row.uploader} - {""}
     return len(uploads) < 2 and len(typed - own) + bool(typed & own) < 2
 
 
-def _sift(student: Student, files: dict[Row, Evidence], has_lookalike: bool) -> dict[Row, str]:
+def _refused_files(
+    student: Student, files: dict[Row, Evidence], has_lookalike: bool
+) -> dict[Row, str]:
     """Of the readable files that point to one student, those that cannot count, and why."""
     uploads = [row for row, evidence in files.items() if evidence.reason == BY_UPLOAD]
     rows = uploads or [*files]
@@ -316,7 +331,7 @@ def match(rows: Sequence[Row], roster: Roster) -> Matching:
         has_lookalike = len(by_name) == len(readable) > 1 and any(
             each not in files for each in matcher.with_longer_name(student.name)
         )
-        refused = _sift(student, readable, has_lookalike)
+        refused = _refused_files(student, readable, has_lookalike)
         matching.unmatched |= {row: Evidence(why, {student}) for row, why in refused.items()}
         if not (own := [row for row in readable if row not in refused]):
             doubted.add(student)
@@ -330,6 +345,7 @@ def match(rows: Sequence[Row], roster: Roster) -> Matching:
         matching.unmatched.pop(row, None)
         replaced.pop(row, None)
     for row in rows:
+        # The roster says nothing of two unmatched files, so one may still replace the other.
         if not (row in matching.unmatched and row.replaced_by in matching.unmatched):
             row.replaced_by = replaced.get(row)
     doubted.update(*(evidence.students for evidence in matching.unmatched.values()))

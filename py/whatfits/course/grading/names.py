@@ -56,8 +56,9 @@ def _are_alike(word: str, other: str) -> bool:
 
 
 def shared_words(name: str, other: str) -> set[str]:
-    """The words of `name` that `other` has too, or nearly."""
-    return {word for word in words(name) if any(_are_alike(word, each) for each in words(other))}
+    """The words of `name` that `other` has too, or nearly, or that are all of it run together."""
+    alike = {word for word in words(name) if any(_are_alike(word, each) for each in words(other))}
+    return alike | (without_spaces(other) & {*words(name)})
 
 
 def _scripts(name: str) -> set[str]:
@@ -65,7 +66,7 @@ def _scripts(name: str) -> set[str]:
 
 
 def may_be_one_person(name: str, other: str) -> bool:
-    """A nickname, or a name in another script, says nothing against an ID that agrees."""
+    """Whether they share a word, or cannot be compared: a nickname, or another script."""
     is_nickname = len(words(name)) < 2 and name.isascii()
     return is_nickname or bool(shared_words(name, other)) or not _scripts(name) & _scripts(other)
 

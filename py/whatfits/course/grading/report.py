@@ -32,7 +32,7 @@ class Headcount(NamedTuple):
     students: int
     is_right: bool = False
     still: int = 0
-    """Of a mistake: in how many of those students' code it still is."""
+    """For a mistake, how many of those students still make it in the code that they handed in."""
 
 
 class TaskTally(NamedTuple):
@@ -41,7 +41,7 @@ class TaskTally(NamedTuple):
     attempted: int
     passed: int
     stopped: int
-    """Those whose last work, of any kind, is here."""
+    """How many did nothing after this exercise, and did not pass the last one."""
     predictions: list[Headcount]
     mistakes: list[Headcount]
     lacking: list[Headcount]

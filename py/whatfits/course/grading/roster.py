@@ -16,7 +16,7 @@ from whatfits.inputs.text import MAX_BYTES, MAX_MEGABYTES
 
 MOST_STUDENTS = 20_000
 CANVAS, MOODLE, WORKSHEET = "Canvas gradebook", "Moodle gradebook", "Moodle grading worksheet"
-# The columns by which each kind is known. They come before its other columns of the same name.
+# Each kind is known by these headings. The first kind that fits is taken.
 _KINDS = [
     (WORKSHEET, {"identifier", "grade"}),
     (CANVAS, {"student", "id"}),
@@ -33,11 +33,13 @@ _TOTALS = re.compile(
 )
 # Excel saves a long number like this, and its last digits are lost.
 _ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?E\+[0-9]+")
-# The start of the row of headings, and no more: further on, titles and names have commas in them.
+# The delimiter is sniffed from the row of headings, up to the first one that is known. Further
+# on, the titles of assignments have commas in them, as students' names do.
 _FIRST_HEADINGS = re.compile(
     r"""(?imx) ^ (?: .{0,2000}? [,;\t] )?? [ "]* (?: id | identifier | first\s+name ) [ "]*
     (?: [,;\t] | $ )"""
 )
+_NOT_ENGLISH = re.compile(rb"[^\x01-\x7f]")
 
 Table = list[list[str]]
 
@@ -80,7 +82,7 @@ class Roster:
     students: Sequence[Student]
     points_possible: Mapping[str, str]
     test_students: Sequence[Student]
-    """Whoever a teacher is in Canvas's Student View."""
+    """The account that a teacher uses in Canvas's Student View."""
     encoding: str = ""
     """What it was read as, if it is text and not UTF-8."""
 
@@ -94,7 +96,7 @@ def folded(heading: str) -> str:
 
 
 def _student(kind: str, cells: Mapping[str, str], file: Path, line: int) -> Student | None:
-    """A row of totals is no student."""
+    """Returns None for a row of totals."""
     name = " ".join(cells[each] for each in _NAMES if cells.get(each))
     ids = [cells[each] for each in _OTHER_IDS if cells.get(each)]
     ids = [each.removesuffix(".0") for each in ids if not _ROUNDED.fullmatch(each)]
@@ -140,6 +142,7 @@ def _roster(file: Path, kind: str, table: Table, top: int) -> Roster:
     lines: dict[str, int] = {}
     for line, row in enumerate(table[top + 1 :], start=top + 2):
         padded = [*map(str.strip, row), *[""] * len(names)]
+        # Reversed, so that the first of two columns with the same heading wins.
         cells = dict(reversed([*zip(names, padded, strict=False)]))
         # A note under the list fills one cell, and Canvas's row of posting rules has no name.
         is_listed = sum(map(bool, padded)) > 1 and any(map(cells.get, (*_NAMES, "identifier")))
@@ -175,23 +178,26 @@ def _workbook_tables(data: bytes, file: Path) -> list[Table]:
 
 
 def _encoding(data: bytes, known_names: Iterable[str]) -> str:
-    """A few names are too little for a detector to be sure of, so those handed in break its tie."""
+    """A few names are too little for chardet to be sure, so those handed in choose its guess."""
     import chardet  # No other command needs it.
 
-    known = " ".join(f"{name.casefold()} {joined(name)}" for name in known_names)
-
-    def letters_recognised(encoding: str) -> int:
-        found = re.findall(r"\w+", data.decode(encoding, "replace").casefold())
-        foreign = [word for word in found if not word.isascii()][:500]
-        return sum(len(word) for word in [*foreign, *map(joined, foreign)] if word in known)
-
+    # English words read the same in most encodings, and would drown out the few that tell.
+    telling = filter(_NOT_ENGLISH.search, re.split(rb"[\t\n\r ,;]", data))
     guesses = chardet.detect_all(
-        data,
+        b" ".join(telling),
         ignore_threshold=True,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=MAX_BYTES,
         prefer_superset=True,
     )
+    known = " ".join(known_names).casefold()
+    unaccented = {word for word in words(known) if len(word) > 2}
+
+    def letters_recognised(encoding: str) -> int:
+        found = re.findall(r"\w+", data.decode(encoding, "replace").casefold())
+        foreign = [word for word in found if not word.isascii()][:500]
+        return sum(len(word) * ((word in known) + (joined(word) in unaccented)) for word in foreign)
+
     return max((each["encoding"] or "utf-8" for each in guesses), key=letters_recognised)
 
 

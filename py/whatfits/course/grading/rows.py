@@ -1,7 +1,6 @@
 """One row for each file: whose it is, and how each of its exercises did."""
 
 import json
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -115,13 +114,9 @@ class Row:
 
 
 def latest_first(rows: Iterable[Row]) -> list[Row]:
-    """Those that could be read."""
+    """Files that could not be read have no time, and are left out."""
     readable = [(row.submission.saved_at, row) for row in rows if row.submission]
     return [row for _, row in sorted(readable, key=lambda pair: pair[0], reverse=True)]
-
-
-def _folded(name: str) -> list[str]:
-    return unicodedata.normalize("NFKC", name).casefold().split()
 
 
 def _typed_by_one_student(row: Row, other: Row, ids_by_name: Mapping[str, set[str]]) -> bool:
@@ -131,11 +126,11 @@ def _typed_by_one_student(row: Row, other: Row, ids_by_name: Mapping[str, set[st
         return typed_id == other_id and names.may_be_one_person(name, other_name)
     if len(ids_by_name[names.in_any_order(name)]) > 1:
         return False  # A file with no ID could be from either of two namesakes.
-    return bool(name) and _folded(name) == _folded(other_name)
+    return bool(name) and names.with_accents(name) == names.with_accents(other_name)
 
 
 def _is_named_by_lms(row: Row) -> bool:
-    """A name like Canvas's may be a student's own, such as lab_1_2_final.json."""
+    """A student may have chosen a name that looks like Canvas's, such as lab_1_2_final.json."""
     if not row.uploader or row.uploader.kind != "canvas":
         return bool(row.uploader)
     in_file_name = names.joined(row.uploader.name)
@@ -144,7 +139,7 @@ def _is_named_by_lms(row: Row) -> bool:
 
 def _of_one_student(row: Row, other: Row, ids_by_name: Mapping[str, set[str]]) -> bool:
     if row.uploader and other.uploader:
-        if row.uploader.id != other.uploader.id:  # Namesakes are two, whatever they typed.
+        if row.uploader.id != other.uploader.id:  # Two uploaders may type the same name.
             return False
         if (
             row.uploader.name == other.uploader.name
@@ -163,11 +158,8 @@ def _mark_earlier_files(rows: Sequence[Row]) -> None:
     latest = defaultdict[str, list[Row]](list)
     for row in rows:
         number = row.uploader.id if row.uploader else ""
-        keys = [
-            *filter(
-                None, [number, names.plain_id(row.typed_id), names.in_any_order(row.typed_name)]
-            )
-        ]
+        name, typed_id = names.in_any_order(row.typed_name), names.plain_id(row.typed_id)
+        keys = [key for key in (number, typed_id, name) if key]
         alike = (other for key in keys for other in latest[key])
         row.replaced_by = next((o for o in alike if _of_one_student(row, o, ids_by_name)), None)
         if not row.replaced_by:
@@ -200,7 +192,7 @@ def _read_row(upload: HandedIn, course: str) -> Row:
 def read_rows(uploads: Iterable[HandedIn], course: str = "") -> list[Row]:
     """A file that says it is for another course than `course` is refused."""
     rows = [_read_row(each, course) for each in uploads]
-    # Duplicates are graded too, so a borrowed name costs its owner nothing.
+    # Duplicates are still graded, so a student loses nothing if another types their name.
     _mark_earlier_files(latest_first(rows))
     _mark_copies(latest_first(rows))
     return rows

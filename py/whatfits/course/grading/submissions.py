@@ -40,7 +40,7 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True)
 class _Claim:
-    """Only noted, so a strange value is no reason to refuse the file."""
+    """A field that earns no points. A strange value is dropped, and the file is still graded."""
 
     field: Field
     otherwise: object = None
@@ -101,7 +101,7 @@ def load_submission(source: bytes | str) -> Submission:
 
 
 def _other_kind(file: Path, source: bytes) -> str:
-    """JSON starts with a bracket, give or take a byte-order mark and a code fence."""
+    """Says what the file is instead of JSON, or "" if a bracket near its start suggests JSON."""
     start = source.lstrip()[:40]
     if start.startswith(b"<"):
         return "It is a web page or a text entry, not the file that “Download submission” gives."

@@ -66,7 +66,7 @@ def uploader_of(file: Path) -> Uploader | None:
     if found := _CANVAS_ANONYMOUS.match(name):
         return Uploader("canvas anonymous", f"anon_{found['id']}", "", bool(found["late"]))
     quiz, found = _CANVAS_QUIZ.match(name), _CANVAS.match(name)
-    # The reading that ends first is the LMS's own. The other is in what the student chose.
+    # If both fit, the one that ends first is Canvas's, since the student chose the name's end.
     if quiz and not (found and found.end() < quiz.end()):
         return Uploader("canvas quiz", quiz["id"], quiz["name"])
     if found and not _DATE.match(name, found.start("id")):
@@ -130,7 +130,7 @@ def _zipped(source: Path | io.BytesIO, path: Path, most_bytes: int) -> Iterator[
 
 
 def _opened(upload: HandedIn, outer: Uploader | None = None, depth: int = 0) -> Iterator[HandedIn]:
-    """The file with its uploader. If it is a zip of their own, the files in it instead."""
+    """Yields the file with its uploader or, if it is a student's own zip, the files in it."""
     upload = upload._replace(uploader=outer or uploader_of(upload.file))
     if upload.problem or not _is_zip(upload.file) or depth == MOST_NESTED_ZIPS:
         yield upload
@@ -150,7 +150,7 @@ def _opened(upload: HandedIn, outer: Uploader | None = None, depth: int = 0) -> 
 
 
 def find_uploads(paths: Iterable[Path], but_for: Iterable[Path] = ()) -> Iterator[HandedIn]:
-    """Every file counts, whatever its name: one that is passed over is a student with no row."""
+    """Yields files of every kind, since skipping one would hide that its student handed it in."""
     others = {os.path.realpath(each) for each in but_for}
     for path in paths:
         if not path.exists():
