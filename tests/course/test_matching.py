@@ -64,6 +64,8 @@ def outcome(matching):
         (CANVAS, "leeann_101_9_a.json", "Fang Li", "S008", "conflict S001 S008"),
         (CANVAS, "roebert_102_9_a.json", "Bert Roe", "", "S002"),
         (CANVAS, "lab_102_9_a.json", "Bert Roe", "", "nobody"),
+        (CANVAS, "a.json", "Bébé", "S002", "S002"),
+        (CANVAS, "a.json", "王伟", "S008", "conflict S008"),
         (CANVAS, "a.json", "李芳 (Fay)", "S008", "S008"),
         (CANVAS, "a.json", "Ann Lee", "ann99@example.com", "S001"),
         (CANVAS, "a.json", "Ann Lee", "T001", "other_id S001"),
@@ -147,6 +149,7 @@ def test_one_file(tmp_path, table, file, name, typed_id, expected):
     [
         (CANVAS, {"a": ("Ann Lee", "S001"), "b": ("Ann Lee", "")}, ["b"], []),
         (CANVAS, {"a": ("Ann Lee", "S001"), "b": ("Ann Lee", "S999")}, ["a"], ["other_id"]),
+        (CANVAS, {"a": ("Ann Lee", "S001"), "b": ("Bert", "S001")}, ["a"], ["namesakes"]),
         (
             CANVAS,
             {"leeann_101_9_a": ("", ""), "b": ("Ann Lee", "S001")},

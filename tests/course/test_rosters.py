@@ -108,8 +108,8 @@ def test_commas_and_semicolons_in_titles_and_notes_are_not_taken_for_the_delimit
     tmp_path, delimiter
 ):
     rows = [
-        ["Student", "ID", "Lab 1, part a; or b"],
-        ["O'One, A", 101, "1,5"],
+        ["Notes, if any", "Student", "ID\xa0", "Lab 1, part a; or b"],
+        ["", "O'One, A", 101, "1,5"],
         ["By me, today; thanks"],
     ]
     assert listed(saved(tmp_path, rows, delimiter=delimiter)) == [("O'One, A", "101", [])]

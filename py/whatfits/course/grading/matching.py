@@ -299,8 +299,10 @@ def _refused_files(
 ) -> dict[Row, str]:
     """Of the readable files that point to one student, those that cannot count, and why."""
     uploads = [row for row, evidence in files.items() if evidence.reason == BY_UPLOAD]
-    rows = uploads or [*files]
-    refused = {row: "taken" for row in files if row not in rows}
+    # A nickname beside a mistyped ID must not replace the file that has the student's own name.
+    named = [row for row in files if names.shared_words(row.typed_name, student.name)]
+    rows = uploads or named or [*files]
+    refused = {row: "taken" if uploads else "namesakes" for row in files if row not in rows}
     if not _from_one_person(student, rows) or (has_lookalike and len(rows) > 1):
         proven = [row for row in rows if names.plain_id(row.typed_id) in _ids_of(student)]
         if not _from_one_person(student, proven):

@@ -67,7 +67,8 @@ def _scripts(name: str) -> set[str]:
 
 def may_be_one_person(name: str, other: str) -> bool:
     """Whether they share a word, or cannot be compared: a nickname, or another script."""
-    is_nickname = len(words(name)) < 2 and name.isascii()
+    # One word in Chinese, Japanese or Korean, whose letters are wide, is usually a whole name.
+    is_nickname = len(words(name)) < 2 and "W" not in map(unicodedata.east_asian_width, name)
     return is_nickname or bool(shared_words(name, other)) or not _scripts(name) & _scripts(other)
 
 

@@ -33,11 +33,9 @@ _TOTALS = re.compile(
 )
 # Excel saves a long number like this, and its last digits are lost.
 _ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?E\+[0-9]+")
-# The delimiter is sniffed from the row of headings, up to the first one that is known. Further
-# on, the titles of assignments have commas in them, as students' names do.
-_FIRST_HEADINGS = re.compile(
-    r"""(?imx) ^ (?: .{0,2000}? [,;\t] )?? [ "]* (?: id | identifier | first\s+name ) [ "]*
-    (?: [,;\t] | $ )"""
+# The delimiter is sniffed beside one known heading, since titles and names have commas in them.
+_KNOWN_HEADING = re.compile(
+    r'(?im)(?:^|[,;\t])[ "\xa0]*(?:id|identifier|first\s+name)[ "\xa0]*(?:[,;\t]|$)'
 )
 _NOT_ENGLISH = re.compile(rb"[^\x01-\x7f]")
 
@@ -203,10 +201,10 @@ def _encoding(data: bytes, known_names: Iterable[str]) -> str:
 
 def _text_tables(text: str, file: Path) -> list[Table]:
     lines = io.StringIO(text, newline=None)
-    if not (headings := _FIRST_HEADINGS.search(lines.getvalue(), endpos=100_000)):
+    if not (heading := _KNOWN_HEADING.search(lines.getvalue(), endpos=100_000)):
         return []
     try:
-        delimiter = csv.Sniffer().sniff(headings[0], delimiters=",;\t").delimiter
+        delimiter = csv.Sniffer().sniff(heading[0], delimiters=",;\t").delimiter
         return [[*csv.reader(lines, delimiter=delimiter, skipinitialspace=True)]]
     except csv.Error as error:
         raise CourseError(f"this cannot be read as a spreadsheet: {error}.", file) from None
