@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from functools import lru_cache
 
 from whatfits.core.items import ContextItem
 from whatfits.inputs.fields import Many, Table, read_object
@@ -39,24 +38,20 @@ def load_scenario(source: bytes | str) -> Scenario:
     return Scenario(**read_object(data, {**SETTINGS, "items": _Items()}, ("window", "items")))
 
 
-def _lines(members: Iterable[str], indent: str) -> str:
-    return ",".join(f"\n{indent}{member}" for member in members)
-
-
-@lru_cache(maxsize=1)  # A slider changes the scenario many times a second, but not its items.
-def _item_lines(items: tuple[ContextItem, ...]) -> str:
-    """Typing changes one item, so the others' lines are taken from the last time."""
+def _item_lines(items: tuple[ContextItem, ...]) -> Iterable[str]:
+    """Most edits change one item or none, so the other lines are taken from the last time."""
     global _last_lines
-    _last_lines = {i: _last_lines.get(i) or _encode(stated_fields(i)) for i in items}
-    return _lines(_last_lines.values(), "    ")
+    if items != tuple(_last_lines):
+        _last_lines = {i: _last_lines.get(i) or f"\n    {_encode(stated_fields(i))}" for i in items}
+    return _last_lines.values()
 
 
 def dump_scenario(scenario: Scenario) -> str:
     """One item to a line. Refuses a scenario too big to be loaded again."""
     head = {"format": FORMAT, "version": VERSION, **stated_fields(scenario)}
     del head["items"]
-    members = [f'"{name}": {_encode(value)}' for name, value in head.items()]
-    members.append(f'"items": [{_item_lines(scenario.items)}\n  ]')
-    text = f"{{{_lines(members, '  ')}\n}}\n"
+    members = "".join(f'  "{name}": {_encode(value)},\n' for name, value in head.items())
+    items = ",".join(_item_lines(scenario.items))
+    text = f'{{\n{members}  "items": [{items}\n  ]\n}}\n'
     check_text_size(text)
     return text

@@ -37,6 +37,14 @@ class RunOutcome:
     def other(self) -> "RunOutcome":
         return self.rival(self.scenario.against)
 
+    @cached_property
+    def baselines(self) -> dict[str, "RunOutcome"]:
+        """The other policies that a set of tasks is scored under."""
+        names = ["everything", "drop_oldest"]
+        if self.scenario.reference:
+            names.append("reference")
+        return {name: self.rival(name) for name in names}
+
     @property
     def run(self) -> Run:
         return self.evaluation.results[self.task].run

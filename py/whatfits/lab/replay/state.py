@@ -8,6 +8,7 @@ from whatfits.lab.answers.known import Found, Panel, panel_for
 from whatfits.lab.answers.timing import timings
 from whatfits.lab.replay.kind import KIND
 from whatfits.lab.replay.outcome import RunOutcome
+from whatfits.lab.replay.playing import play
 from whatfits.lab.replay.recording import read_recording
 from whatfits.lab.replay.scenario import RunScenario
 from whatfits.lab.replay.script import as_script
@@ -31,6 +32,7 @@ class ReplayState(WidgetState[RunScenario]):
         self.timing_attempt = 0
 
         self._recording: tuple[Drawing, Evaluation | None] | None = None
+        self._outcome: RunOutcome | None = None
         self.panel: Panel | None = None
         self.timings: dict[str, Found] = {}
 
@@ -51,9 +53,11 @@ class ReplayState(WidgetState[RunScenario]):
     @property
     def outcome(self) -> RunOutcome:
         task = min(self.task, len(self.scenario.story.scripts) - 1)
-        if runs := self._learners_runs():
-            return RunOutcome(self.scenario, runs, task)
-        return RunOutcome.of(self.scenario, task)
+        outcome = RunOutcome(self.scenario, self._learners_runs() or play(self.scenario), task)
+        # An equal one has already worked out its rivals and totals, which the timeline reuses.
+        if self._outcome is None or outcome != self._outcome:
+            self._outcome = outcome
+        return self._outcome
 
     def recompute(self) -> None:
         super().recompute()

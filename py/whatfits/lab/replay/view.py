@@ -20,7 +20,7 @@ from whatfits.lab.replay.state import ReplayState
 from whatfits.lab.replay.story import without_filler
 from whatfits.lab.shared.kind import Goal
 from whatfits.lab.shared.picture import Block
-from whatfits.lab.shared.prices import PRICES, dollars
+from whatfits.lab.shared.prices import dollars
 from whatfits.lab.shared.view import View
 
 
@@ -32,7 +32,6 @@ def _most_telling(outcome: RunOutcome) -> int:
 
 
 class ReplayView(View[RunScenario]):
-    prices = PRICES
     sort_of, calls_of = staticmethod(sort_of), staticmethod(calls_of)
 
     def __init__(self, state: ReplayState) -> None:
@@ -86,11 +85,8 @@ class ReplayView(View[RunScenario]):
 
     @cached_property
     def contest(self) -> list[tuple[str, str, RunOutcome]]:
-        """The policies that a set of tasks is scored under."""
-        names = ["everything", "drop_oldest"]
-        if self.scenario.reference:
-            names.append("reference")
-        rivals = [(n, self.t(f"option.{n}"), self.outcome.rival(n)) for n in names]
+        """The policies that a set of tasks is scored under, each with its style and its name."""
+        rivals = [(n, self.t(f"option.{n}"), each) for n, each in self.outcome.baselines.items()]
         return [("own", self.own_name, self.outcome), *rivals]
 
     @property

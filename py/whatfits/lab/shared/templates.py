@@ -4,7 +4,7 @@ import jinja2
 
 from whatfits.lab.shared.chart import compact
 from whatfits.lab.shared.picture import Block, lay_out, sizes_by_look
-from whatfits.lab.shared.prices import dollars
+from whatfits.lab.shared.prices import PRICES, dollars, money
 
 COMPILED = "whatfits_templates"
 """The package that holds the widget's templates in the browser, compiled at build time."""
@@ -29,7 +29,9 @@ def make_environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
     environment.filters["number"] = "{:,}".format
     environment.filters["compact"] = compact
     environment.filters["dollars"] = dollars
+    environment.filters["money"] = money
     environment.filters["lay_out"] = lay_out
     environment.filters["sizes_by_look"] = sizes_by_look
     environment.globals["Block"] = Block
+    environment.globals["prices"] = PRICES
     return environment

@@ -10,7 +10,7 @@ from whatfits.core.agents.cache import first_difference
 from whatfits.core.agents.cache_presets import CACHE_PRESETS
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.shared.picture import evenly_spaced
-from whatfits.lab.shared.prices import PRICES, money
+from whatfits.lab.shared.prices import PRICES
 from whatfits.lab.transcript.billing import WAYS, Billing, Calls, Requests, usage_if_sent
 from whatfits.lab.transcript.scenario import Fitting
 from whatfits.transcripts.loop import SentCall, size_after
@@ -96,7 +96,7 @@ def _difference(call: SentCall, requests: Requests) -> Difference:
 
 
 class LoopView:
-    prices, hour_price, money = PRICES, _HOUR_PRICE, staticmethod(money)
+    hour_price = _HOUR_PRICE
 
     def __init__(self, billing: Billing, choices: Fitting) -> None:
         self.billing, self.run = billing, billing.run

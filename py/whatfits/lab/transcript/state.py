@@ -46,6 +46,7 @@ class TranscriptState(WidgetState[Fitting]):
     opened: Opened
     outcome: TrimOutcome
     billing: Billing
+    """Only the page has one. A lesson reads its bills from its outcome."""
 
     def __init__(self, config: WidgetConfig, t: Strings) -> None:
         self.is_lesson = not config.presets
@@ -130,18 +131,22 @@ class TranscriptState(WidgetState[Fitting]):
         if not (self.is_dragging and self.slider_end):
             longest = max(self.outcome.total + scenario.reserve, scenario.window)
             self.slider_end = min(MAX_WINDOW, round_up(longest))
-        self._bill()
+        if self.is_lesson:
+            self._choose_bills_for_lesson()
+        else:
+            self._advance_billing()
 
-    def _bill(self) -> None:
-        """An edit is drawn first, unless its bills are quick too."""
+    def _advance_billing(self) -> None:
+        """Slow bills are worked out in steps while no edit is waiting, and quick ones at once."""
         inputs = self.opened, self.scenario.usable, self.outcome.pins
         if inputs != self._billing_for:
             self._billing_for, self.billing = inputs, Billing(*inputs)
-        if not self.is_lesson:
-            self.billing.choose(self.scenario.call)
-            if self.is_idle or self.billing.is_quick:
-                self.billing.advance()
-        elif "bill" not in self.in_view or self.shows_drawing:
+        self.billing.choose(self.scenario.call)
+        if self.is_idle or self.billing.is_quick:
+            self.billing.advance()
+
+    def _choose_bills_for_lesson(self) -> None:
+        if "bill" not in self.in_view or self.shows_drawing:
             self.billed = None
         elif self.is_dragging and self.billed:
             self.reply["tick"] = PAUSE_MS

@@ -9,13 +9,15 @@ from typing import Any, NamedTuple
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.shared.counting import ENCODINGS
 from whatfits.lab.shared.picture import Block, evenly_spaced, round_up
-from whatfits.lab.shared.prices import PRICES, money
+from whatfits.lab.shared.prices import money
+from whatfits.lab.shared.strings import Strings
 from whatfits.lab.shared.view import Control, View
 from whatfits.lab.transcript.blocks import cut_blocks, message_blocks, part_blocks
 from whatfits.lab.transcript.by_hand import SOURCES
 from whatfits.lab.transcript.close_up import Round, close_up
 from whatfits.lab.transcript.loop_view import LoopView
 from whatfits.lab.transcript.opened import Fit
+from whatfits.lab.transcript.outcome import TrimOutcome
 from whatfits.lab.transcript.scenario import Fitting
 from whatfits.lab.transcript.state import PAGE_ROWS, TranscriptState
 from whatfits.transcripts.fitting.draft import Draft
@@ -64,6 +66,13 @@ class HistoryStrip(NamedTuple):
         return part_blocks(self.fitter, Draft(self.fitter.count))
 
 
+class LessonBills(NamedTuple):
+    """All that a lesson's bills are rendered from. It stays the same while WINDOW is dragged."""
+
+    outcome: TrimOutcome
+    t: Strings
+
+
 def _abridged(value: object) -> object:
     if isinstance(value, dict):
         return {name: _abridged(each) for name, each in value.items()}
@@ -73,14 +82,14 @@ def _abridged(value: object) -> object:
 
 
 class TranscriptView(View[Fitting]):
-    prices, sources, money = PRICES, SOURCES, staticmethod(money)
+    sources = SOURCES
     kinds = ("text", "thinking", "call", "result", "image")
+    state: TranscriptState
 
     def __init__(self, state: TranscriptState) -> None:
         super().__init__(state, state.outcome)
         self.outcome, self.opened, self.billed = state.outcome, state.opened, state.billed
-        self.is_lesson, self.billing = state.is_lesson, state.billing
-        self.unfolded = state.unfolded
+        self.is_lesson, self.unfolded = state.is_lesson, state.unfolded
         self.counter, self.total = self.scenario.counter, self.outcome.total
         self.format = FORMATS[self.opened.fitter.transcript.format]
         self.is_exact = self.counter in ENCODINGS
@@ -111,16 +120,16 @@ class TranscriptView(View[Fitting]):
 
     @cached_property
     def loop(self) -> LoopView:
-        return LoopView(self.billing, self.scenario)
+        return LoopView(self.state.billing, self.scenario)
 
     def setting(self, name: str) -> Control:
         control = super().setting(name)
         is_ours_to_say = name == "call" and not control.problem
-        return control._replace(value=self.billing.call) if is_ours_to_say else control
+        return control._replace(value=self.state.billing.call) if is_ours_to_say else control
 
     @property
     def is_unfinished(self) -> bool:
-        return not (self.is_lesson or self.billing.is_done)
+        return not (self.is_lesson or self.state.billing.is_done)
 
     def amount(self, n: int) -> str:
         return self.t("unit.words" if self.counter == "words" else "unit.tokens", n=n)
@@ -207,6 +216,10 @@ class TranscriptView(View[Fitting]):
 
     def history_strip(self, scale: int) -> HistoryStrip:
         return HistoryStrip(self.opened.fitter, scale)
+
+    @property
+    def bills(self) -> LessonBills | None:
+        return LessonBills(self.billed, self.t) if self.billed else None
 
     @property
     def cut_blocks(self) -> list[Block]:
