@@ -30,7 +30,7 @@ def kind_named(name: str) -> WidgetKind[Any]:
 
 
 def kind_for(format: object) -> WidgetKind[Any]:
-    """A file of no known format is left to the packer's reader, which says what it lacks."""
+    """An unknown format counts as the packer's, whose reader then says what is wrong with it."""
     return kind_named(next((k for k, own in KINDS.items() if own == format), "packer"))
 
 

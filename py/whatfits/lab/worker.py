@@ -22,7 +22,7 @@ environment = make_environment(jinja2.ModuleLoader(import_module(COMPILED).__pat
 _widgets: dict[str, Widget] = {}
 """All the widgets of the page, by their ids. They share nothing but this Python."""
 
-# What start-up made is here for good, so collections during an edit need not walk through it.
+# The objects made at start-up are never freed, so the garbage collector can skip them.
 gc.freeze()
 gc.enable()
 

@@ -19,9 +19,9 @@ MOST_READ = 2048
 @dataclass(frozen=True)
 class Ask:
     pieces: tuple[str, ...]
-    """The template's markers and plain text, in turns, so that no text can pass for a marker."""
+    """The chat template's markers alternate with plain text, so text is never read as a marker."""
     choices: tuple[str, ...] = ()
-    """Ways to go on, whose probabilities are wanted."""
+    """Possible continuations of the prompt, whose probabilities are wanted."""
     writes: bool = True
 
     @property

@@ -17,7 +17,7 @@ class Found(NamedTuple):
     is_whole: bool = False
     is_busy: bool = False
     too_long: int = 0
-    """The prompt's tokens, where the model cannot read so many."""
+    """If the prompt is too long for the model, its size in tokens."""
 
 
 def _id(ask: Ask) -> str:
@@ -25,7 +25,7 @@ def _id(ask: Ask) -> str:
 
 
 class KnownAnswers:
-    """A lookup that finds too little notes what is missing. The page is asked for the first."""
+    """Looks answers up, and notes those that are missing. The page is asked for the first one."""
 
     def __init__(self, recorded: Mapping[str, Any]) -> None:
         self._recorded = recorded

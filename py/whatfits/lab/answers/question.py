@@ -15,7 +15,7 @@ _answer = partial(setting, group="answer")
 @dataclass(frozen=True, kw_only=True)
 class WithQuestion:
     question: str = _answer(Name(2000, may_be_blank=True), "")
-    """Asked after the window, where no item in it does the asking."""
+    """A question that is added after the window, for a scenario whose items ask none."""
     opening: str = _answer(Name(may_be_blank=True), "")
     """The first words of the answer, which we write for the model."""
     right_answers: tuple[str, ...] = _answer(Names(MOST_ANSWERS), ())

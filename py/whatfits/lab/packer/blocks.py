@@ -11,7 +11,7 @@ from whatfits.lab.shared.picture import Block, lay_out
 
 MOST_SEPARATE_BLOCKS = 60
 THINNEST = 1 / 30
-"""Of the whole width. Among more blocks than that, thinner ones are drawn as one."""
+"""A share of the whole width. Past MOST_SEPARATE_BLOCKS, thinner neighbours become one block."""
 
 
 class Picture(NamedTuple):

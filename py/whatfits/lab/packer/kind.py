@@ -41,7 +41,7 @@ class PackerChallenge(Challenge):
     kept: Sequence[str] = setting(Names(), ())
     dropped: Sequence[str] = setting(Names(), ())
     trims: Sequence[str] = setting(Names(), ())
-    """Items whose text may only lose words. A needed word could otherwise be put to any use."""
+    """Items whose text may only have words deleted, so that rewriting them solves nothing."""
     last: str = setting(Name(), "")
     """The item that must end the prompt."""
     near_end: int | None = setting(_AMOUNT, None)

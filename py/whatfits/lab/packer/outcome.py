@@ -39,7 +39,7 @@ class Outcome:
     scenario: Scenario
     decisions: tuple[Decision, ...]
     inside: tuple[ContextItem, ...]
-    """The items in the window, as they were chosen. After an overflow, the required ones."""
+    """The items in the window, in the order of choosing. After an overflow, the required ones."""
     prompt_items: tuple[ContextItem, ...]
     used: int
     own_prompt: str | None = None

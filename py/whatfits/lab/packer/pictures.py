@@ -26,7 +26,7 @@ MOST_SENTENCES = 8
 class Lifetime(NamedTuple):
     item: ContextItem
     ended: float | None
-    """When it stopped being true, by its labels."""
+    """When it expired or was replaced. It is None if it is still true."""
     ending: str
 
 

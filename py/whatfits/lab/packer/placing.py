@@ -15,7 +15,10 @@ MOST_PLACES = 24
 
 
 class Places:
-    """Where the fact can go: nowhere if it is not in the prompt, or is among too many items."""
+    """The places among the items of its kind to which the needed fact can move.
+
+    There are none if the fact is not in the prompt, or if there are too many such items.
+    """
 
     def __init__(self, outcome: Outcome) -> None:
         self._scenario = scenario = outcome.scenario
@@ -33,7 +36,11 @@ class Places:
         return self._keys.index(self.holder) + 1
 
     def moved_to(self, place: int) -> Scenario:
-        """The items are listed as they are read, so that nothing else moves."""
+        """The scenario with the fact at `place`.
+
+        Its peers are listed in the prompt's order, and the order is set to "input", so that they
+        keep their places.
+        """
         if not self._keys:
             return self._scenario
         keys = [key for key in self._keys if key != self.holder]

@@ -81,7 +81,7 @@ def _section(kind: str) -> Callable[["Scenario"], Rule]:
 
 @dataclass(frozen=True)
 class Scenario(WithQuestion, WithSearch):
-    """A setting that has left its default brings in its `rule`, or its rule of `access`."""
+    """A setting that is not at its default adds the rule that its `rule` or `access` makes."""
 
     window: int
     items: tuple[ContextItem, ...]
@@ -166,7 +166,7 @@ class Scenario(WithQuestion, WithSearch):
 
     @property
     def builder_options(self) -> dict[str, Any]:
-        """ContextBuilder's arguments but the counter, for packing and for writing a script."""
+        """ContextBuilder's arguments except the counter, for packing and for writing a script."""
         options: dict[str, Any] = {"count_wrappers": self.count_wrappers}
         if not self.truncation:
             options |= {"strategy": self.strategy, "order": self.order}

@@ -62,7 +62,7 @@ class Sweep:
         self.is_exact = True
         self._next = scenario.reserve + 1
         self._packer = Packer()
-        # Skipping can change its mind at every size. Past a dozen items, that is too many runs.
+        # With `skip`, the result can differ at every size. Past 12 items, sizes are only sampled.
         count = len(scenario.items)
         most_runs = largest if count <= 12 else max(20, min(500, MOST_DECISIONS // count))
         if _reacts_to_every_token(scenario):
@@ -83,7 +83,7 @@ class Sweep:
         return largest == self.largest and mine == theirs
 
     def advance(self, *, hurry: bool) -> None:
-        """Do a slice of the work. In a hurry, none at all if one run would be too much."""
+        """Do a slice of the work. `hurry` means that an edit is waiting, so do little or none."""
         runs = DECISIONS_PER_SLICE // max(1, len(self.scenario.items))
         for _ in range(runs if hurry else 10 * runs + 1):
             if not self.is_done:

@@ -24,7 +24,7 @@ MOST_NAMED = 12
 
 
 class RowFields(NamedTuple):
-    """The own view of one row's fields."""
+    """All that one row's fields are rendered from. See `Parts.of`."""
 
     form: Form
     item: ContextItem
@@ -140,7 +140,8 @@ class PackerView(View[Scenario]):
         for block in picture.blocks:
             is_trap = block.key in traps and block.items == 1
             look = f"{block.look} trap" if is_trap else block.look
-            # It goes by its row's number, so that it stays the same block while its key is edited.
+            # A block's key is its row's number, which stays the same while the item's key is
+            # edited.
             key = str(rows[block.key])
             blocks.append(block._replace(look=look, name=self._name(block), key=key))
         return picture._replace(blocks=blocks)

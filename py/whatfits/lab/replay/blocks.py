@@ -9,7 +9,7 @@ from whatfits.lab.shared.picture import Block, lay_out
 from whatfits.lab.shared.strings import Strings
 
 THINNEST = 1 / 60
-"""Of the whole width. Neighbours of one sort that are thinner are drawn as one block."""
+"""A share of the whole width. Thinner neighbours of one sort are drawn as one block."""
 
 _BY_PROVENANCE = {"tool": "result", "cleared": "pointer"}
 _BY_KEY = ("summary", "report", "manifest", "checkpoint", "clock")
@@ -25,7 +25,7 @@ _KEY_WITH_A_NOTE = re.compile(r"(.+) \((was|fetched)\)")
 
 
 def sort_of(item: ContextItem) -> str:
-    """Which colour it has, and which word in the legend."""
+    """The sort of thing that an item is, which gives its colour and its word in the legend."""
     if item.key.startswith("step "):
         return _BY_PROVENANCE.get(item.provenance, "message")
     first_word = item.key.partition(" ")[0].rstrip("+")

@@ -10,7 +10,8 @@ from whatfits.core.replay.results import MAIN, Loss
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.shared.chart import Chart, Point
 
-# A clock at the very end changes the prompt on every call too, but that costs next to nothing.
+# A cache miss is marked only above this share of the call. A clock at the very end of the prompt
+# misses on every call too, but costs almost nothing.
 LEAST_NOTABLE_BREAK = 0.1
 
 

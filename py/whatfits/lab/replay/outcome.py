@@ -142,7 +142,7 @@ class RunOutcome:
 
     @cached_property
     def break_even(self) -> int | None:
-        """The call from which on the policy that was dearer is the cheaper one."""
+        """The call at which the two policies' costs last cross, if they do."""
         pairs = zip(self.cumulative_cost, self.other.cumulative_cost, strict=False)
         crossing, lead = None, 0.0
         for number, (own, other) in enumerate(pairs, start=1):

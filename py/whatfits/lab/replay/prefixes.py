@@ -1,4 +1,4 @@
-"""Where each call parts from the earlier one that it is most like.
+"""The longest prefix that each call shares with any earlier call.
 
 A cache holds more than the last prompt, so the call before is not always the one that counts.
 """
@@ -17,7 +17,7 @@ class Match(NamedTuple):
     """How many items the two share."""
     tokens: int
     has_broken: bool
-    """False where this call only adds to that one."""
+    """Whether something in that call has changed. It is False if this call only appends to it."""
 
 
 def matches(calls: Sequence[Call], terms: CacheTerms | None) -> Iterator[Match]:
@@ -34,7 +34,8 @@ def matches(calls: Sequence[Call], terms: CacheTerms | None) -> Iterator[Match]:
         cost = {decision.key: decision.cost for decision in call.decisions}
         sizes = [cost[item.key] for item in call.items[: shared + 1]]
         tokens = sum(sizes[:shared])
-        if terms and not terms.whole_parts:  # It matches into the item that has changed.
+        # This cache also matches the unchanged start of the item that has changed.
+        if terms and not terms.whole_parts:
             tokens = max(tokens, min(call.cached, sum(sizes)))
         both_go_on = bool(earlier) and shared < min(len(call.items), len(calls[earlier - 1].items))
         yield Match(earlier, shared, tokens, both_go_on)

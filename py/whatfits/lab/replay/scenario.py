@@ -92,7 +92,7 @@ _PLACES: Mapping[str, Field] = {
 
 @dataclass(frozen=True)
 class RunScenario(WithQuestion):
-    """A setting names the field that it sets, of the `policy`, its `limits` or its `terms`."""
+    """A setting's `policy`, `limits` or `terms` names the field of the Policy that it sets."""
 
     window: int
     story: Story
@@ -195,7 +195,7 @@ GROUPS = by_group(RunScenario)
 CACHE_TERMS: Mapping[str, str] = declared(RunScenario, "terms")
 """The settings that override a preset, each with its field of CacheTerms."""
 WORLD = ("window", "step_count", "seconds", "more_documents", "interrupt_after", *GROUPS["cache"])
-"""The settings that are not the policy's to choose. A baseline has the same ones."""
+"""The settings that describe the situation and not the policy. A baseline has the same ones."""
 
 
 def vary(scenario: RunScenario, changes: Mapping[str, Any]) -> RunScenario:

@@ -136,7 +136,7 @@ class Edits:
 def _edited(script: Script, edits: Edits) -> Script:
     steps = list(script.steps)
     if edits.step_count is not None:
-        # Past its end, a run goes on with its most ordinary steps.
+        # To make a run longer, repeat those of its steps that have no needs, notes or other extras.
         plain = [ScriptedStep(s.text, s.tool, s.args, role=s.role) for s in steps]
         routine = [step for step, bare in zip(steps, plain, strict=True) if step == bare]
         steps = [*steps, *islice(cycle(routine or plain), edits.step_count)][: edits.step_count]

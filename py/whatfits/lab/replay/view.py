@@ -91,7 +91,7 @@ class ReplayView(View[RunScenario]):
 
     @property
     def faults(self) -> list[str]:
-        """Those that mark a square. A task with several is marked by its last."""
+        """The faults to list in the legend. A task's square shows only its last fault."""
         results = (result for *_, each in self.contest for result in each.evaluation.results)
         return list(dict.fromkeys(result.faults[-1] for result in results if result.faults))
 
@@ -154,7 +154,10 @@ class ReplayView(View[RunScenario]):
         return super().goal(goal)
 
     def gloss(self, content: str) -> str:
-        """A result's text follows its call, on a line of its own. A tool's follows its name."""
+        """The translation of an item's text, if the lesson has one.
+
+        A result is looked up without the line of its call, and a tool without its name.
+        """
         text, glosses = without_filler(content).rpartition("\n")[2], self.config.glosses
         return glosses.get(text) or glosses.get(text.partition(": ")[2], "")
 
@@ -162,7 +165,8 @@ class ReplayView(View[RunScenario]):
         yield from (self.t(f"event.{event}") for event in call.events)
         if (ruling := call.ruling) and ruling.action != "allow":
             budget = self.t(f"budget.{ruling.budget or 'any'}")
-            percent = math.ceil(round(100 * ruling.share, 6))  # Up, so that 100 is never over.
+            # Rounded up, so that spending over the budget is never shown as 100%.
+            percent = math.ceil(round(100 * ruling.share, 6))
             yield self.t(f"ruling.{ruling.action}", budget=budget, percent=percent)
         if ruling and ruling.delay_ms and ruling.may_proceed:
             yield self.t("ruling.delay", ms=ruling.delay_ms)

@@ -37,7 +37,7 @@ def _probe(rule: Retrieve, fact: str, documents: Sequence[ContextItem], count: C
 def _probes(
     settings: WithSearch, documents: tuple[ContextItem, ...], count: Counter, vectors_known: int
 ) -> list[Probe]:
-    """`vectors_known` is here so that a new vector is not passed over."""
+    """`vectors_known` is only part of the cache's key, so that a new vector gives new results."""
     rules = ((settings.retriever(question, documents), fact) for question, fact in settings.tests)
     return [_probe(rule, fact, documents, count) for rule, fact in rules]
 
@@ -55,7 +55,7 @@ class SearchFindings:
 
     @cached_property
     def texts(self) -> list[str]:
-        """All that need a vector."""
+        """The questions and the chunks that the search needs vectors for."""
         settings = self.settings
         questions = [self.question, *(question for question, _ in settings.tests)]
         return [*questions, *settings.chunk_texts(self.documents)] if settings.is_by_meaning else []

@@ -40,7 +40,7 @@ class WithSearch:
         return [each.item.content for each in chunks_of(items, self.chunk_size, self.overlap)]
 
     def retriever(self, question: str, items: Sequence[ContextItem]) -> Retrieve:
-        """Without all of its vectors it goes by words, and the picture says so."""
+        """If any vector is missing, the search goes by words instead, and the picture says so."""
         plain = partial(Retrieve, question, self.chunks_sent, self.chunk_size, int(self.overlap))
         texts = self.chunk_texts(items) if self.is_by_meaning else []
         if not texts or vectors.missing([question, *texts]):

@@ -23,7 +23,7 @@ class WidgetConfig:
     rules: bool = False
     """Whether to offer the rules, even while the scenario uses none."""
     exercise_settings: Mapping[str, Any] = field(default_factory=dict)
-    """What the exercise takes for granted. They are set before the learner's function draws."""
+    """Settings that the exercise assumes. They are applied before the learner's function draws."""
     challenge: Mapping[str, Any] | None = None
     kind: str = "packer"
     positions: bool = False
@@ -39,7 +39,7 @@ class WidgetConfig:
     opens_with: Sequence[str] | None = None
     """The only settings, tabs and parts that are in view until the lesson adds others."""
     picture: str = ""
-    """Which of its kind's pictures goes with the window."""
+    """The name of the stage's own picture, which is drawn with the window."""
     names: Mapping[str, str] = field(default_factory=dict)
     """What to call an item, by its key."""
     recorded: Mapping[str, Any] = field(default_factory=dict)

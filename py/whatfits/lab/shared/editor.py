@@ -1,4 +1,4 @@
-"""Edits to a scenario, with undo. A value that cannot be used waits in its field, with why."""
+"""Edits to a scenario, with undo. A refused value stays in its field, beside the reason."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -22,7 +22,7 @@ class Refusal(NamedTuple):
     value: object
     error: InputError
     is_final: bool = False
-    """Whether to leave it refused, where another refusal is tried again after each edit."""
+    """If True, it stays refused. Other refused values are tried again after each edit."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Snapshot(Generic[S]):
 
     scenario: S
     rows: tuple[int, ...] = ()
-    """A lasting number for each item. The key cannot serve, because it is edited too."""
+    """A number for each item that never changes. Its key will not do, since that can be edited."""
     refusals: Mapping[Place, Refusal] = field(default_factory=dict)
     is_challenged: bool = False
 
@@ -59,7 +59,10 @@ class Editor(Generic[S]):
         self._set_in(self.current, place, value, gesture)
 
     def set_typed(self, place: Place, value: object, gesture: int | None) -> None:
-        """Typing that ends in a refused value undoes its steps: emptying 250 must not leave 2."""
+        """Set a value that was typed. If it is refused, go back to the value before the typing.
+
+        Deleting 250 digit by digit passes through 25 and 2, and must not leave the setting at 2.
+        """
         self.set(place, value, gesture)
         refusal = self.current.refusals.get(place)
         if refusal and self._past and self._gesture == (place, gesture):
@@ -81,7 +84,7 @@ class Editor(Generic[S]):
         self._commit(replace(self._opened(scenario), is_challenged=is_challenged))
 
     def restore(self, scenario: S, rows: Sequence[int] | None = None) -> None:
-        """Carry on from earlier work. `rows` are the numbers in a page that is already drawn."""
+        """Open saved work, with nothing to undo. `rows` are its items' numbers in the page."""
         self.open(scenario)
         self._past.clear()
 
@@ -107,7 +110,7 @@ class Editor(Generic[S]):
         try:
             self._commit(self._with_value(snapshot, place, value), together)
         except InputError as error:
-            # Only storing the scenario would tell whether it is still too big, and that is slow.
+            # A scenario that is too big is not tried again, because measuring its size is slow.
             refusal = Refusal(value, error.with_traceback(None), error.code == "too_big")
             refusals = {**snapshot.refusals, place: refusal}
             self._commit(replace(snapshot, refusals=refusals), together)
@@ -124,7 +127,8 @@ class Editor(Generic[S]):
         snapshot = self._retry_refusals(snapshot)
         if snapshot == self.current:
             return
-        self.text = self._dump(snapshot.scenario)  # This comes first, because it can refuse.
+        # Dumping refuses a scenario that is too big, so it comes before anything is changed.
+        self.text = self._dump(snapshot.scenario)
         if gesture is None or gesture != self._gesture:
             self._past = [*self._past[1 - UNDO_DEPTH :], self.current]
         self.current, self._gesture, self._future = snapshot, gesture, []

@@ -78,7 +78,7 @@ def _open(state: State, wanted: object, notice: str = "", *, is_challenged: bool
 
 
 def _show_changed_settings(state: State) -> None:
-    """A setting that the person brought with them must not act unseen."""
+    """Show each setting that a link or a file has changed, so that none acts while hidden."""
     now, start = vars(state.scenario), vars(state.editor.start)
     settings = [name for name in state.kind.settings if name not in _WITHOUT_CONTROLS]
     state.in_view.add(name for name in settings if now[name] != start[name])
@@ -95,7 +95,11 @@ def _show_challenge_controls(state: State) -> None:
 
 
 def _show_drawing(state: State, is_shown: bool) -> None:
-    """The exercise takes some settings for granted. A challenge then gets its own back."""
+    """Switch between the learner's function and the library.
+
+    Showing the function applies the settings that its exercise assumes. Hiding it during a
+    challenge puts the earlier settings back.
+    """
     assumed, scenario = state.config.exercise_settings, state.scenario
     if is_shown and not state.shows_drawing:
         state.settings_before_drawing = {name: getattr(scenario, name) for name in assumed}
@@ -119,7 +123,8 @@ def set_field(state: State, event: Event) -> None:
     if not state.config.locks(*place):
         state.editor.set_typed(place, event["value"], event.get("gesture"))
     if place.row is None:
-        state.in_view.add([place.name])  # It may have been typed before this Python started.
+        # A stage may still be hiding this setting, if it was typed before this Python started.
+        state.in_view.add([place.name])
 
 
 @SHARED.on("slide", source="field", is_edit=True, locked_by=["window"])
@@ -193,7 +198,7 @@ def try_variation(state: State, event: Event) -> None:
 
 @SHARED.on("predicted", is_edit=True)
 def show_predictions_answer(state: State, event: Event) -> None:
-    """Where this would replace the learner's work, it is left to a button on the card."""
+    """Show the answer, unless that replaces the learner's work. The card has a button for that."""
     if not (state.has_own_edits or state.editor.current.is_challenged):
         try_variation(state, event)
 
@@ -277,14 +282,15 @@ def restore(state: State, event: Event) -> None:
             saved = replace(saved, **{name: getattr(state.base, name) for name in QUESTION_FIELDS})
         saved = state.within_locks(saved)
     except InputError:
-        state.reply.setdefault("aside", []).append(text)  # A later release may have saved it.
+        # A later release may have saved it, so it is set aside and not lost.
+        state.reply.setdefault("aside", []).append(text)
         raise
     editor.restore(saved, event["value"].get("rows"))
     state.saved_text = editor.text
     opened = event["value"].get("given") or state.opened_checksum
     # Text that was upgraded as it was read has a new checksum, but is no edit.
     state.opened_checksum = checksum(editor.text) if opened == checksum(text) else opened
-    # An attempt at the challenge is known by differing from its start only where it may.
+    # Saved work counts as an attempt at the challenge if it changes only what that allows.
     challenge, start = state.challenge, state.challenge_start
     if challenge and saved != editor.start and not any(challenge.forbidden_changes(start, saved)):
         editor.current = replace(editor.current, is_challenged=True)

@@ -13,7 +13,7 @@ S = TypeVar("S")
 
 
 LOOKING = ("tab", "adds", "picture")
-"""What any variation may say about the view. These change nothing in the scenario."""
+"""The keys of a lesson's variation that choose what is in view, and leave the scenario alone."""
 
 
 class Goal(NamedTuple):

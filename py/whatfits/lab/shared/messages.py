@@ -24,7 +24,10 @@ class Reply(TypedDict, total=False):
     state: dict[str, Any]
     """What a `restore` event needs to resume after a crash. It is sent when it changes."""
     keep: int
-    """The serial of an event that must be sent again before that. It is too large to send back."""
+    """The serial of an event that the page must send again after a crash, before it restores.
+
+    The event holds a file, which is too large to put in `state`.
+    """
     save: bool
     aside: list[str]
     """Scenarios with the person's own edits, which something has replaced."""

@@ -40,7 +40,7 @@ class Block(NamedTuple):
 
 
 def _width(text: str) -> float:
-    """In ems, and on the wide side, since only the browser knows the font."""
+    """Estimate a text's width in ems. It errs on the wide side, since the font is not known."""
     narrow = sum(each in "fijlrt " for each in text)
     wide = sum(each in "mwMW" or not each.isascii() for each in text)
     return round(0.42 * narrow + wide + 0.7 * (len(text) - narrow - wide) + 0.2, 1)
@@ -71,7 +71,7 @@ def lay_out(blocks: Iterable[Block], thinnest: float = 0, row: int = 0) -> list[
 
 
 def sizes_by_look(blocks: Iterable[Block]) -> dict[str, int]:
-    """For a legend."""
+    """The total size of the blocks of each look, for a legend."""
     sizes: dict[str, int] = {}
     for block in blocks:
         sizes[block.look] = sizes.get(block.look, 0) + block.size
@@ -86,6 +86,6 @@ def round_up(number: int) -> int:
 
 
 def evenly_spaced(length: int, most: int = MOST_BARS) -> list[int]:
-    """The positions in a list. Of a long one, only `most`, with the first and the last."""
+    """At most `most` evenly spaced positions in a list, including the first and the last."""
     count = min(length, most)
     return [round(n * (length - 1) / max(1, count - 1)) for n in range(count)]

@@ -16,7 +16,7 @@ def setting(reader: Field, default: object, group: str = "", **effect: object) -
 
 @cache
 def declared(scenario: type, what: str) -> dict[str, Any]:
-    """Each setting that has a "reader", or this effect, in the order of the fields."""
+    """For each setting that was declared with `what`, such as "reader" or "rule", that value."""
     return {each.name: each.metadata[what] for each in fields(scenario) if what in each.metadata}
 
 

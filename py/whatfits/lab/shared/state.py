@@ -1,4 +1,4 @@
-"""All that a widget remembers. Each kind adds its own fields, in its widget.py."""
+"""All that a widget remembers. Each kind adds its own fields, in its state.py."""
 
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -67,7 +67,7 @@ class WidgetState(Generic[S]):
         self.reply: Reply = {}
         """What the latest events ask the page to do, besides drawing."""
         self.on_progress: Callable[[str, float], None] = lambda name, share: None
-        """Hears the name of a message about long work, and the share of it that is done."""
+        """Called during long work, with the name of a message and the share that is done."""
 
         # What the person is looking at.
         self.in_view = InView(config, kind.tabs)
@@ -75,14 +75,17 @@ class WidgetState(Generic[S]):
         self.notice: Notice | None = None
         self.page = self.slider_end = 0
         self.is_dragging = False
-        """Whether WINDOW's slider is held. Its end must then hold still under the finger."""
+        """Whether WINDOW's slider is held. Its range must not change until it is let go."""
         self.is_idle = True
         """Whether no edit is waiting to be drawn."""
 
         # What is saved, and what there is to go back to.
         self.reset_to = editor.start
         self.base = editor.start
-        """What a lesson's buttons vary, and what a lock holds on to. An embed may bring its own."""
+        """The scenario that a lesson's buttons vary, and that locked values come from.
+
+        It is the starting one, unless an embed's address holds another.
+        """
         self.saved_text = editor.text
         self.opened_checksum = checksum(editor.text)
         """The checksum of the last scenario opened. Any other has the person's own edits."""
@@ -164,7 +167,7 @@ class WidgetState(Generic[S]):
         """A scenario has been opened. Go to the place that `changes` name, or else to its start."""
 
     def within_locks(self, wanted: S) -> S:
-        """Every scenario that does not come from an edit passes through here."""
+        """`wanted`, with its locked values put back. It applies to links, files and buttons."""
         scenario: Any = wanted
         allowed: S = replace(scenario, **self.locked_settings) if self.config.locked else wanted
         return allowed

@@ -63,12 +63,12 @@ class Form(NamedTuple):
 
 
 class SettingsView(NamedTuple):
-    """The own view of the settings under WINDOW."""
+    """All that the settings under WINDOW are rendered from. See `Parts.of`."""
 
     form: Form
     in_plain_view: list[str]
     folded: dict[str, list[str]] | None
-    """The others, under their headings. A lean widget has none."""
+    """The other settings, under their headings. It is None while a stage holds them back."""
 
 
 class View(ABC, Generic[S]):
@@ -151,7 +151,8 @@ class View(ABC, Generic[S]):
 
     @property
     def settings(self) -> SettingsView:
-        # Without WINDOW and the items, most edits leave this view as it was.
+        # WINDOW and the items are left out, so that editing them does not render the settings
+        # again.
         values = SimpleNamespace(**vars(self.scenario) | {"window": None, "items": None})
         form, hidden = self.form._replace(values=values), self.hidden_settings
         shown = self.in_view.settings(form.fields.keys() - hidden)
@@ -179,7 +180,7 @@ class View(ABC, Generic[S]):
         return self.t("unit.tokens", n=size)
 
     def chance(self, probability: float) -> str:
-        """Nothing is rounded to impossible or to certain."""
+        """In percent. A value that rounds to 0 or 100 is shown as "<1%" or ">99%"."""
         percent = round(100 * probability)
         return {0: "<1%", 100: ">99%"}.get(percent, f"{percent}%")
 

@@ -26,7 +26,8 @@ class Definition(NamedTuple):
 def update(state: WidgetState[Any], event: Event, events: Events) -> None:
     """Apply one event. If its input cannot be used, a notice says why."""
     handler = events[event["action"]]
-    state.reply.pop("focus", None)  # The person has moved on since it was asked for.
+    # A later event cancels an earlier one's request for the focus.
+    state.reply.pop("focus", None)
     if handler.source != "page":
         state.is_dragging = state.answers.is_halted = False
     if any(lock in state.config.locked for lock in handler.locked_by):
@@ -73,7 +74,8 @@ class Widget:
             if handler.needs_tokenizers and state.missing_tokenizers:
                 break
             if handler.source == "button":
-                # It may put back a value that was typed over, which leaves the HTML as it was.
+                # A button such as Undo may bring back HTML that was already sent. The person may
+                # have typed over it since, so it must be sent again.
                 self._parts.resend_all()
             update(state, queue.pop(0), self.events)
         self._waiting = queue

@@ -25,7 +25,11 @@ from whatfits.transcripts.model import Usage
 
 WAYS = ("uncut", "every_call", "stable")
 MOST_WORK = 100_000
-"""Messages fitted. Fitting at every call takes the square of the length, so then we sample."""
+"""The most messages to fit in all.
+
+Fitting at every call takes the square of the conversation's length, so past this limit only a
+sample of the calls is fitted.
+"""
 WORK_PER_STEP = 2_500
 _FEWEST_SAMPLES = 3
 
@@ -71,12 +75,15 @@ def usage_if_sent(call: SentCall, size: CallSize) -> Usage:
 
 
 def _may_be_cut(call: SentCall, usable: int) -> bool:
-    """A fit corrects our count by the vendor's, and by the most for the longest request."""
+    """Whether the call may be too long, once our count is corrected by the vendor's.
+
+    The correction is largest for the whole conversation, so that one is used for every call.
+    """
     return call.tokens + call.fitter.total - call.fitter.counted > usable
 
 
 class Billing:
-    """For one window and one set of pins."""
+    """Works out the three ways of sending a conversation, for one window and one set of pins."""
 
     def __init__(self, opened: Opened, usable: int, pins: frozenset[int]) -> None:
         self.run, self._usable = opened.run, usable
@@ -172,7 +179,8 @@ class Billing:
                 else:
                     previous = self._request(follows, stable=True)
                     sizes[number] = size_after(previous, self._request(number, stable=True))
-            except ContextOverflowError:  # What is required is the same either way.
+            # Both ways of fitting require the same messages, so both overflow here.
+            except ContextOverflowError:
                 self.ways |= dict.fromkeys(WAYS[1:], Calls([], overflows_at=number + 1))
                 return
             yield 3 if is_same_history else 2 * position

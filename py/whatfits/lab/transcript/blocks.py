@@ -11,7 +11,7 @@ from whatfits.transcripts.model import Entry
 from whatfits.transcripts.results import MessageDecision
 
 THINNEST = 1 / 60
-"""Of the whole width. Neighbours that are thinner are drawn as one block."""
+"""A share of the whole width. Thinner neighbours are drawn as one block."""
 
 
 def _named(block: Block) -> Block:
@@ -76,7 +76,7 @@ def part_blocks(fitter: Fitter, draft: Draft) -> list[Block]:
 
 
 def cut_blocks(outcome: TrimOutcome, name: str) -> list[Block]:
-    """What lies over the stretches of the whole history that are not sent."""
+    """The blocks that cover those stretches of the whole history that are not sent."""
     pieces = []
     for entry in outcome.fitter.entries:
         for part in entry.parts:
@@ -84,7 +84,7 @@ def cut_blocks(outcome: TrimOutcome, name: str) -> list[Block]:
             pieces += [Block("", sent), Block("cut", part.cost - sent, name=name, short_name="")]
         pieces.append(_framing(entry))
     stretches = lay_out((each for each in pieces if each.size), math.inf)
-    # A gap too thin to see does not part two cuts.
+    # Two cuts are drawn as one if the gap between them is too thin to see.
     for n in range(1, len(stretches) - 1):
         if stretches[n].size <= outcome.total // 1000:
             stretches[n] = stretches[n]._replace(look="cut")

@@ -29,7 +29,7 @@ class Round(NamedTuple):
 
 
 def _is_cut(outcome: TrimOutcome, entry: Entry) -> bool:
-    """Thinking goes everywhere at once, so it does not mark the place."""
+    """Thinking is removed from all messages at once, so it does not show where the cut is."""
     draft = outcome.draft
     edited = (part for part in entry.parts if part in draft.rewrites)
     return entry in draft.dropped or any(part not in entry.signed for part in edited)

@@ -110,7 +110,7 @@ class LoopView:
         )
         too_long = (n for n, each in enumerate(as_sent.usages, 1) if each.input > choices.usable)
         self.first_too_long = next(too_long, None)
-        # A fit goes by our count, so a line at its limit would mislead among the vendor's counts.
+        # The limit is in our count. It is not drawn over bars of the vendor's counts, which differ.
         self.line = 0 if self.counted or choices.usable >= self.top else choices.usable
         self.is_uncached = not all(call.usage or call.may_cache for call in self.run.calls)
         billed = {way: bill_of(way, calls, choices) for way, calls in billing.ways.items()}

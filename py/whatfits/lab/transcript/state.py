@@ -34,7 +34,7 @@ _decides_the_cut = attrgetter(
 
 
 def _editor_for(start: Fitting, conversations: int, calls: int) -> Editor[Fitting]:
-    """Its text only serves to resume after a crash, and holds nothing of the conversation."""
+    """The page's editor. Its text is for resuming after a crash, and has only the settings."""
     counted = {"conversation": Whole(1, conversations), "call": Whole(2, calls)}
     settings = {**settings_of(Fitting), **counted}
     return Editor(settings, lambda choices: json.dumps(vars(choices), default=sorted), start)
@@ -60,9 +60,9 @@ class TranscriptState(WidgetState[Fitting]):
         self.pasted = ""
         self.paste_notice: Notice | None = None
         self.paragraphs: list[str] = []
-        """Those of a text that was no transcript, which can be taken to the playground."""
+        """The paragraphs of a text that was not a transcript. The playground can open them."""
         self.billed: TrimOutcome | None = None
-        """Whose bills a lesson shows. During a drag that is an earlier outcome, until a pause."""
+        """The outcome whose bills a lesson shows. During a drag it is updated only at pauses."""
         self._fitted: object = None
         self._billing_for: object = None
         if not self.is_lesson:
@@ -71,12 +71,12 @@ class TranscriptState(WidgetState[Fitting]):
 
     @property
     def is_paste_refused(self) -> bool:
-        """If so, the box holds another text than the one that is drawn."""
+        """Whether the pasted text was refused, so that the picture still shows an earlier one."""
         return self.notice is not None and self.notice is self.paste_notice
 
     @property
     def can_download(self) -> bool:
-        """Not while the fit is of other values than the ones that stand in the page's fields."""
+        """False while a field or the paste is refused, since the fit is then of earlier values."""
         refused = {place.name for place in self.editor.current.refusals}
         is_stale = refused & {"window", "reserve", "counter", "conversation"}
         return not (self.outcome.must_stay or is_stale or self.is_paste_refused)

@@ -56,7 +56,7 @@ class Remark(NamedTuple):
 
 
 class HistoryStrip(NamedTuple):
-    """The own view of the whole history's blocks, which no cut changes."""
+    """All that the whole history's blocks are rendered from. No cut changes it."""
 
     fitter: Fitter
     scale: int

@@ -34,7 +34,10 @@ _LONGEST_EDITED = 200_000
 
 
 def _is_edit_of(before: str, after: str) -> bool:
-    """Whether most of it is the same from either end, as after typing and not after a new paste."""
+    """Whether `after` is an edit of `before` and not a new paste.
+
+    It is if their common start and their common end make up more than half of the text.
+    """
     if not 0 < len(before) < _LONGEST_EDITED:
         return False
     pairs = [before, after], [before[::-1], after[::-1]]
@@ -72,7 +75,8 @@ def _carry_over(state: TranscriptState, before: Snapshot[Fitting], was: Conversa
     with suppress(InputError):
         state.go_to_conversation(min(choices.conversation, len(state.opened.source.conversations)))
     now = state.opened.found
-    if choices.reserve == was.max_tokens != now.max_tokens:  # It was not the person's own.
+    # The reserve came from the old request's `max_tokens`, so it follows the new one.
+    if choices.reserve == was.max_tokens != now.max_tokens:
         window = min(choices.usable + now.max_tokens, MAX_WINDOW)
         choices = replace(choices, window=window, reserve=window - choices.usable)
     old, new, pins = was.records, now.records, choices.pins
