@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support import MARKUP, ROOT, built_in_course, examples, link_to, stage_one
+from whatfits import Verdict
 from whatfits.course.resources import load_strings, site_templates
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.packer.scenario import vary
@@ -112,6 +113,18 @@ def test_so_they_do_in_a_stage_of_each_kind(slug, name, value):
     ]
     pair = [open_widget(lesson.widget, load_strings(), site_templates()) for _ in range(2)]
     assert_patches_give_whole_drawings(*pair, events)
+
+
+def test_a_rule_with_no_words_on_the_page_gives_the_librarys_reason(monkeypatch):
+    monkeypatch.setattr(
+        "whatfits.core.rules.pruning.Deduplicate.__call__",
+        lambda self, items, room: [
+            Verdict(e.key, "unheard_of", "7") for e in items if not e.required
+        ],
+    )
+    widget, _ = new_widget()
+    reply = widget.handle([{"action": "set", "name": "deduplicate", "value": "on"}])
+    assert "unheard_of: 7" in str(reply["html"])
 
 
 def test_typing_sends_one_row_and_a_button_sends_every_field():

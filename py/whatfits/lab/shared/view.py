@@ -193,6 +193,8 @@ class View(ABC, Generic[S]):
         return self.t(f"goal.{goal.name}", subject=subject, n=goal.subject)
 
     def why(self, decision: Decision) -> str:
+        if f"why.{decision.cause}" not in self.t.messages:
+            return decision.reason  # A new rule works before it has words of its own.
         detail = self.name(decision.detail)
         if decision.cause == "not_cleared":
             detail = self.t.messages.get(f"option.{decision.detail}", decision.detail)
