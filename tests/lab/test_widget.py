@@ -123,7 +123,7 @@ def test_a_rule_with_no_words_on_the_page_gives_the_librarys_reason(monkeypatch)
         ],
     )
     widget, _ = new_widget()
-    reply = widget.handle([{"action": "set", "name": "deduplicate", "value": "on"}])
+    reply = widget.handle([{"action": "set", "name": "deduplicate", "value": True}])
     assert "unheard_of: 7" in str(reply["html"])
 
 
