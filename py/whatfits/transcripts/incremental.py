@@ -10,6 +10,7 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import is_dataclass
 from datetime import datetime
+from threading import Lock
 from typing import Any
 
 from whatfits.core.counters import Counter
@@ -106,22 +107,27 @@ class IncrementalFitter:
         self._budget = fit_transcript([], budget, counter=counter).budget
         self._counter, self._keep_tools = counter, keep_tools
         self._recent: deque[_Progress] = deque(maxlen=REMEMBERED_CONVERSATIONS)
+        self._lock = Lock()
 
     def _read_after(self, earlier: Transcript, messages: list[Any]) -> Fitter:
         found = Conversation((), as_plain(messages), {"model": earlier.model})
         return Fitter(read_conversation(found, FORMATS[earlier.format]), self._counter)
 
+    def _take(self, fields: Body, messages: list[Any]) -> _Progress | None:
+        """Take out the progress that these messages continue, so that no other thread uses it."""
+        with self._lock:
+            found = next((p for p in self._recent if p.is_continued_by(fields, messages)), None)
+            if found:
+                self._recent.remove(found)
+            return found
+
     def _resume(self, fields: Body, name: str, messages: list[Any]) -> tuple[_Progress, Fitter]:
         """Return the conversation's progress, and its messages that are still to be added."""
-        for progress in list(self._recent):
-            if progress.is_continued_by(fields, messages):
-                with suppress(ValueError):  # Another thread has taken it.
-                    self._recent.remove(progress)
-                    new = messages[len(progress.seen) :]
-                    later = self._read_after(progress.fitter.transcript, new)
-                    if progress.can_extend(later):
-                        progress.fitter.extend(later)
-                        return progress, later
+        if progress := self._take(fields, messages):
+            later = self._read_after(progress.fitter.transcript, messages[len(progress.seen) :])
+            if progress.can_extend(later):
+                progress.fitter.extend(later)
+                return progress, later
         [found] = find_conversations({**fields, name: list(messages)})
         fitter = Fitter(read_conversation(found), self._counter)
         usable = self._budget.usable_input_tokens
@@ -140,7 +146,8 @@ class IncrementalFitter:
             )
             return fitted.data[name], fitted.warnings
         result = list(progress.sent), warnings_for(progress.fitter, progress.loop.draft)
-        with suppress(TypeError):  # What cannot be copied, such as a lock, cannot be remembered.
+        with suppress(TypeError, RecursionError):  # What cannot be copied is not remembered.
             progress.seen += [_copy(_state(each)) for each in messages[len(progress.seen) :]]
-            self._recent.appendleft(progress)
+            with self._lock:
+                self._recent.appendleft(progress)
         return result
