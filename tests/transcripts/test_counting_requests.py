@@ -319,6 +319,13 @@ def test_the_kinds_add_up_and_each_call_is_sent_all_that_came_before():
     assert [call.tokens for call in uncut_calls(fitter(data))] == [size(each) for each in prefixes]
 
 
+def test_what_the_vendors_counts_add_is_a_kind_of_its_own():
+    data = chat(shop(2))
+    kinds = tokens_by_kind(fitter(data))
+    data[2]["usage"] = {"input_tokens": size(data[:2]) + 700}
+    assert tokens_by_kind(fitter(data)) == kinds | {"correction": 700}
+
+
 def test_findings_name_the_waste_and_a_clean_transcript_has_none():
     data = chat_body(shop(3))
     assert review(fitter(data)) == []

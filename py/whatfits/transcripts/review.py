@@ -22,12 +22,13 @@ _TIMESTAMP = (
 
 
 def tokens_by_kind(fitter: Fitter) -> dict[str, int]:
-    """Largest first. What is not content, such as roles and call ids, is "framing"."""
+    """Largest first. Roles and call ids are "framing", and the vendor's counts add "correction"."""
     tokens: Counter[str] = Counter()
     for entry in fitter.entries:
         for part in entry.parts:
             tokens[part.kind] += part.cost
-    tokens["framing"] = fitter.total - tokens.total()
+    tokens["framing"] = fitter.counted - tokens.total()
+    tokens["correction"] = fitter.total - fitter.counted
     return {kind: count for kind, count in tokens.most_common() if count}
 
 

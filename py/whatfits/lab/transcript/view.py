@@ -154,6 +154,7 @@ class TranscriptView(View[Fitting]):
         if not self.fit.draft:
             return Counter()
         sent = self.outcome.tokens_sent(lambda part: part.kind)
+        sent["correction"] = max(0, self.fit.draft.correction)
         sent["framing"] = self.fit.used - sent.total()
         return sent
 
