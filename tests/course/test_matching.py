@@ -210,6 +210,7 @@ def test_in_many_awkward_classes_no_mark_is_in_the_wrong_row(tmp_path, kind):
         (("a", "Ann Lee", "123"), ("b", "Bob Roe", "123"), False),
         (("a", "Ann Lee", "S1"), ("b", "Annie Lee", "s1"), True),
         (("a", "Ann Lee", ""), ("b", "Lee, Ann", ""), True),
+        (("a", "Li Wei", ""), ("b", "Wei Li", ""), False),
         (("a", "राम शर्मा", ""), ("b", "रमा शर्मा", ""), False),
     ],
 )

@@ -37,6 +37,12 @@ def with_accents(name: str) -> list[str]:
     return sorted(split_words(unicodedata.normalize("NFKC", name).casefold()))
 
 
+def as_typed(name: str) -> list[str]:
+    """Its words in order, since Li Wei and Wei Li may be two people. "Lee, Ann" is Ann Lee."""
+    surname, _, given = unicodedata.normalize("NFKC", name).casefold().partition(",")
+    return f"{given} {surname}".split()
+
+
 def without_spaces(name: str) -> set[str]:
     """Each way to run a name together, as Canvas does, and as Chinese is written."""
     parts = words(name)

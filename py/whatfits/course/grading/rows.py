@@ -126,7 +126,7 @@ def _typed_by_one_student(row: Row, other: Row, ids_by_name: Mapping[str, set[st
         return typed_id == other_id and names.may_be_one_person(name, other_name)
     if len(ids_by_name[names.in_any_order(name)]) > 1:
         return False  # A file with no ID could be from either of two namesakes.
-    return bool(name) and names.with_accents(name) == names.with_accents(other_name)
+    return bool(name) and names.as_typed(name) == names.as_typed(other_name)
 
 
 def _is_named_by_lms(row: Row) -> bool:
