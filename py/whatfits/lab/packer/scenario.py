@@ -44,6 +44,7 @@ from whatfits.lab.shared.settings import (
 )
 
 MAX_ITEMS = 10_000
+MAX_PRIORITY = 1_000_000
 MAX_TIME = 10**12
 _ANY_ROOM = Room(0, lambda _: 0)  # Access does not depend on size.
 
@@ -51,7 +52,7 @@ BASIC_ITEM_FIELDS: Mapping[str, Field] = {
     "key": Name(),
     "content": Text(),
     "kind": Name(),
-    "priority": Whole(0, 1_000_000),
+    "priority": Whole(0, MAX_PRIORITY),
     "required": Flag(),
     "provenance": Name(),
 }
