@@ -1,14 +1,16 @@
-"""Build what every course ships unchanged: the Python runtime, the scripts and the styles.
+"""Build what every course ships unchanged: the Python runtime, the scripts, styles and fonts.
 
 This is the only step that needs Node. It writes py/whatfits/_assets/, where each file's name
 holds a hash of its content and manifest.json lists them.
 """
 
+import base64
 import hashlib
 import json
 import shutil
 import sys
 import tempfile
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -39,6 +41,7 @@ TOOLING = ROOT / "py" / "tooling"
 # npm ci empties node_modules, so this cannot outlive its version of Pyodide.
 CACHE = NODE_MODULES / ".cache" / "whatfits"
 HOST_ONLY = ("course", "cli", "model")
+FONTS = ("source-serif-4", "inter", "jetbrains-mono")
 LIVE_TEMPLATES = [each for each in (SITE / "templates").glob("*/") if each.name != "pages"]
 
 
@@ -54,6 +57,33 @@ def _bundle(entry: str, scratch: Path, *options: str) -> bytes:
     ]
     run_node_tool("esbuild", SITE / entry, *flags, *options, f"--outfile={output}")
     return output.read_bytes()
+
+
+def _hashed(name: str, data: bytes, suffix: str = "") -> str:
+    digest = hashlib.sha256(data).hexdigest()[:10]
+    return f"{name.replace('.', '-')}-{digest}{suffix or Path(name).suffix}"
+
+
+def _styles(entry: str, scratch: Path, font_addresses: Mapping[str, str]) -> bytes:
+    styles = _bundle(f"styles/{entry}", scratch, "--external:*.woff2")
+    for name, address in font_addresses.items():
+        styles = styles.replace(f"url({name})".encode(), f"url({address})".encode())
+    return styles
+
+
+def _fonts_and_styles(scratch: Path) -> dict[str, bytes]:
+    """A site links to its fonts. A page that stands alone holds them, from fonts.css."""
+    fonts, linked, held = {}, {}, {}
+    for family in FONTS:
+        name, folder = f"{family}.woff2", NODE_MODULES / "@fontsource-variable" / family
+        fonts[name] = (folder / "files" / f"{family}-latin-wght-normal.woff2").read_bytes()
+        linked[name] = _hashed(name, fonts[name])
+        held[name] = f"data:font/woff2;base64,{base64.b64encode(fonts[name]).decode()}"
+    return fonts | {
+        "site.css": _styles("site.css", scratch, linked),
+        "fonts.css": _styles("fonts.css", scratch, held),
+        "paper.css": _bundle("styles/paper.css", scratch),
+    }
 
 
 def _workers(scratch: Path) -> str:
@@ -103,8 +133,7 @@ def _build(*, snapshot: bool) -> None:
         scratch = Path(folder)
         workers = _workers(scratch)
         files = {"page.js": _bundle("client/page.ts", scratch, workers)}
-        files["site.css"] = _bundle("styles/site.css", scratch)
-        files["paper.css"] = _bundle("styles/paper.css", scratch)
+        files |= _fonts_and_styles(scratch)
         files["editor.js"] = _bundle("client/lesson/codemirror.ts", scratch)
         files["model.js"] = _bundle("client/model/running.ts", scratch, workers)
         files["unzip.js"] = _bundle("client/widget/unzip.ts", scratch)
@@ -135,8 +164,7 @@ def _build(*, snapshot: bool) -> None:
     ASSETS.mkdir()
     manifest = {}
     for name, data in files.items():
-        suffix = ".bin" if name in runtime else Path(name).suffix
-        file = f"{name.replace('.', '-')}-{hashlib.sha256(data).hexdigest()[:10]}{suffix}"
+        file = _hashed(name, data, ".bin" if name in runtime else "")
         (ASSETS / file).write_bytes(data)
         manifest[name] = {"file": file, "bytes": len(data)}
     (ASSETS / "manifest.json").write_text(json.dumps(manifest, indent=1), encoding="utf-8")

@@ -45,7 +45,7 @@ def test_a_first_visit_is_within_its_size_and_tells_nothing_of_the_builder(page,
     page.goto(site + "lessons/window/index.html")
     Widget(page).live()
     files = [built / name for name in asked if not name.startswith(("blob:", "data:"))]
-    assert 5e6 < sum(file.stat().st_size for file in files) <= 6.5e6
+    assert 5e6 < sum(file.stat().st_size for file in files) <= 6.65e6
     for file in built.glob("assets/python-*"):
         assert bytes(ROOT) + b"/py" not in gzip.decompress(file.read_bytes())
 

@@ -13,10 +13,14 @@ from whatfits.course.resources import ASSETS, asset_manifest, load_strings, site
 _KEY_MARK = b"data-answer-key"
 
 
+def _style_sheet(name: str) -> Markup:
+    return Markup((ASSETS / asset_manifest()[name]["file"]).read_text(encoding="utf-8"))
+
+
 def paper(template: str, **values: object) -> bytes:
-    styles = Markup((ASSETS / asset_manifest()["paper.css"]["file"]).read_text(encoding="utf-8"))
     page = site_templates().get_template(f"pages/paper/{template}.html")
-    return page.render(values, styles=styles, highlighted=highlighted).encode(errors="replace")
+    html = page.render(values, style_sheet=_style_sheet, highlighted=highlighted)
+    return html.encode(errors="replace")
 
 
 def write_answer_keys(file: Path, course: Path | None) -> list[Path]:

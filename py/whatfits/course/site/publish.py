@@ -14,7 +14,14 @@ from whatfits.course.site.pages import Pages
 
 Reader = Callable[[str], bytes | None]
 """Gives a file by its name."""
-_NOT_IN_A_SITE = ("preview.js", "scorm.js", "grader.js", "python.memory.grading", "paper.css")
+_NOT_IN_A_SITE = (
+    "preview.js",
+    "scorm.js",
+    "grader.js",
+    "python.memory.grading",
+    "paper.css",
+    "fonts.css",
+)
 
 
 def site_files(

@@ -25,6 +25,7 @@ class _Handler(SimpleHTTPRequestHandler):
     extensions_map: ClassVar[dict[str, str]] = {  # type: ignore[misc]
         ".js": "text/javascript",
         ".css": "text/css",
+        ".woff2": "font/woff2",
         ".txt": "text/plain; charset=utf-8",
     }
 
