@@ -23,18 +23,27 @@ function each<T extends HTMLElement>(selector: string, start: (element: T) => vo
 
 startKeeping();
 const { embed } = document.body.dataset;
+const figures = new Map<string, Widget>();
+each("[data-figure]", (root) => {
+  // An embed's locks are for its widget, unless it is of this figure alone.
+  const isAlone = embed && !document.querySelector("[data-widget]");
+  const figure = new Widget(root, isAlone ? { ...embedding(), fragment: "" } : undefined);
+  figures.set(root.dataset.figure ?? "", figure);
+  // The first one starts at once, so that its drawings arrive before Python's megabytes.
+  if (figures.size === 1 && !embed) figure.start();
+  else whenInView(root, () => figure.start(), "600px");
+});
 each("[data-widget]", (root) => {
   const widget = new Widget(root, embed ? embedding() : undefined);
   // A page can hold many embeds, and each Python takes seconds and hundreds of megabytes.
   if (embed) whenInView(document.body, () => widget.start());
-  else void widget.start();
+  else widget.start();
   for (const slot of ["model", "searcher"] as const) new ModelControls(root, widget, slot);
   each("[data-transcript]", (page) => listenForTranscripts(page, widget.send));
-  each("[data-lesson]", (lesson) => startLesson(lesson, widget));
+  each("[data-lesson]", (lesson) => startLesson(lesson, widget, figures));
   each("[data-presenter]", (page) => startPresenter(page, widget));
   each<HTMLDialogElement>("[data-embedding]", (dialog) => startEmbedDialog(dialog, widget));
 });
-each("[data-figure]", (root) => void new Widget(root).start());
 each(".alone [data-exercise]", (card) => startExercise(card, () => {}));
 each("[data-assignment]", startAssignment);
 each("[data-assigning]", startAssigning);

@@ -12,6 +12,7 @@ from whatfits.lab.kinds import open_widget
 from whatfits.lab.progress import import_progress
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.counting import add_tokenizer
+from whatfits.lab.shared.figure import FigureConfig
 from whatfits.lab.shared.strings import Strings
 from whatfits.lab.shared.templates import COMPILED, make_environment
 from whatfits.lab.shared.widget import Widget
@@ -32,7 +33,8 @@ def _answer(request: dict[str, Any], send_partial: Callable[[str], None]) -> obj
         return import_progress(request["progress"], Strings(request["strings"]))
     # A widget's first request brings its config.
     if "config" in request:
-        config = WidgetConfig(**request["config"])
+        figure = request["config"].pop("figure")
+        config = WidgetConfig(**request["config"], figure=figure and FigureConfig.from_json(figure))
         _widgets[config.id] = open_widget(config, Strings(request["strings"]), environment)
     widget = _widgets[request["id"]]
 

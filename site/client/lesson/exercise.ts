@@ -105,7 +105,7 @@ function startEditor(card: HTMLElement, slug: string, starters: string[], onRepl
 export function startExercise(card: HTMLElement, send: Send): LiveDrawing {
   const slug = card.dataset.exercise ?? card.dataset.design ?? "";
   type Given = Record<"checks" | "kind" | "start", string> & { starters: string[] };
-  const { starters, ...given } = readJson<Given>(card, "script");
+  const { starters, ...given } = readJson<Given>(card, "[data-lesson-code]");
   const variant = startVariant(card, slug);
   const lesson = () => ({ ...given, variant: variant() ?? 1 });
   const verdict = find(card, "[data-verdict]");

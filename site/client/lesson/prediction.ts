@@ -15,7 +15,7 @@ function startSkipping(card: HTMLElement, slug: string): void {
   });
 }
 
-export function startPrediction(card: HTMLElement, slug: string, show: (changes: string) => void) {
+export function startPrediction(card: HTMLElement, slug: string): void {
   const choices = [...card.querySelectorAll("input")];
   const commit = find<HTMLButtonElement>(card, "[data-commit]");
   const draw = () => {
@@ -37,6 +37,5 @@ export function startPrediction(card: HTMLElement, slug: string, show: (changes:
     const answer = choices.find(({ checked }) => checked)?.value;
     record(slug, replaced_answer ? { replaced_answer, answer } : { answer });
     find(card, "[data-explanation]").focus({ preventScroll: true });
-    show(card.dataset.shows ?? "{}");
   });
 }

@@ -21,13 +21,12 @@ function stepFor(event: KeyboardEvent): number | undefined {
   if (event.altKey || event.ctrlKey || event.metaKey) return undefined;
   if (event.key === " ")
     return closest(event, "button, input, textarea, select, summary") ? undefined : 1;
-  const isInField = closest(event, "[data-widget] :is(input, textarea, select, [role=tab])");
+  const isInField = closest(event, ".widget :is(input, textarea, select, [role=tab])");
   return PAGING[event.key] ?? (isInField ? undefined : ARROWS[event.key]);
 }
 
 export function startPresenter(page: HTMLElement, widget: Widget): void {
   const slides = [...page.querySelectorAll<HTMLElement>("[data-slide]")];
-  const root = find(page, "[data-widget]");
   let current = 0;
   const show = (wanted: number) => {
     const slide = slides[wanted];
@@ -37,11 +36,7 @@ export function startPresenter(page: HTMLElement, widget: Widget): void {
     page.dataset.showing = slide.dataset.slide;
     find(page, "[data-slide-number]").textContent = `${current + 1} / ${slides.length}`;
     history.replaceState(null, "", `#${current + 1}`);
-    const event = JSON.parse(slide.dataset.event ?? "null");
-    for (const button of slide.querySelectorAll<HTMLElement>("[data-try]")) {
-      button.ariaCurrent = button.dataset.try === event?.value ? "step" : null;
-    }
-    if (event) widget.send(event);
+    if (slide.dataset.slide === "challenge") widget.send({ action: "challenge" });
   };
   const follow = () => show(Number(location.hash.slice(1)) - 1);
   addEventListener("hashchange", follow);
@@ -60,18 +55,8 @@ export function startPresenter(page: HTMLElement, widget: Widget): void {
     closest(event, "[type=range], [type=checkbox]")?.blur(),
   );
   page.addEventListener("click", (event) => {
-    const { step, try: value } = closest(event, "[data-step], [data-try]")?.dataset ?? {};
+    const step = closest(event, "[data-step]")?.dataset.step;
     if (step) show(current + Number(step));
-    if (value) widget.send({ action: "try", value });
   });
   page.addEventListener("input", (event) => closest(event, "[data-vote]") && countVotes(page));
-  // Not all of a widget fits in large type. A stage's own picture goes before its top.
-  const bringIntoView = (id = "") => {
-    root.scrollTop = 0;
-    const named = document.getElementById(id);
-    const isTop = !named?.closest("form") && page.dataset.showing !== "challenge";
-    (isTop ? root.querySelector(".own-picture") : named)?.scrollIntoView({ block: "nearest" });
-  };
-  bringIntoView();
-  widget.onReply(({ reveal }) => reveal && bringIntoView(reveal));
 }

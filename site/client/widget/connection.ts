@@ -3,7 +3,7 @@ import { find } from "../dom.ts";
 import { drawingFor, Python } from "../runtime/python/python.ts";
 import { settings, t } from "../settings.ts";
 import type { Reply, WidgetEvent, Work } from "./messages.ts";
-import { percentInTens, Status } from "./status.ts";
+import { attributeOf, percentInTens, Status } from "./status.ts";
 
 interface Queued {
   event: WidgetEvent;
@@ -178,6 +178,6 @@ export class Connection {
 
   #setBusy(isBusy: boolean): void {
     this.#isBusy = isBusy;
-    this.root.toggleAttribute("data-busy", isBusy);
+    this.root.toggleAttribute(attributeOf(this.root, "busy"), isBusy);
   }
 }

@@ -44,7 +44,8 @@ function listenToButtons(root: HTMLElement, send: Send): void {
     if (closest(event, "[data-pick-file]")) picker?.click();
     const button = closest(event, "[data-action]");
     if (!(button instanceof HTMLButtonElement)) return;
-    const { name, value, dataset } = button;
+    const { value, dataset } = button;
+    const name = dataset.name ?? button.name;
     send({ action: dataset.action ?? "", name, value, row: rowOf(button) });
   });
   if (picker) onFilePicked(picker, (value) => send({ action: "import", value }));

@@ -30,7 +30,6 @@ export interface Reply {
   model?: Ask | null;
   search?: Texts | null;
   solved?: boolean;
-  reveal?: string;
   visit?: string;
   tick?: number;
 }

@@ -10,6 +10,11 @@ export function percentInTens(fraction: number): number {
   return 10 * Math.floor(10 * fraction);
 }
 
+/** A figure has none of the widget's documented attributes, so its own have longer names. */
+export function attributeOf(root: HTMLElement, name: string): string {
+  return root.matches("[data-figure]") ? `data-figure-${name}` : `data-${name}`;
+}
+
 export class Status {
   #announcement: ReturnType<typeof setTimeout> | undefined;
 
@@ -49,10 +54,11 @@ export class Status {
   }
 
   #setState(state: string): void {
-    if (this.root.dataset.state !== state) this.root.dataset.state = state;
+    const name = attributeOf(this.root, "state");
+    if (this.root.getAttribute(name) !== state) this.root.setAttribute(name, state);
   }
 
   #setBar(fraction: number): void {
-    find<HTMLProgressElement>(this.root, "progress").value = fraction;
+    find<HTMLProgressElement>(this.root, ".runtime progress").value = fraction;
   }
 }

@@ -12,6 +12,7 @@ import type { Actions, Reply, Send, WidgetEvent } from "./messages.ts";
 import { patch } from "./patch.ts";
 import { listenToHandles } from "./reorder.ts";
 import { Saving } from "./saving.ts";
+import { attributeOf } from "./status.ts";
 
 /** How an embed's address sets its widget up. */
 export interface Embedding {
@@ -31,6 +32,7 @@ export class Widget {
   readonly #listeners: ((reply: Reply) => void)[] = [];
   #more: () => WidgetEvent[] = () => [];
   #ahead: Ahead | undefined;
+  #hasStarted = false;
   #redraws = 0;
   #lastTypedIn: Element | undefined;
   #ticker: ReturnType<typeof setTimeout> | undefined;
@@ -39,7 +41,9 @@ export class Widget {
     private readonly root: HTMLElement,
     private readonly embedding?: Embedding,
   ) {
+    const common = root.matches("[data-figure]") && readJson(document, "[data-common-config]");
     const config = {
+      ...(common as object),
       ...readJson<{ id: string; kind: string; scenario: string }>(root, "[data-config]"),
       locked: embedding?.locked,
     };
@@ -82,7 +86,10 @@ export class Widget {
     this.#more = events;
   }
 
-  start(): Promise<void> {
+  /** A figure starts only when it comes near the view, or is touched. */
+  start(): void {
+    if (this.#hasStarted) return;
+    this.#hasStarted = true;
     const file = this.root.dataset.ahead;
     if (file && !this.#form.inert && !this.embedding?.fragment) {
       const arrived = fetch(new URL(file, siteRoot)).then((response) => response.arrayBuffer());
@@ -90,7 +97,7 @@ export class Widget {
       arrived.then((bytes) => this.#useAhead(bytes)).catch(() => {});
       giveWayTo(arrived);
     }
-    return this.#connection.start();
+    void this.#connection.start();
   }
 
   async #useAhead(bytes: ArrayBuffer): Promise<void> {
@@ -98,17 +105,20 @@ export class Widget {
     if (this.#connection.isLive) return;
     this.#ahead = ahead;
     for (const event of this.#connection.waitingEvents) this.#showAhead(event);
-    this.root.toggleAttribute("data-drawn-ahead", true);
+    this.root.toggleAttribute(attributeOf(this.root, "drawn-ahead"), true);
   }
 
   #showAhead(event: WidgetEvent, field?: Element): void {
     if (this.#unprompted.includes(event.action)) return; // Without Python it changes nothing.
     const reply = this.#ahead?.replyTo(event);
-    if (reply?.html === undefined) return;
+    if (reply?.html === undefined) {
+      this.root.toggleAttribute("data-waiting", !this.#connection.isLive);
+      return;
+    }
     // These drawings know of no typing but what they show, and the slider may have been moved on.
     this.#redraw(reply.html, new Set(event.action === "set" && field ? [field] : []));
     this.#connection.status.announce(reply.announce ?? "");
-    for (const listener of this.#listeners) listener({ reveal: reply.reveal });
+    this.root.removeAttribute("data-waiting");
   }
 
   readonly send: Send = (event, field) => {
@@ -119,6 +129,8 @@ export class Widget {
     if (this.#connection.isLive) this.#ahead = undefined;
     this.#showAhead(event, field);
     this.#connection.submit(event, field);
+    // It must not start while it is being made, when it sends what was typed before this script.
+    queueMicrotask(() => this.start());
   };
 
   /** A link is meant for the page's main widget, and never for a figure. */
@@ -155,6 +167,7 @@ export class Widget {
     const held = new Set(this.#connection.waitingFields);
     if (this.#lastTypedIn === document.activeElement) held.add(this.#lastTypedIn);
     this.#ahead = undefined;
+    this.root.removeAttribute("data-waiting");
     if (reply.html !== undefined) this.#redraw(reply.html, held);
     for (const listener of this.#listeners) listener(reply);
     // Left in the address, a link would undo this edit on the next reload.

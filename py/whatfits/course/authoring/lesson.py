@@ -39,7 +39,6 @@ class Prediction:
     choices: dict[str, Markup]
     answer: str
     explanation: Markup
-    shows: Mapping[str, Any]
     stored_as: list[str]
     """Every choice that there is or was. SCORM stores an answer by its place in this list."""
 
@@ -76,8 +75,8 @@ class Guide:
 
 
 @dataclass(frozen=True)
-class Figure:
-    """A chart of published figures, which the engine did not compute."""
+class PublishedChart:
+    """A chart of published numbers, which the engine did not compute."""
 
     x_name: str
     y_name: str
@@ -87,6 +86,24 @@ class Figure:
 
     def lines(self, styles: Iterable[str]) -> list[tuple[str, str]]:
         return list(zip(styles, map(self.chart.line, self.series.values()), strict=False))
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    caption: Markup
+    config: WidgetConfig
+
+
+@dataclass(frozen=True)
+class Folded:
+    name: str
+    """Either "after_prediction" or "further"."""
+    sections: list["Section"]
+
+
+Section = Passage | Figure | Folded | str
+"""A string is the name of an activity, of the study or of the chart."""
 
 
 @dataclass(frozen=True)
@@ -101,12 +118,9 @@ class Lesson:
     kind: WidgetKind[Any]
     scenario: Any
     widget: WidgetConfig
-    sections: list[Markup | str]
-    """Prose, and between it the names of the activities and of the figure."""
-    passages: list[Passage | str]
-    """The same, by the paragraph, for a presenter."""
-    folded: range
-    """The sections that wait for an answer to the prediction."""
+    sections: list[Section]
+    figures: Mapping[str, Figure]
+    """By name, in the page's order. Those of the prediction and the exercises are among them."""
     prediction: Prediction
     challenge: dict[str, Markup]
     solved: Any
@@ -118,7 +132,7 @@ class Lesson:
     broken: BrokenRun | None
     guide: Guide
     glossary: dict[str, Markup]
-    figure: Figure | None
+    figure: PublishedChart | None
     study: Study | None
     is_model_translated: bool
     pictures: Mapping[str, Path]

@@ -1,5 +1,6 @@
 """What lesson.toml and the head of a lesson's text may contain. See docs/lessons.md."""
 
+import re
 from typing import Any
 
 from whatfits.inputs.errors import InputError
@@ -19,8 +20,10 @@ from whatfits.inputs.fields import (
 )
 from whatfits.lab.shared.kind import WidgetKind
 
-VERSION = 3
+VERSION = 4
 LEAST_VARIANTS = 20
+# This is the start of an activity, or of a paragraph that has a `try:` link.
+_FIRST_USE_OF_THE_WIDGET = re.compile(r"^(?=:::)|(?<=\n\n)(?=\S(?:.|\n(?!\n|:::))*\]\(try:)", re.M)
 
 
 class _Changes:
@@ -30,6 +33,16 @@ class _Changes:
         if not isinstance(value, dict):
             raise InputError("not_an_object")
         return value
+
+
+class _Either:
+    """A name or a list of names where that is given, and otherwise a table."""
+
+    def __init__(self, names: Field, table: Field) -> None:
+        self._names, self._table = names, table
+
+    def read(self, value: object) -> object:
+        return (self._table if isinstance(value, dict) else self._names).read(value)
 
 
 def _all_of(**fields: Field) -> Table:
@@ -46,6 +59,16 @@ _PREDICT = Table(
         "former_answer": Name(),  # Only format 2 has this, and nothing uses it now.
     },
     ("shows", "true_when"),
+)
+_FIGURE = Table(
+    {
+        "scenario": Name(),
+        "start": _Either(Name(), _Changes()),
+        "steps": _Either(Names(8), Each(_Changes())),
+        "shows": Names(),
+        "touch": Name(may_be_blank=True),
+        "range": Many(Whole(0, 10**9), 2),
+    }
 )
 _EXERCISE = Table(
     {
@@ -73,6 +96,7 @@ _STUDY = Table(
 
 
 def controls_of(kind: WidgetKind[Any]) -> list[str]:
+    """What a variation's `adds` may name. Only the parts have an effect."""
     return [*kind.settings, *kind.tabs, *kind.parts]
 
 
@@ -81,7 +105,7 @@ def plan_for(kind: WidgetKind[Any]) -> Table:
     widget: dict[str, Field] = {
         "settings": Among(*(name for name in kind.settings if name != "window")),
         "tabs": Among(*kind.tabs),
-        "opens_with": Among(*controls_of(kind)),
+        "opens_with": Among(*controls_of(kind)),  # Only formats 2 and 3 have this.
         "picture": Choice(tuple(kind.pictures)),
         **kind.lesson_options,
     }
@@ -103,7 +127,8 @@ def plan_for(kind: WidgetKind[Any]) -> Table:
             "broken": _all_of(shows=Name()),
             "exercise": Table({"settings": _Changes()}),
             "challenge": Table({**challenge, **kind.challenge_goals}, ("may_change", "solution")),
-            "figure": _all_of(x=_NUMBERS, series=Each(_NUMBERS)),
+            "figures": Each(_FIGURE),
+            "chart": _all_of(x=_NUMBERS, series=Each(_NUMBERS)),
             "study": _STUDY,
         },
         ("format", "minutes", "predict", "challenge"),
@@ -125,7 +150,8 @@ WORDS = Table(
         "broken": _all_of(story=Text(), cause=Text(), why=Text()),
         "guide": _all_of(objectives=_LINES, mistakes=_LINES, discuss=_LINES),
         "names": Each(Name()),
-        "figure": _all_of(x=Name(), y=Name(), caption=Text()),
+        "figures": Each(Table({"caption": Text(), "steps": Each(Text())})),
+        "chart": _all_of(x=Name(), y=Name(), caption=Text()),
         "study": _all_of(measure=Text(), conditions=Each(Text())),
         "model_translated": Flag(),
         "scenario": Each(Text()),
@@ -135,16 +161,30 @@ WORDS = Table(
 )
 
 
-def upgrade_plan(table: dict[str, Any]) -> None:
+def rename_chart(table: dict[str, Any]) -> dict[str, Any]:
+    """Before format 4, the chart of published numbers was called the figure."""
+    return {"chart" if name == "figure" else name: value for name, value in table.items()}
+
+
+def upgrade_plan(table: dict[str, Any], kind: WidgetKind[Any]) -> None:
     """Replace the number of the format with what it means, so that no other code asks for it.
 
     Lessons of format 1 were written before text was folded and easy challenges were refused.
+    Before format 4, a stage's text began beside its widget, and it gets a figure in that place.
     """
-    is_first = table.pop("format") == 1
-    table["folds_text"] = table["refuses_easy_challenge"] = not is_first
+    version = table.pop("format")
+    table["folds_text"] = table["refuses_easy_challenge"] = version > 1
+    table["needs_opening"] = version < 4
+    if table["needs_opening"]:
+        table.setdefault("figures", {}).setdefault("opening", {"touch": kind.touches[0]})
 
 
-def upgrade_words(head: dict[str, Any], table: dict[str, Any]) -> None:
-    """Format 2 kept a replaced question's words. Only the names of its choices are still needed."""
+def upgrade_words(head: dict[str, Any], body: str, table: dict[str, Any]) -> str:
+    """Gives the text as format 4 has it."""
+    # Format 2 kept a replaced question's words. Only the names of its choices are still needed.
     if former := head.pop("former", None):
         table["predict"].setdefault("replaced_choices", tuple(former["choices"]))
+    body = re.sub(r"^::: *figure[ \t]*$", "::: chart", body, flags=re.MULTILINE)
+    if table["needs_opening"] and "::: figure opening" not in body:
+        body = _FIRST_USE_OF_THE_WIDGET.sub("::: figure opening\n", body, count=1)
+    return body

@@ -11,19 +11,23 @@ from markupsafe import Markup
 
 from whatfits.course.authoring import lesson_format
 from whatfits.course.authoring.addresses import Host
+from whatfits.course.authoring.article import read_sections, with_answer_folded, with_further_folded
 from whatfits.course.authoring.course_file import CourseFile
+from whatfits.course.authoring.figure_plan import FigurePlan
+from whatfits.course.authoring.figures import Figures
 from whatfits.course.authoring.lesson import (
     BrokenRun,
     Exercise,
-    Figure,
     Guide,
     Lesson,
     Prediction,
+    PublishedChart,
     Quiz,
+    Section,
 )
 from whatfits.course.authoring.manifest import read_manifest
 from whatfits.course.authoring.plan import Plan
-from whatfits.course.authoring.prose import Passage, Prose
+from whatfits.course.authoring.prose import Prose
 from whatfits.course.recording.quotes import Quotes, Study
 from whatfits.course.resources import load_strings
 from whatfits.inputs.errors import excerpt
@@ -33,9 +37,8 @@ from whatfits.lab.exercise.display import show, show_call
 from whatfits.lab.shared.chart import Chart
 from whatfits.lab.shared.config import WidgetConfig
 
-ACTIVITIES = ("predict", "challenge", "exercise")
 MOST_SERIES = 3
-"""Each series of a figure has a line style of its own."""
+"""Each series of a chart has a line style of its own."""
 
 
 class _Reader:
@@ -48,9 +51,9 @@ class _Reader:
         if len(parts) != 3 or parts[0].strip():
             raise self.page.error("start the file with its TOML head, between two lines of +++.")
         with self.page.checking():
-            self.head = lesson_format.WORDS.read(self.page.toml(parts[1], parts[0].count("\n") + 1))
-        lesson_format.upgrade_words(self.head, self.table)
-        self.body = parts[2]
+            head = self.page.toml(parts[1], parts[0].count("\n") + 1)
+            self.head = lesson_format.WORDS.read(lesson_format.rename_chart(head))
+        self.body = lesson_format.upgrade_words(self.head, parts[2], self.table)
         names = self.head.get("names", {})
         self.prose = Prose(self.plan, self.quotes, load_strings(language), host, names)
 
@@ -69,7 +72,9 @@ class _Reader:
         return self.head.get(name)
 
     def lesson(self, slug: str) -> Lesson:
-        (sections, passages), design = self.sections(), self.folder / "design"
+        widget, prediction, design = self.widget(slug), self.prediction(), self.folder / "design"
+        words, t = self.head.get("figures", {}), load_strings(self.language)
+        figures = Figures(self.plan, widget, words, self.prose, self.page, t)
         has_design = self.table_for("design", design.is_dir(), "a folder named design")
         return Lesson(
             folder=self.folder,
@@ -81,12 +86,11 @@ class _Reader:
             builds_on=self.table.get("builds_on", ()),
             kind=self.kind,
             scenario=self.scenario,
-            widget=self.widget(slug),
+            widget=widget,
             solved=self.plan.challenge[1],
-            sections=sections,
-            passages=passages,
-            folded=self.folded(sections),
-            prediction=self.prediction(),
+            sections=self.sections(figures),
+            figures=figures.made,
+            prediction=prediction,
             challenge=self.texts(self.head["challenge"]),
             exercise=self.exercise("exercise", slug, self.folder),
             design=self.exercise("design", f"{slug}.design", design) if has_design else None,
@@ -108,7 +112,6 @@ class _Reader:
             f"lesson-{slug}",
             self.kind.dump(self.scenario),
             challenge=source.goals,
-            exercise_settings=source.exercise_settings,
             kind=self.kind.name,
             glosses=self.glosses(),
             names=self.head.get("names", {}),
@@ -119,30 +122,21 @@ class _Reader:
         for name, variation in self.plan.variations.items():
             source.varied(name)
             with self.plan.file.checking("variations", name):
+                FigurePlan(self.kind, self.scenario, {name: variation}).check()
                 check_names([str(variation.get("tab", widget.tabs[0]))], widget.tabs)
                 Among(*lesson_format.controls_of(self.kind)).read(variation.get("adds", []))
                 Choice(("", *self.kind.pictures)).read(variation.get("picture", ""))
         return widget
 
-    def sections(self) -> tuple[list[Markup | str], list[Passage | str]]:
-        parts = re.split(r"^::: *(\w+)[ \t]*$", self.body, flags=re.MULTILINE)
-        blocks = [*ACTIVITIES, *(name for name in ("figure", "study") if name in self.table)]
+    def sections(self, figures: Figures) -> list[Section]:
+        blocks = ["predict", "challenge", "exercise"]
+        blocks += [name for name in ("chart", "study") if name in self.table]
         if "design" in self.head:
             blocks.append("design")
-        with self.page.checking(":::"):
-            check_names(parts[1::2], blocks)
-        for name in blocks:
-            if parts[1::2].count(name) != 1:
-                raise self.page.error(
-                    f"put `::: {name}` on a line of its own, exactly once.", ":::"
-                )
-        sections: list[Markup | str] = []
-        passages: list[Passage | str] = []
-        for n, part in enumerate(parts):
-            whole, pieces = (part, [part]) if n % 2 else self.prose.render_body(part, self.page)
-            sections.append(whole)
-            passages += pieces
-        return sections, passages
+        read = read_sections(self.body, self.page, self.prose, figures, blocks)
+        sections = with_further_folded([*read])
+        figures.finish()
+        return with_answer_folded(sections) if self.table["folds_text"] else sections
 
     def prediction(self) -> Prediction:
         file, plan, own = self.plan.file, self.table["predict"], self.head["predict"]
@@ -165,7 +159,6 @@ class _Reader:
             {name: choices[name] for name in (*plan.get("order", ()), *choices)},
             true[0],
             self.text(own["explanation"]),
-            self.plan.variations[plan["shows"]],
             [*replaced, *choices],
         )
 
@@ -191,32 +184,20 @@ class _Reader:
         lists = self.head.get("guide", {}).items()
         return Guide(**{name: [self.text(t, inline=True) for t in texts] for name, texts in lists})
 
-    def folded(self, sections: list[Markup | str]) -> range:
-        """From the prediction up to the next activity, which must stay within reach."""
-        if not self.table["folds_text"]:
-            return range(0)
-        first = sections.index("predict") + 1
-        ends = [
-            n for n in range(first + 1, len(sections), 2) if sections[n] in (*ACTIVITIES, "design")
-        ]
-        return range(first, min(ends, default=len(sections)))
-
-    def figure(self) -> Figure | None:
-        if "figure" not in self.table:
+    def figure(self) -> PublishedChart | None:
+        if not (words := self.table_for("chart", "chart" in self.table, "a chart")):
             return None
-        if not (words := self.head.get("figure")):
-            raise self.page.error("lesson.toml has a figure. Add a [figure] table of its words.")
-        file, xs, series = self.plan.file, self.table["figure"]["x"], self.table["figure"]["series"]
+        file, xs, series = self.plan.file, self.table["chart"]["x"], self.table["chart"]["series"]
         if not (xs and 0 < len(series) <= MOST_SERIES):
-            raise file.error(f"a figure needs `x`, and 1 to {MOST_SERIES} series.", "figure")
+            raise file.error(f"a chart needs `x`, and 1 to {MOST_SERIES} series.", "series")
         for name, ys in series.items():
             if len(ys) != len(xs):
                 problem = f"give one value for each of the {len(xs)} in `x`."
-                raise file.error(problem, "figure", name)
+                raise file.error(problem, "series", name)
         points = {name: list(zip(xs, ys, strict=True)) for name, ys in series.items()}
         chart = Chart.of_table(xs, [y for ys in series.values() for y in ys])
         caption = self.text(words["caption"], inline=True)
-        return Figure(words["x"], words["y"], caption, points, chart)
+        return PublishedChart(words["x"], words["y"], caption, points, chart)
 
     def study(self) -> Study | None:
         if not (study := self.table.get("study")):
@@ -231,7 +212,8 @@ class _Reader:
 
     def glosses(self) -> dict[str, str]:
         glosses: dict[str, str] = self.head.get("scenario", {})
-        stored = self.kind.dump(self.scenario)
+        scenarios = [self.plan, *self.plan.figures.values()]
+        stored = "".join(each.kind.dump(each.scenario) for each in scenarios)
         for text in glosses:
             if json.dumps(text, ensure_ascii=False) not in stored:
                 problem = f"scenario.json has no text “{excerpt(text)}”. Copy it exactly."

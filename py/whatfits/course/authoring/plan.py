@@ -8,12 +8,14 @@ from typing import Any
 
 from whatfits.course.authoring import lesson_format
 from whatfits.course.authoring.course_file import CourseFile
+from whatfits.course.authoring.figure_plan import FigurePlan
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Each, Name, Table, Text, check_names
 from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.versions import format_of, open_versioned
 from whatfits.lab.kinds import kind_for
 from whatfits.lab.search import vectors
+from whatfits.lab.shared.kind import WidgetKind
 from whatfits.model.catalogue import SEARCHER
 
 VECTORS, VECTORS_FORMAT, VECTORS_VERSION = "vectors.json", "whatfits-vectors", 1
@@ -36,19 +38,23 @@ def _recorded_vectors(file: Path) -> dict[str, str]:
     return dict(data["vectors"]) if data["revision"] == SEARCHER.revision else {}
 
 
+def _read_scenario(file: Path) -> tuple[WidgetKind[Any], Any]:
+    source = CourseFile.read(file)
+    with source.checking():
+        kind = kind_for(format_of(parse_file(source.text)))
+        return kind, kind.load(source.text)
+
+
 class Plan:
     def __init__(self, folder: Path) -> None:
         self.folder, self.vectors = folder, _recorded_vectors(folder / VECTORS)
         vectors.known.update(self.vectors)
         self.file = CourseFile.read(folder / "lesson.toml")
         table = self.file.versioned_toml("lesson", lesson_format.VERSION)
-        scenario_file = CourseFile.read(folder / "scenario.json")
-        with scenario_file.checking():
-            self.kind = kind_for(format_of(parse_file(scenario_file.text)))
-            self.scenario = self.kind.load(scenario_file.text)
+        self.kind, self.scenario = _read_scenario(folder / "scenario.json")
         with self.file.checking():
-            self.table = lesson_format.plan_for(self.kind).read(table)
-        lesson_format.upgrade_plan(self.table)
+            self.table = lesson_format.plan_for(self.kind).read(lesson_format.rename_chart(table))
+        lesson_format.upgrade_plan(self.table, self.kind)
         self.variations: dict[str, Any] = {"start": {}, **self.table.get("variations", {})}
         self.goals = {
             k: v for k, v in self.table["challenge"].items() if k not in ("solution", "wrong")
@@ -57,12 +63,48 @@ class Plan:
         with self.file.checking("exercise"):
             check_names(self.exercise_settings, self.kind.settings)
             self.in_exercise = self.kind.vary(self.scenario, self.exercise_settings)
-        shown = {k: v for k, v in self.table.get("widget", {}).items() if v or k != "tabs"}
+        shown = {k: v for k, v in self.table.get("widget", {}).items() if v != () or k != "tabs"}
+        self.opens_with = shown.pop("opens_with", ["answer"])
+        """The parts that a figure has before any variation adds more."""
         self.widget: Mapping[str, Any] = {**self.kind.lesson_defaults, **shown}
 
     def varied(self, name: str) -> Any:
         with self.file.checking("variations", name):
             return self.kind.vary(self.scenario, self.variations[name])
+
+    @cached_property
+    def figures(self) -> dict[str, FigurePlan]:
+        """Those that lesson.toml declares, and each exercise's, which needs no declaring."""
+        tables = {"exercise": {}, "design": {}, **self.table.get("figures", {})}
+        return {name: self._figure(name, table) for name, table in tables.items()}
+
+    def _figure(self, name: str, table: Mapping[str, Any]) -> FigurePlan:
+        if not re.fullmatch(r"[a-z0-9_-]+", name):
+            problem = "a figure's name is its address. Use only a to z, digits, - and _."
+            raise self.file.error(problem, "figures", name)
+        if "steps" in table and table.get("touch"):
+            problem = "a figure has one thing to touch. Give it `steps` or `touch`, not both."
+            raise self.file.error(problem, "figures", name)
+        kind, scenario, start = self.kind, self.scenario, table.get("start", {})
+        common = {key: table[key] for key in ("shows", "touch", "range") if key in table}
+        if "scenario" in table:
+            kind, scenario = _read_scenario(self.folder / Path(table["scenario"]).name)
+        elif name in ("exercise", "design"):
+            common = {"touch": kind.touches[0], **common}
+            scenario = self.in_exercise
+        if name == "predict" and not table.keys() & {"start", "steps", "scenario"}:
+            start = self.table["predict"]["shows"]
+        with self.file.checking("figures", name):
+            steps = table.get("steps") or {"start": {}}
+            if not isinstance(steps, dict):
+                check_names(steps, self.variations)
+                steps = {each: self.variations[each] for each in steps}
+            if isinstance(start, str):
+                check_names([start], self.variations)
+                start = self.variations[start]
+            steps = {step: {**start, **common, **changes} for step, changes in steps.items()}
+            (figure := FigurePlan(kind, scenario, steps)).check()
+        return figure.with_choices_as_steps()
 
     @cached_property
     def challenge(self) -> tuple[Any, Any]:

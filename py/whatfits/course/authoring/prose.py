@@ -1,13 +1,12 @@
 """A lesson's words: Markdown, whose numbers Jinja takes from the engine's results."""
 
-import json
 import re
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from itertools import pairwise
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import jinja2
 import jinja2.meta
@@ -24,10 +23,11 @@ from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.plan import Plan
 from whatfits.course.recording.quotes import QUOTED, Quotes
 from whatfits.inputs.fields import check_names
+from whatfits.lab.shared.hues import HUES
 from whatfits.lab.shared.prices import PRICES, dollars
 from whatfits.lab.shared.strings import Strings
 
-_BOX_AND_STOP = re.compile(r"<(button|code)\b(?:(?!</\1>).)*</\1>[.,:;。，：；、]", re.DOTALL)
+_BOX_AND_STOP = re.compile(r"<code\b(?:(?!</code>).)*</code>[.,:;。，：；、]", re.DOTALL)
 # Markdown makes a space of a line's end, and Chinese has none between its characters.
 _BREAK_IN_CHINESE = re.compile(
     r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])"
@@ -53,16 +53,12 @@ _markdown = MarkdownIt(
 
 
 class Passage(NamedTuple):
-    text: Markup
-    place: str
-    """A "heading", a "paragraph", or an "item" of a list or a table."""
-    tries: list[str]
-    """What each of its buttons sends."""
+    """A heading, a paragraph, a whole list, a table or a piece of code."""
 
-
-def as_sent(changes: Mapping[str, object]) -> str:
-    """A variation, as a button sends it to the widget."""
-    return json.dumps(changes)
+    html: Markup
+    tag: str
+    tries: dict[str, str]
+    """The words of each of its `try:` links, by the variation that the link names."""
 
 
 def _with_addresses(tokens: list[Token], host: Host) -> list[Token]:
@@ -94,29 +90,32 @@ class Prose:
     ) -> None:
         self._variations, self._jinja, self._host = plan.variations, _jinja_for(t, names), host
         self.pictures = Pictures()
-        self._names = [*plan.variations]
+        self._names = [*plan.variations, "figures"]
         if plan.scenario.has_question:
             self._names += QUOTED  # These names quote the model's answers to that question.
-        self._value = cache(
-            lambda name: (
-                plan.kind.outcome(plan.kind.vary(plan.scenario, plan.variations[name]))
-                if name in plan.variations
-                else quotes.named(name)
-            )
-        )
+        self._plan, self._quotes = plan, quotes
+        self._value = cache(self._work_out)
+
+    def _work_out(self, name: str) -> object:
+        plan = self._plan
+        if name in plan.variations:
+            return plan.kind.outcome(plan.kind.vary(plan.scenario, plan.variations[name]))
+        if name == "figures":
+            return {key: each.kind.outcome(each.start) for key, each in plan.figures.items()}
+        return self._quotes.named(name)
 
     def render(self, text: str, source: CourseFile, *, inline: bool = False) -> Markup:
         return self._html(self._parse(text, source, inline=inline))
 
-    def render_body(self, text: str, source: CourseFile) -> tuple[Markup, list[Passage]]:
-        """The text as a whole for the lesson's page, and passage by passage for its slides."""
-        tokens, passages = self._parse(text, source), []
-        for before, token in pairwise(tokens):
-            if token.type == "inline":
-                tries = (each.attrGet("data-try") for each in token.children or ())
-                place = "item" if before.level else "heading" if before.tag != "p" else "paragraph"
-                passages.append(Passage(self._html([token]), place, [str(t) for t in tries if t]))
-        return self._html(tokens), passages
+    def passages(self, text: str, source: CourseFile) -> Iterator[Passage]:
+        block: list[Token] = []
+        for token in self._parse(text, source):
+            block.append(token)
+            if token.level == 0 and token.nesting <= 0:
+                marks = (each.meta for inline in block for each in inline.children or ())
+                tries = {mark["try"]: mark["words"] for mark in marks if "try" in mark}
+                yield Passage(self._html(block), token.tag, tries)
+                block = []
 
     def _html(self, tokens: list[Token]) -> Markup:
         html = str(_markdown.renderer.render(tokens, _markdown.options, {}))
@@ -132,7 +131,7 @@ class Prose:
         filled = _BREAK_IN_CHINESE.sub("", filled)
         tokens = _markdown.parseInline(filled) if inline else _markdown.parse(filled)
         for token in tokens:
-            self._turn_links_into_buttons(token.children or [], source)
+            self._turn_links_into_marks(token.children or [], source)
             for image in (each for each in token.children or () if each.type == "image"):
                 image.attrs["src"] = self.pictures.address_of(str(image.attrs["src"]), source)
         return _with_addresses(tokens, self._host)
@@ -161,15 +160,20 @@ class Prose:
                 text.split("\n")[: _line_of(error)][-1].strip(),
             ) from None
 
-    def _turn_links_into_buttons(self, inline: list[Token], source: CourseFile) -> None:
+    def _turn_links_into_marks(self, inline: list[Token], source: CourseFile) -> None:
+        """A `kind:` link gives its words a hue, and a `try:` link names a step of a figure."""
         for position, token in enumerate(inline):
-            if (target := str(token.attrGet("href"))).startswith("try:"):
-                name = target.removeprefix("try:")
-                with source.checking(target):
-                    check_names([name], self._variations)
-                closing = next(each for each in inline[position:] if each.type == "link_close")
-                token.tag = closing.tag = "button"
-                token.attrs = {"type": "button", "data-try": as_sent(self._variations[name])}
+            scheme, _, name = (target := unquote(str(token.attrGet("href")))).partition(":")
+            if scheme not in ("kind", "try"):
+                continue
+            with source.checking(target):
+                check_names([name], HUES if scheme == "kind" else self._variations)
+            end = next(n for n in range(position, len(inline)) if inline[n].type == "link_close")
+            token.tag = inline[end].tag = "span"
+            token.attrs = {"data-hue": name} if scheme == "kind" else {"class": "step"}
+            if scheme == "try":
+                words = "".join(each.content for each in inline[position:end])
+                token.meta = {"try": name, "words": words[:1].upper() + words[1:]}
 
 
 def _line_of(error: Exception) -> int:

@@ -68,7 +68,7 @@ def _problems(page: Page, lesson: Lesson) -> Iterator[CourseError]:
             ):
                 yield problem
         if card.get_attribute("data-result") == "passed":
-            page.wait_for_selector("[data-packer=yours]")
+            card.locator("[data-packer=yours]").wait_for()
 
 
 def check_in_browser(course: Path | None) -> Iterator[tuple[str, list[CourseError]]]:

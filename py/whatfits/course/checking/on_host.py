@@ -98,7 +98,7 @@ def _exercise_problems(
     ):
         yield lesson.page.error(f"add the feedback `{feedback_code}` here.", table, "feedback")
     with source.running(answer.source):
-        drawing = candidate.draw(lesson.kind.vary(lesson.scenario, lesson.widget.exercise_settings))
+        drawing = candidate.draw(Plan(lesson.folder).figures[exercise.name].start)
     if result.can_draw and not (drawing.kept or drawing.runs):
         problem = f"with the solution, `draw` keeps nothing of scenario.json. {drawing.remark}"
         yield source.error(problem, "def draw")

@@ -37,6 +37,11 @@ def _outcomes(plan: Plan) -> Iterator[Any]:
         if plan.widget.get("positions"):
             places = Places(outcome)
             yield from (PACKER.outcome(places.moved_to(place)) for place in places.all)
+    for figure in plan.figures.values():
+        scenarios = [each for each in dict.fromkeys(figure.reachable()) if each.has_question]
+        yield from map(figure.kind.outcome, scenarios)
+        if scenarios and figure.touch == "window" and figure.kind is PACKER:
+            yield from at_every_window(figure.start)
     for scenario in (each for each in plan.challenge if each.has_question):
         yield from map(plan.kind.outcome, _attempts(plan, scenario))
 

@@ -27,6 +27,7 @@ def _by_key(plan: Plan, scenarios: Iterable[Any]) -> dict[str, str]:
 def texts_shown(plan: Plan) -> dict[str, str]:
     """With every size of chunk, so that no control but typing needs the live model."""
     named = dict.fromkeys([*map(plan.varied, plan.variations), *plan.challenge])
+    named |= dict.fromkeys(s for figure in plan.figures.values() for s in figure.reachable())
     cuts = [*product(range(1, LARGEST_CHUNK + 1), (False, True))]
     return _by_key(
         plan,

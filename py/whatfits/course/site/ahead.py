@@ -1,4 +1,4 @@
-"""Draw a stage's own states at build time, so that its page can show them before Python arrives.
+"""Draw a widget's own states at build time, so that its page can show them before Python arrives.
 
 client/widget/ahead.ts only looks them up. Each is what the widget itself replied to that event.
 """
@@ -6,85 +6,110 @@ client/widget/ahead.ts only looks them up. Each is what the widget itself replie
 import gzip
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
-from itertools import count
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import count, permutations
 from typing import Any
 
 from whatfits import __version__
-from whatfits.course.authoring.lesson import Lesson
-from whatfits.course.authoring.prose import Passage, as_sent
 from whatfits.course.resources import asset_manifest, site_templates
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.shared.config import WidgetConfig
-from whatfits.lab.shared.counting import ENCODINGS
 from whatfits.lab.shared.messages import Event
 from whatfits.lab.shared.strings import Strings
 from whatfits.lab.shared.widget import Widget
 
-CHALLENGE = "challenge"
+FEW_STOPS = 24
+"""A slider that is too long to draw at every position gets at most this many."""
+MOST_RANKED = 8
 
 
-def stops(end: int, window: int, most: int) -> list[int]:
-    """Every size if there are few enough, and otherwise round ones. `window` is always one."""
-    if not most:
-        return []
-    step = next(s for power in count() for n in (1, 2, 5) if end <= most * (s := n * 10**power))
-    return sorted({*range(step, end + 1, step), end, window})
+def stops(first: int, end: int, now: int, most: int) -> list[int]:
+    """Every position if there are few enough, and otherwise round ones. `now` is always one."""
+    if end - first < most:
+        return sorted({*range(first, end + 1), now})
+    most = min(most, FEW_STOPS)
+    steps = (n * 10**power for power in count() for n in (1, 2, 5))
+    step = next(each for each in steps if end - first <= most * each)
+    return sorted({*(n for n in range(step, end + 1, step) if n >= first), first, end, now})
 
 
-def _openings(lesson: Lesson) -> Iterator[tuple[str, list[Event], Any]]:
-    """Each screen's name, the events that lead to it, and its changes to the scenario."""
-    yield "", [], {}
-    tries = [sent for each in lesson.passages if isinstance(each, Passage) for sent in each.tries]
-    for sent in dict.fromkeys([as_sent({}), as_sent(lesson.prediction.shows), *tries]):
-        yield sent, [{"action": "try", "value": sent}], json.loads(sent)
-    yield CHALLENGE, [{"action": "challenge"}], lesson.goals.start
+def _slider(widget: Widget) -> tuple[str, str, int, list[int]] | None:
+    """Its action, its name, where it stands, and the positions to draw."""
+    state, view = widget.state, widget.view
+    figure, most = state.config.figure, state.kind.stops_ahead
+    name = figure.touch if figure else "window"
+    if name == "call":
+        now, calls = vars(view)["number"], len(vars(view)["outcome"].frames)
+        return "seek", name, now, stops(1, calls, now, 150)
+    if name == "window":
+        first, end = view.slider_start, view.slider_end
+    elif figure and figure.range:
+        first, end = figure.range
+    else:
+        return None
+    now = getattr(widget.scenario, name) or first
+    return "slide", name, now, stops(first, end, now, most)
 
 
-def _needs_a_download(lesson: Lesson, changes: Any) -> bool:
-    counter = getattr(lesson.kind.vary(lesson.scenario, changes), "counter", "")
-    return counter in ENCODINGS or changes.get("tab", lesson.widget.tabs[0]) == "counters"
+def _buttons(config: WidgetConfig) -> Iterator[Event]:
+    """The events that lead to the same screen, whatever came before."""
+    if config.challenge:
+        yield {"action": "challenge"}
+    for number in range(len(config.figure.steps) if config.figure else 0):
+        yield {"action": "step", "value": number}
+
+
+def _first_moves(config: WidgetConfig, widget: Widget) -> Iterator[Event]:
+    if config.figure and config.figure.touch == "priorities" and "rank" in widget.events:
+        for row, other in permutations(widget.state.editor.current.rows[:MOST_RANKED], 2):
+            yield {"action": "rank", "row": row, "value": other}
+
+
+def _name_of(event: Event) -> str:
+    return " ".join(str(event.get(key, "")) for key in ("action", "row", "value"))
 
 
 class _Drawings:
-    def __init__(self) -> None:
+    def __init__(self, config: WidgetConfig, t: Strings) -> None:
+        self._config, self._t = config, t
         self.lines: dict[str, int] = {}
         """Most of a drawing is as in the last one, so each is a list of numbers of these."""
 
-    def after(self, widget: Widget, events: Iterable[Event]) -> dict[str, object]:
-        first = reply = widget.handle(events)
-        while reply["again"]:
-            reply = widget.handle()
+    def _after(self, widget: Widget, events: list[Event]) -> dict[str, object]:
+        reply = widget.handle(events)
+        while reply["again"] or reply.get("tick"):
+            reply = widget.handle([{"action": "tick"}] if reply.get("tick") else [])
         numbers = [self.lines.setdefault(each, len(self.lines)) for each in widget.html.split("\n")]
-        return {"lines": numbers, "announce": reply["announce"], "reveal": first.get("reveal")}
+        return {"lines": numbers, "announce": reply["announce"]}
+
+    def screen(self, events: list[Event], *, with_slider: bool = False) -> dict[str, Any] | None:
+        """It is None if it needs a tokenizer that the build does not have."""
+        widget = open_widget(self._config, self._t, site_templates())
+        if "load" in widget.handle(events):
+            return None
+        screen: dict[str, Any] = {"drawing": self._after(widget, []), "stops": {}}
+        if with_slider and (slider := _slider(widget)):
+            action, screen["slider"], screen["at"], positions = slider
+            for at in positions:
+                event: Event = {"action": action, "name": slider[1], "value": at, "gesture": 0}
+                screen["stops"][at] = self._after(widget, [event])
+        return screen
 
 
-def file_ahead(lesson: Lesson, config: WidgetConfig, t: Strings) -> str:
+def file_ahead(config: WidgetConfig, t: Strings) -> str:
     """Named by all that goes into it, since a server draws it only when it is asked for."""
-    names = [name for name, *_ in _openings(lesson)]
-    inputs = json.dumps([__version__, asset_manifest(), vars(config), t.messages, names])
-    return f"assets/ahead-{lesson.slug}-{hashlib.sha256(inputs.encode()).hexdigest()[:10]}.bin"
+    inputs = json.dumps([__version__, asset_manifest(), asdict(config), t.messages])
+    return f"assets/ahead-{config.id}-{hashlib.sha256(inputs.encode()).hexdigest()[:10]}.bin"
 
 
-def drawn_ahead(lesson: Lesson, config: WidgetConfig, t: Strings) -> bytes:
-    drawings, screens = _Drawings(), {}
-    for name, events, changes in _openings(lesson):
-        if _needs_a_download(lesson, changes):
-            continue
-        widget = open_widget(config, t, site_templates())
-        drawing, window = drawings.after(widget, events), widget.scenario.window
-        sizes = stops(widget.state.slider_end, window, lesson.kind.stops_ahead[bool(name)])
-        slides: list[Event] = [
-            {"action": "slide", "name": "window", "value": size, "gesture": 0} for size in sizes
-        ]
-        screens[name] = {
-            "drawing": drawing,
-            "window": window,
-            "sizes": {each["value"]: drawings.after(widget, [each]) for each in slides},
-            # As the widget has it: a prediction never replaces an edit, or a challenge.
-            "takesPrediction": name != CHALLENGE,
-        }
-    text = json.dumps(
-        {"lines": [*drawings.lines], "screens": screens}, separators=(",", ":"), ensure_ascii=False
-    )
+def drawn_ahead(config: WidgetConfig, t: Strings) -> bytes:
+    drawings, widget = _Drawings(config, t), open_widget(config, t, site_templates())
+    drawn = {
+        "start": drawings.screen([], with_slider=True),
+        "buttons": {_name_of(e): drawings.screen([e]) for e in _buttons(config)},
+        "firstMoves": {_name_of(e): drawings.screen([e]) for e in _first_moves(config, widget)},
+        "lines": [*drawings.lines],
+    }
+    text = json.dumps(drawn, separators=(",", ":"), ensure_ascii=False)
     return gzip.compress(text.encode(), 6, mtime=0)

@@ -15,7 +15,7 @@ from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.authoring.lessons import read_lesson
 from whatfits.course.authoring.manifest import BUILT_IN, Course
-from whatfits.course.authoring.prose import as_sent, highlighted, plain_markdown
+from whatfits.course.authoring.prose import highlighted, plain_markdown
 from whatfits.course.resources import SITE, asset_manifest, load_strings, site_templates
 from whatfits.course.site.ahead import drawn_ahead, file_ahead
 from whatfits.course.site.class_plans import plans_for
@@ -66,7 +66,7 @@ def _playground(first: Lesson) -> WidgetConfig:
 def _home(first: Lesson) -> WidgetConfig:
     if first.kind is PACKER:
         return WidgetConfig("home", first.widget.scenario, settings=(), **_borrowed_from(first))
-    return replace(first.widget, id="home", challenge=None, opens_with=None)
+    return replace(first.widget, id="home", challenge=None)
 
 
 def transcript_widget(stage_titles: Mapping[str, str], host: Host = Host.WEB) -> WidgetConfig:
@@ -102,7 +102,7 @@ class Pages:
 
         lessons = self._lessons
         first = next((each for each in lessons[:2] if each.slug == "window"), lessons[0])
-        self._add("", "home", widget=self._drawn(_home(first)), shown=first)
+        self._add("", "home", widget=self._drawn(_home(first), is_drawn_ahead=True), shown=first)
         playground = self._drawn(_playground(first))
         limits = {"items": MAX_ITEMS, "megabytes": MAX_MEGABYTES}
         self._add("playground/", "playground", widget=playground, limits=limits, locks=PACKER.locks)
@@ -127,30 +127,41 @@ class Pages:
         self._add("source/", "source", ideas=packer_source())
 
     def _add_lesson(self, lesson: Lesson, number: int) -> None:
-        values = {"lesson": lesson, "number": number, "widget": self._drawn(lesson.widget, lesson)}
+        widget = self._drawn(lesson.widget, is_drawn_ahead=True)
+        figures = {
+            name: self._drawn(each.config, is_drawn_ahead=True, beside=widget["config"])
+            for name, each in lesson.figures.items()
+        }
         self.files |= {name: file.read_bytes() for name, file in lesson.pictures.items()}
         address, embed = f"lessons/{lesson.slug}/", f"embed/{lesson.slug}/"
-        self._add(address, "lesson", locks=lesson.kind.locks, **values)
-        self._add(embed, "embed/stage", full=address, **values)
-        self._add(f"present/{lesson.slug}/", "present", slides=slides_of(lesson), **values)
-        # With no text to bring its controls in, a widget starts with the stage's usual ones.
-        values["widget"] = self._drawn(replace(lesson.widget, opens_with=None))
+        values = {"lesson": lesson, "number": number, "widget": widget, "full": address}
+        whole = values | {"figures": figures}
+        self._add(address, "lesson", locks=lesson.kind.locks, **whole)
+        self._add(embed, "embed/stage", **whole)
+        self._add(f"present/{lesson.slug}/", "present", slides=slides_of(lesson), **whole)
         for part in ("widget", "exercise"):
-            self._add(f"{embed}{part}/", f"embed/{part}", full=address, **values)
+            self._add(f"{embed}{part}/", f"embed/{part}", **values)
+        for name, drawn in figures.items():
+            self._add(f"{embed}figure/{name}/", "embed/figure", figures={name: drawn}, **values)
 
-    def _drawn(self, config: WidgetConfig, ahead_for: Lesson | None = None) -> dict[str, Any]:
+    def _drawn(
+        self, config: WidgetConfig, *, is_drawn_ahead: bool = False, beside: Mapping[str, Any] = {}
+    ) -> dict[str, Any]:
+        """A figure leaves out what it shares with the config that it stands `beside`."""
         config = replace(
             config,
             site_model=self._offers.get("model", {}),
             site_searcher=self._offers.get("searcher", {}),
         )
         widget = open_widget(config, self._t, site_templates())
-        ahead = file_ahead(ahead_for, config, self._t) if ahead_for else ""
-        if ahead_for:
-            self.slow_files[ahead] = cache(partial(drawn_ahead, ahead_for, config, self._t))
+        ahead = file_ahead(config, self._t) if is_drawn_ahead else ""
+        if ahead:
+            self.slow_files[ahead] = cache(partial(drawn_ahead, config, self._t))
+        own = {k: v for k, v in asdict(config).items() if k not in beside or beside[k] != v}
         return {
-            "config": asdict(config),
-            "html": Markup(widget.handle()["html"]),
+            "config": own | {"kind": config.kind},
+            # A step that needs a tokenizer stays empty until the page has fetched that.
+            "html": Markup(widget.handle().get("html", "")),
             "events": widget.events.for_the_page,
             "suggestions": SUGGESTIONS,
             "ahead": ahead,
@@ -166,7 +177,8 @@ class Pages:
             {"code": code, "name": load_strings(code)("name"), "home": root + self._folder_of(code)}
             for code in self._course.languages
         ]
-        is_packer = "widget" in values and values["widget"]["config"]["kind"] == PACKER.name
+        drawn = filter(None, [values.get("widget"), *values.get("figures", {}).values()])
+        is_packer = {each["config"]["kind"] for each in drawn} == {PACKER.name}
         unused = _BUILD_ONLY + _NOT_FOR_A_PACKER if is_packer else _BUILD_ONLY
         values |= {
             "t": self._t,
@@ -182,7 +194,6 @@ class Pages:
             "is_for_lms": self._host is Host.LMS,
             "numbered": {each.slug: (n, each) for n, each in enumerate(self._lessons, start=1)},
             "highlighted": highlighted,
-            "as_sent": as_sent,
             "settings": {
                 "root": root,
                 "release": RELEASE_BLANK,

@@ -1,7 +1,7 @@
 """What a lesson can do with a scenario of items: vary it, and set a challenge on it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.placing import MOST_PLACES, Places
 from whatfits.lab.packer.scenario import ITEM_FIELDS, SETTINGS, Scenario, vary
 from whatfits.lab.packer.scenario_file import dump_scenario, load_scenario
-from whatfits.lab.shared.config import LOCKS
+from whatfits.lab.shared.config import LOCKS, WidgetConfig
 from whatfits.lab.shared.kind import Challenge, Goal, Typed, WidgetKind, typed_settings
 from whatfits.lab.shared.settings import MAX_WINDOW, setting
 
@@ -119,6 +119,26 @@ def _vary(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario:
     return Places(Packer().pack(varied)).moved_to(place) if place else varied
 
 
+def _usual_panels(
+    config: WidgetConfig, scenario: Scenario, changes: Mapping[str, Any], added: Collection[str]
+) -> list[str]:
+    if "tab" in changes:
+        return [changes["tab"]]
+    picture = changes.get("picture", config.picture)
+    if not picture and scenario.search != "no_search":
+        picture = "ranking"
+    panels = [
+        "window",
+        picture or "items",
+        *(name for name in ("curve", "recall") if name in added),
+    ]
+    if config.positions:
+        panels.append("positions")
+    if scenario.has_question and "answer" in added:
+        panels.append("answer")
+    return panels
+
+
 KIND = WidgetKind(
     name="packer",
     settings=SETTINGS,
@@ -129,8 +149,10 @@ KIND = WidgetKind(
     outcome=lambda scenario: Packer().pack(scenario),
     challenge=PackerChallenge,
     locks=LOCKS,
-    parts=("answer", "items", "curve", "recall"),
-    stops_ahead=(150, 12),
+    usual_panels=_usual_panels,
+    parts=("window", "items", "answer", "positions", "curve", "recall"),
+    touches=("window", "priorities"),
+    stops_ahead=150,
     pictures=(
         *("chat", "pieces", "cut", "every_size", "lifetimes", "ranking"),
         *("voices", "steps", "catalogue", "notebook"),

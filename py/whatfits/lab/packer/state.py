@@ -57,7 +57,7 @@ class PackerState(WidgetState[Scenario]):
     @property
     def shown_outcome(self) -> Outcome:
         """What the learner's function made of it, if that is shown and has answered."""
-        drawing = self.shown_drawing
+        drawing = self.drawing
         if drawing and not drawing.is_stand_in:
             return as_outcome(drawing, self.outcome)
         return self.outcome
@@ -125,11 +125,6 @@ class PackerState(WidgetState[Scenario]):
 
     def look_at(self, changes: Mapping[str, Any]) -> None:
         self.page, self.failed_counter = 0, ""
-        if changes.get("picture") and "tab" not in changes:
-            self.reveal("own-picture")
-        if "row" in changes:
-            keys = [item.key for item in self.scenario.items]
-            self.reveal(str(self.editor.current.rows[keys.index(changes["row"])]))
 
     def within_locks(self, wanted: Scenario) -> Scenario:
         locked = self.config.locked

@@ -75,7 +75,7 @@ class PackerView(View[Scenario]):
         self.panel, self.curve, self.contest = state.panel, state.curve, state.contest
         self.sweep, self.searcher = state.sweep, state.searcher
         self.unit = "words" if self.scenario.counter == "words" else "tokens"
-        if not self.picture_name and self.scenario.search != "no_search":
+        if not (self.picture_name or self.figure) and self.scenario.search != "no_search":
             self.picture_name = "ranking"  # The page must say what a search went by.
 
     def reply(self) -> Reply:
@@ -87,17 +87,11 @@ class PackerView(View[Scenario]):
     @cached_property
     def has_rules(self) -> bool:
         """A rule that is in force is never hidden, whichever page the scenario is opened on."""
-        return (
-            self.config.rules
-            or self.in_view.is_opened
-            or any(map(GROUPS["rules"].get, stated_fields(self.scenario)))
-        )
+        return self.config.rules or any(map(GROUPS["rules"].get, stated_fields(self.scenario)))
 
     @property
     def hidden_settings(self) -> list[str]:
         hidden: list[str] = []
-        if self.in_view.is_lean:  # The lesson's text then chooses every setting that is shown.
-            return hidden
         if not self.has_rules:
             hidden += GROUPS["rules"]
         if not self.outcome.search.documents:
@@ -176,7 +170,7 @@ class PackerView(View[Scenario]):
         return range(first, min(first + ROWS_PER_PAGE, len(self.outcome.decisions)))
 
     def rows(self) -> Iterator[ItemRow]:
-        is_plain = "items" not in self.in_view
+        is_plain = bool(self.figure)
         for index in self.shown:
             number, item = self.editor.current.rows[index], self.scenario.items[index]
             form = Form(self.config, self.t, ITEM_FIELDS, item, self.refusals(number), number)

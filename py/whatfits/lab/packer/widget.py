@@ -88,7 +88,7 @@ def do_without_tokenizer(state: PackerState, event: Event) -> None:
         state.failed_counter = state.scenario.counter
         state.editor.set(Place("counter"), FALLBACK_COUNTER)
     if state.missing_tokenizers:
-        state.chosen_tab, state.picture_name = "prompt", ""
+        state.tab, state.picture_name = "prompt", ""
     state.notice = Notice(state.t("notice.unavailable", reason=event["value"]), is_problem=True)
 
 

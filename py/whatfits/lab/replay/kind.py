@@ -1,12 +1,14 @@
 """What a lesson can do with a run scenario: vary it, and set a challenge on it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from whatfits.inputs.fields import Flag, Table, Whole
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.run_file import dump_run, load_run
 from whatfits.lab.replay.scenario import MAX_SPEND, SETTINGS, RunScenario, vary
+from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.kind import Challenge, Goal, WidgetKind
 from whatfits.lab.shared.settings import setting
 
@@ -38,6 +40,19 @@ class RunChallenge(Challenge):
         return goals
 
 
+def _usual_panels(
+    config: WidgetConfig, scenario: RunScenario, changes: Mapping[str, Any], added: Collection[str]
+) -> list[str]:
+    if "show" in changes:
+        return [changes["show"]]
+    if "tab" in changes:
+        return [changes["tab"]]
+    if "charts" in changes.get("adds", ()):
+        return ["charts", "totals"]
+    tasks = ["tasks"] if len(scenario.story.scripts) > 1 else []
+    return [*tasks, changes.get("picture", config.picture) or "window", "totals"]
+
+
 KIND = WidgetKind(
     name="replay",
     settings=SETTINGS,
@@ -47,7 +62,9 @@ KIND = WidgetKind(
     vary=vary,
     outcome=RunOutcome.of,
     challenge=RunChallenge,
-    parts=("answer", "charts", "tasks"),
+    usual_panels=_usual_panels,
+    parts=("window", "totals", "answer", "charts", "tasks"),
+    touches=("call",),
     pictures=("triangle", "summary", "shelf", "prefix", "boxes"),
     lesson_options={"timing": Flag()},
     lesson_defaults={"settings": ("history", "against"), "tabs": ("call", "table", "python")},

@@ -37,7 +37,7 @@ class ReplayState(WidgetState[RunScenario]):
         self.timings: dict[str, Found] = {}
 
     def _learners_runs(self) -> Evaluation | None:
-        drawing, tasks = self.shown_drawing, len(self.scenario.story.scripts)
+        drawing, tasks = self.drawing, len(self.scenario.story.scripts)
         if not (drawing and drawing.runs):
             return None
         if not self._recording or self._recording[0] is not drawing:
@@ -66,13 +66,6 @@ class ReplayState(WidgetState[RunScenario]):
         if not (suits_window or (self.is_dragging and self.slider_end)):
             self.slider_end = min(MAX_WINDOW, round_up(3 * scenario.window))
 
-        if scenario.summariser == "by_hand":
-            self.in_view.add(["own_summary"])
-        if self.shows_drawing or self.task > 0 or self.editor.current.is_challenged:
-            self.in_view.add(["tasks"])
-        if self.shows_drawing:
-            self.in_view.add(self.config.exercise_settings)
-
         self.answers.missing.clear()  # Each of the next two notes the answers that it lacks.
         self.panel = None
         if scenario.has_question:
@@ -91,10 +84,3 @@ class ReplayState(WidgetState[RunScenario]):
     def look_at(self, changes: Mapping[str, Any]) -> None:
         self.task, self.call = changes.get("task", 1) - 1, changes.get("call")
         self.is_playing = False
-        if "show" in changes:
-            self.in_view.add([changes["show"]])
-            self.reveal(changes["show"])
-        elif "row" in changes:
-            self.reveal(f"row-{changes['row'].replace(' ', '_')}")
-        elif "charts" in changes.get("adds", ()):
-            self.reveal("results")

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from whatfits.lab.shared.figure import FigureConfig
+
 LOCKS = ("window", "settings", "priority", "required", "items")
 """What an embed's address can lock."""
 
@@ -22,8 +24,6 @@ class WidgetConfig:
     """What each row says about its item without being opened."""
     rules: bool = False
     """Whether to offer the rules, even while the scenario uses none."""
-    exercise_settings: Mapping[str, Any] = field(default_factory=dict)
-    """Settings that the exercise assumes. They are applied before the learner's function draws."""
     challenge: Mapping[str, Any] | None = None
     kind: str = "packer"
     positions: bool = False
@@ -36,8 +36,8 @@ class WidgetConfig:
     """Other pages that it leads to."""
     timing: bool = False
     """Whether to time a real model's prefix cache."""
-    opens_with: Sequence[str] | None = None
-    """The only settings, tabs and parts that are in view until the lesson adds others."""
+    figure: FigureConfig | None = None
+    """With this, the widget is a figure: it shows a few panels, and has one thing to touch."""
     picture: str = ""
     """The name of the stage's own picture, which is drawn with the window."""
     names: Mapping[str, str] = field(default_factory=dict)

@@ -61,7 +61,6 @@ class Events(dict[str, Handler]):
 
 
 SHARED = Events()
-_WITHOUT_CONTROLS = ("needs", "traps", "test_questions", *QUESTION_FIELDS)
 
 
 def _open(state: State, wanted: object, notice: str = "", *, is_challenged: bool = False) -> None:
@@ -77,43 +76,6 @@ def _open(state: State, wanted: object, notice: str = "", *, is_challenged: bool
     state.notice = Notice(state.t(notice)) if notice else None
 
 
-def _show_changed_settings(state: State) -> None:
-    """Show each setting that a link or a file has changed, so that none acts while hidden."""
-    now, start = vars(state.scenario), vars(state.editor.start)
-    settings = [name for name in state.kind.settings if name not in _WITHOUT_CONTROLS]
-    state.in_view.add(name for name in settings if now[name] != start[name])
-
-
-def _show_challenge_controls(state: State) -> None:
-    assert state.challenge
-    for place in state.challenge.may_change:
-        key, _, name = place.rpartition(".")
-        # A row always shows these three fields. For any other, it must be a full row.
-        needs_full_row = key and name not in ("content", "priority", "required")
-        state.in_view.add(["items" if needs_full_row else name])
-    state.in_view.add(state.challenge.start.get("adds", ()))
-
-
-def _show_drawing(state: State, is_shown: bool) -> None:
-    """Switch between the learner's function and the library.
-
-    Showing the function applies the settings that its exercise assumes. Hiding it during a
-    challenge puts the earlier settings back.
-    """
-    assumed, scenario = state.config.exercise_settings, state.scenario
-    if is_shown and not state.shows_drawing:
-        state.settings_before_drawing = {name: getattr(scenario, name) for name in assumed}
-        was_untouched = not state.has_own_edits
-        state.editor.set_all(state.within_locks(state.kind.vary(scenario, assumed)))
-        if was_untouched:
-            state.opened_checksum = checksum(state.editor.text)
-        if state.failed_task:
-            state.look_at({"task": state.failed_task})
-    elif state.shows_drawing and not is_shown and state.editor.current.is_challenged:
-        state.editor.set_all(replace(scenario, **state.settings_before_drawing))
-    state.shows_drawing = is_shown
-
-
 # Editing
 
 
@@ -122,15 +84,14 @@ def set_field(state: State, event: Event) -> None:
     place = Place(event["name"], event.get("row"))
     if not state.config.locks(*place):
         state.editor.set_typed(place, event["value"], event.get("gesture"))
-    if place.row is None:
-        # A stage may still be hiding this setting, if it was typed before this Python started.
-        state.in_view.add([place.name])
 
 
-@SHARED.on("slide", source="field", is_edit=True, locked_by=["window"])
-def slide_window(state: State, event: Event) -> None:
-    state.editor.set(Place("window"), event["value"], event.get("gesture"))
-    state.is_dragging = True
+@SHARED.on("slide", source="field", is_edit=True)
+def slide(state: State, event: Event) -> None:
+    name = event.get("name", "window")
+    if not state.config.locks(name):
+        state.editor.set(Place(name), event["value"], event.get("gesture"))
+        state.is_dragging = True
 
 
 @SHARED.on("undo")
@@ -160,7 +121,7 @@ def open_preset(state: State, event: Event) -> None:
 
 @SHARED.on("tab")
 def choose_tab(state: State, event: Event) -> None:
-    state.chosen_tab = event["value"]
+    state.tab = event["value"]
 
 
 @SHARED.on("page")
@@ -168,10 +129,9 @@ def turn_page(state: State, event: Event) -> None:
     state.page = int(event["value"])
 
 
-@SHARED.on("whole")
-def show_all_controls(state: State, event: Event) -> None:
-    state.in_view.is_opened = event["value"] == "on"
-    _show_changed_settings(state)
+@SHARED.on("step")
+def go_to_step(state: State, event: Event) -> None:
+    state.go_to_step(int(event["value"]))
 
 
 @SHARED.on("dismiss")
@@ -182,51 +142,22 @@ def dismiss_notice(state: State, event: Event) -> None:
 # The lesson around the widget
 
 
-@SHARED.on("try", is_edit=True)
-def try_variation(state: State, event: Event) -> None:
-    """A button in the prose opens the starting scenario with some changes."""
-    changes, config = json.loads(event["value"]), state.config
-    _open(state, state.kind.vary(state.base, changes))
-    settings = [name for name in changes if name in config.settings]
-    state.in_view.add([*changes.get("adds", ()), *settings, changes.get("tab", "")])
-    state.chosen_tab = changes.get("tab", config.tabs[0])
-    state.picture_name = changes.get("picture", config.picture)
-    state.shows_drawing = False
-    state.reveal("view" if "tab" in changes else "top")
-    state.look_at(changes)
-
-
-@SHARED.on("predicted", is_edit=True)
-def show_predictions_answer(state: State, event: Event) -> None:
-    """Show the answer, unless that replaces the learner's work. The card has a button for that."""
-    if not (state.has_own_edits or state.editor.current.is_challenged):
-        try_variation(state, event)
-
-
 @SHARED.on("challenge", is_edit=True)
 def start_challenge(state: State, event: Event) -> None:
-    state.reveal("top")
     if state.within_locks(state.challenge_start) != state.challenge_start:
         raise InputError("locked_challenge")
     _open(state, state.challenge_start, is_challenged=True)
-    _show_challenge_controls(state)
-    state.picture_name = state.config.picture
-    state.shows_drawing = False
 
 
 @SHARED.on("checked", source="page", needs_tokenizers=True)
 def finish_check(state: State, event: Event) -> None:
     """`value` says whether the Check left a function that can be drawn."""
-    _show_drawing(state, False)
-    state.asked_text, state.failed_task = "", int(event.get("name", 0))
-    state.drawing = state.entries = None
+    state.asked_text, state.drawing, state.entries = "", None, None
     state.answers.is_halted = False
     if event["value"]:
-        goals = state.goals(state.kind.outcome(state.scenario))
-        # A challenge that is under way keeps the picture until it is solved.
-        _show_drawing(state, all(goal.is_met for goal in goals))
-        state.in_view.add(state.config.tabs[:1])
         state.drawing = Drawing(is_stand_in=True)
+        if failed_task := int(event.get("name", 0)):
+            state.look_at({"task": failed_task})
 
 
 @SHARED.on("drawn", source="page")
@@ -237,14 +168,8 @@ def take_drawing(state: State, event: Event) -> None:
 
 @SHARED.on("undrawable", source="page")
 def give_up_drawing(state: State, event: Event) -> None:
-    _show_drawing(state, False)
     state.drawing = None
     state.notice = Notice(state.t("notice.undrawable"), is_problem=True)
-
-
-@SHARED.on("yours")
-def switch_drawing(state: State, event: Event) -> None:
-    _show_drawing(state, event["value"] == "on")
 
 
 # The model
@@ -294,8 +219,15 @@ def restore(state: State, event: Event) -> None:
     challenge, start = state.challenge, state.challenge_start
     if challenge and saved != editor.start and not any(challenge.forbidden_changes(start, saved)):
         editor.current = replace(editor.current, is_challenged=True)
-        _show_challenge_controls(state)
-    _show_changed_settings(state)
+
+
+@SHARED.on("try", is_edit=True)
+@SHARED.on("predicted", is_edit=True)
+def open_variation(state: State, event: Event) -> None:
+    """Version 1 of the edits that wait in storage can hold these, and later edits build on them."""
+    is_busy = state.has_own_edits or state.editor.current.is_challenged
+    if event["action"] == "try" or not is_busy:
+        _open(state, state.kind.vary(state.base, json.loads(event["value"])))
 
 
 @SHARED.on("link", refusal="refused.link")
@@ -303,7 +235,6 @@ def open_link(state: State, event: Event) -> None:
     scenario = read_fragment(event["value"], state.kind.load)
     if scenario != state.scenario:
         _open(state, scenario, "notice.link")
-        _show_changed_settings(state)
         # Only looking at someone's link leaves the reader's own saved work alone.
         state.saved_text = state.editor.text
 
@@ -319,13 +250,11 @@ def start_embed(state: State, event: Event) -> None:
 @SHARED.on("import", locked_by=LOCKS, refusal="refused.import")
 def import_file(state: State, event: Event) -> None:
     _open(state, state.kind.load(read_upload(event["value"])), "notice.import")
-    _show_changed_settings(state)
 
 
 @SHARED.on("open")
 def open_from_shelf(state: State, event: Event) -> None:
     _open(state, state.kind.load(event["value"]))
-    _show_changed_settings(state)
     state.opened_checksum = ""  # It is the person's own work, so replacing it sets it aside again.
 
 

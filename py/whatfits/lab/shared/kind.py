@@ -1,18 +1,19 @@
 """All that a lesson, its checks and its pages know of a kind of widget."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from whatfits.inputs.fields import Field, check_names
+from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.settings import declared
 
 S = TypeVar("S")
 """A kind's scenario: a frozen dataclass with a field for each setting."""
 
 
-LOOKING = ("tab", "adds", "picture")
+LOOKING = ("tab", "adds", "picture", "shows", "touch", "range")
 """The keys of a lesson's variation that choose what is in view, and leave the scenario alone."""
 
 
@@ -78,12 +79,20 @@ class WidgetKind(Generic[S]):
     vary: Callable[[S, Mapping[str, Any]], S]
     outcome: Callable[[S], Any]
     challenge: type[Challenge]
+    usual_panels: Callable[[WidgetConfig, S, Mapping[str, Any], Collection[str]], list[str]]
+    """What a figure shows if its lesson does not say.
+
+    It is given the stage's widget, the figure's scenario, the variation that made that, and all
+    that this variation and the earlier ones have listed in `adds`.
+    """
     locks: Sequence[str] = ("window", "settings")
     """What an embed can lock."""
-    parts: Sequence[str] = ("answer",)
-    """What a lesson can hold back, besides settings and tabs."""
-    stops_ahead: tuple[int, int] = (12, 0)
-    """The most sizes of WINDOW that the build draws: at a stage's start, and after a button."""
+    parts: Sequence[str] = ("window",)
+    """The panels that a figure can show, besides pictures and tabs."""
+    touches: Sequence[str] = ("window",)
+    """What a figure can offer to touch, besides any setting. The first is the usual one."""
+    stops_ahead: int = 12
+    """The most positions of a slider that the build draws."""
     pictures: Sequence[str] = ()
     """The names of the templates in its `pictures` folder that a lesson may choose."""
     lesson_options: Mapping[str, Field] = field(default_factory=dict)
@@ -92,6 +101,10 @@ class WidgetKind(Generic[S]):
     """The values for what that table leaves out, where WidgetConfig's defaults do not suit."""
     typing: Callable[["WidgetKind[S]", S, S], Iterator[Typed]] = typed_settings
     """What a person types to get from one scenario to another."""
+
+    @property
+    def panels(self) -> list[str]:
+        return [*self.parts, *self.pictures, *self.tabs]
 
     @property
     def challenge_goals(self) -> Mapping[str, Field]:

@@ -52,8 +52,6 @@ class Reply(TypedDict, total=False):
     search: dict[str, Any] | None
     """The same for its embedding model, which sends `vectors` events."""
     solved: bool
-    reveal: str
-    """An element to scroll into view."""
     visit: str
     """An address to go to."""
     tick: int

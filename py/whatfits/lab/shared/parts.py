@@ -26,7 +26,9 @@ def _filled(outline: str, insides: Mapping[str, str]) -> str:
 
 
 class Parts:
-    def __init__(self) -> None:
+    def __init__(self, rewrite: Callable[[str], str] = str) -> None:
+        self._rewrite = rewrite
+        """Applied to all the HTML that goes out."""
         self._outline = ""
         self._shown: dict[str, str] = {}
         self._drawn: dict[str, str] = {}
@@ -58,11 +60,11 @@ class Parts:
         changed = {id: html for id, html in self._drawn.items() if self._shown.get(id) != html}
         self._shown, self._last_views, self._drawn, self._views = self._drawn, self._views, {}, {}
         if outline == self._outline:
-            return changed
+            return {id: self._rewrite(html) for id, html in changed.items()}
         self._outline = outline
-        return _filled(outline, changed)
+        return self._rewrite(_filled(outline, changed))
 
     @property
     def whole(self) -> str:
         """The last drawing, with no placeholder."""
-        return _filled(self._outline, self._shown)
+        return self._rewrite(_filled(self._outline, self._shown))

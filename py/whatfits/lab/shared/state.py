@@ -1,7 +1,7 @@
 """All that a widget remembers. Each kind adds its own fields, in its state.py."""
 
 import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Generic, NamedTuple
 
@@ -25,38 +25,6 @@ def checksum(text: str) -> str:
     return f"{zlib.crc32(text.encode()):x}"
 
 
-class InView:
-    """The settings, tabs and parts that are in view. A stage's text brings them in one by one."""
-
-    def __init__(self, config: WidgetConfig, all_tabs: Sequence[str]) -> None:
-        self._config, self._all_tabs = config, all_tabs
-        self._added = dict.fromkeys(config.opens_with or ())
-        self.is_opened = False
-        """Whether the learner has asked for the whole playground."""
-
-    @property
-    def is_lean(self) -> bool:
-        return self._config.opens_with is not None and not self.is_opened
-
-    def add(self, names: Iterable[str]) -> None:
-        self._added |= dict.fromkeys(names)
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._added or not self.is_lean
-
-    def settings(self, known: Iterable[str]) -> list[str]:
-        """The settings in plain view, in the order in which they arrived."""
-        if not self.is_lean:
-            return [*self._config.settings]
-        return [name for name in self._added if name in known and name != "window"]
-
-    @property
-    def tabs(self) -> list[str]:
-        # The tab "answers" needs an exercise to go with it.
-        others = [tab for tab in self._all_tabs if self.is_opened and tab != "answers"]
-        return [tab for tab in dict.fromkeys([*self._config.tabs, *others]) if tab in self]
-
-
 class WidgetState(Generic[S]):
     def __init__(
         self, kind: WidgetKind[S], config: WidgetConfig, t: Strings, editor: Editor[S]
@@ -70,8 +38,10 @@ class WidgetState(Generic[S]):
         """Called during long work, with the name of a message and the share that is done."""
 
         # What the person is looking at.
-        self.in_view = InView(config, kind.tabs)
-        self.chosen_tab, self.picture_name = config.tabs[0], config.picture
+        self.in_view: Sequence[str] = kind.parts
+        """The panels that are shown. A figure has only those of its step."""
+        self.tab, self.picture_name = config.tabs[0], config.picture
+        self.step = 0
         self.notice: Notice | None = None
         self.page = self.slider_end = 0
         self.is_dragging = False
@@ -82,7 +52,7 @@ class WidgetState(Generic[S]):
         # What is saved, and what there is to go back to.
         self.reset_to = editor.start
         self.base = editor.start
-        """The scenario that a lesson's buttons vary, and that locked values come from.
+        """The scenario that a figure's steps vary, and that locked values come from.
 
         It is the starting one, unless an embed's address holds another.
         """
@@ -99,26 +69,13 @@ class WidgetState(Generic[S]):
         """The latest result of the learner's function, once a Check has run it."""
         self.entries: Sequence[Drawing] | None = None
         """Its results for each of a contest's questions. It is None until they are asked for."""
-        self.shows_drawing = False
         self.asked_text = ""
         """The last scenario that the learner's function was asked to draw."""
-        self.settings_before_drawing: dict[str, object] = {}
-        self.failed_task = 0
         self.answers = KnownAnswers(config.recorded)
 
     @property
     def scenario(self) -> S:
         return self.editor.current.scenario
-
-    @property
-    def tab(self) -> str:
-        """The open tab, which is empty while none is in view."""
-        tabs = self.in_view.tabs
-        return self.chosen_tab if self.chosen_tab in tabs else next(iter(tabs), "")
-
-    @property
-    def shown_drawing(self) -> Drawing | None:
-        return self.drawing if self.shows_drawing else None
 
     @property
     def has_own_edits(self) -> bool:
@@ -134,8 +91,14 @@ class WidgetState(Generic[S]):
             return self.challenge.goals(self.challenge_start, outcome)
         return []
 
-    def reveal(self, name: str) -> None:
-        self.reply["reveal"] = f"{self.config.id}-{name}"
+    def go_to_step(self, number: int) -> None:
+        assert self.config.figure
+        self.step, step = number, self.config.figure.steps[number]
+        self.editor.restore(self.within_locks(self.kind.vary(self.base, step.changes)))
+        self.in_view = step.shows
+        self.tab = next((each for each in step.shows if each in self.kind.tabs), "")
+        self.picture_name = next((each for each in step.shows if each in self.kind.pictures), "")
+        self.look_at(step.changes)
 
     def offer_to_save(self) -> None:
         text, rows = self.stored_text, self.editor.current.rows
@@ -147,7 +110,7 @@ class WidgetState(Generic[S]):
 
     def recompute(self) -> None:
         """Run the engine on the scenario. This comes once after the events, before the view."""
-        if self.shown_drawing and self.asked_text != self.editor.text:
+        if self.drawing and self.asked_text != self.editor.text:
             self.reply["ask"] = self.asked_text = self.editor.text
 
     @property

@@ -67,8 +67,8 @@ class SettingsView(NamedTuple):
 
     form: Form
     in_plain_view: list[str]
-    folded: dict[str, list[str]] | None
-    """The other settings, under their headings. It is None while a stage holds them back."""
+    folded: dict[str, list[str]]
+    """The other settings, under their headings."""
 
 
 class View(ABC, Generic[S]):
@@ -80,11 +80,15 @@ class View(ABC, Generic[S]):
         self.state, self.config, self.t, self.id = state, state.config, state.t, state.config.id
         self.scenario, self.editor, self.answers = state.scenario, state.editor, state.answers
         self.in_view, self.tab, self.picture_name = state.in_view, state.tab, state.picture_name
+        self.figure = figure = state.config.figure
+        self.touch = figure.touch if figure else ""
         self.notice, self.slider_end = state.notice, state.slider_end
-        self.drawing = state.shown_drawing
+        if figure and figure.touch == "window" and figure.range:
+            self.slider_end = max(figure.range[1], vars(self.scenario)["window"])
+        self.drawing = state.drawing
         """It is None unless what is shown comes from the learner's function."""
         self.has_drawing = state.drawing is not None
-        self.goals = [] if self.drawing else state.goals(outcome)
+        self.goals = state.goals(outcome)
         self.is_solved = bool(self.goals) and all(goal.is_met for goal in self.goals)
 
     @property
@@ -122,6 +126,8 @@ class View(ABC, Generic[S]):
 
     @property
     def slider_start(self) -> int:
+        if self.figure and self.touch == "window" and self.figure.range:
+            return int(min(self.figure.range[0], vars(self.scenario)["window"]))
         return 1
 
     @property
@@ -155,21 +161,14 @@ class View(ABC, Generic[S]):
         # again.
         values = SimpleNamespace(**vars(self.scenario) | {"window": None, "items": None})
         form, hidden = self.form._replace(values=values), self.hidden_settings
-        shown = self.in_view.settings(form.fields.keys() - hidden)
-        if self.in_view.is_lean:
-            return SettingsView(form, shown, None)
+        shown = [*self.config.settings]
         left_out = {"window", *shown, *hidden}
-        if not (self.config.is_playground or self.in_view.is_opened):
+        if not self.config.is_playground:
             left_out.update(QUESTION_FIELDS)
         kind: type = type(self.scenario)
         groups = by_group(kind).items()
         folded = {title: [n for n in names if n not in left_out] for title, names in groups}
         return SettingsView(form, shown, folded)
-
-    @property
-    def is_changed(self) -> bool:
-        """After a reload there is nothing to undo, and Reset must still be offered."""
-        return self.editor.can_undo or self.scenario is not self.editor.start
 
     # Words
 

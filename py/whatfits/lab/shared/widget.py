@@ -8,6 +8,7 @@ import jinja2
 from whatfits.inputs.errors import InputError
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.events import Events
+from whatfits.lab.shared.figure import with_figure_attributes
 from whatfits.lab.shared.messages import Event, Reply
 from whatfits.lab.shared.parts import Parts
 from whatfits.lab.shared.state import Notice, WidgetState
@@ -16,7 +17,7 @@ from whatfits.lab.shared.view import View
 
 
 class Definition(NamedTuple):
-    """A kind of widget. Its template is site/templates/KIND/body.html."""
+    """A kind of widget. Its templates are body.html and figure.html in site/templates/KIND/."""
 
     start: Callable[[WidgetConfig, Strings], WidgetState[Any]]
     events: Events
@@ -49,13 +50,20 @@ class Widget:
     ) -> None:
         self.state = definition.start(config, t)
         self.events, self._view = definition.events, definition.view
-        self._template = templates.get_template(f"{config.kind}/body.html")
-        self._parts = Parts()
+        name = "figure" if config.figure else "body"
+        self._template = templates.get_template(f"{config.kind}/{name}.html")
+        self._parts = Parts(with_figure_attributes) if config.figure else Parts()
+        if config.figure:
+            self.state.go_to_step(config.figure.first_step)
         self._waiting: list[Event] = []
 
     @property
     def scenario(self) -> Any:
         return self.state.scenario
+
+    @property
+    def view(self) -> View[Any]:
+        return self._view(self.state)
 
     @property
     def html(self) -> str:
@@ -85,6 +93,6 @@ class Widget:
             return state.reply | {"load": missing}
 
         state.recompute()
-        view = self._view(state)
+        view = self.view
         outline = self._template.render(view=view, id=view.id, t=state.t, part=self._parts)
         return state.reply | view.reply() | {"html": self._parts.finish(outline)}

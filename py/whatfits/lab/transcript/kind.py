@@ -1,13 +1,14 @@
 """How a lesson sets the transcript widget up: its request file, and its challenge."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from whatfits.inputs.fields import Flag, read_object
 from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.versions import open_versioned
+from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.kind import LOOKING, Challenge, Goal, WidgetKind
 from whatfits.lab.shared.prices import money
 from whatfits.lab.shared.settings import by_group, setting, settings_of
@@ -61,6 +62,14 @@ class TrimChallenge(Challenge):
         return goals
 
 
+def _usual_panels(
+    config: WidgetConfig, scenario: Fitting, changes: Mapping[str, Any], added: Collection[str]
+) -> list[str]:
+    if "tab" in changes:
+        return [changes["tab"]]
+    return ["window", "bill" if "bill" in added else "close_up"]
+
+
 KIND = WidgetKind(
     name="transcript",
     settings=SETTINGS,
@@ -70,6 +79,7 @@ KIND = WidgetKind(
     vary=_vary,
     outcome=TrimOutcome,
     challenge=TrimChallenge,
-    parts=("bill",),
+    usual_panels=_usual_panels,
+    parts=("window", "close_up", "bill"),
     lesson_defaults={"settings": ("trim", "pin_images", "pin_thinking"), "tabs": ("json",)},
 )

@@ -1,10 +1,8 @@
 """What the transcript widget remembers: a conversation, how it is fitted, and what is in view."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import replace
 from operator import attrgetter
-from typing import Any
 
 from whatfits.inputs.fields import Whole
 from whatfits.lab.shared.config import WidgetConfig
@@ -118,7 +116,7 @@ class TranscriptState(WidgetState[Fitting]):
 
     def recompute(self) -> None:
         super().recompute()
-        scenario, drawing = self.scenario, self.shown_drawing
+        scenario, drawing = self.scenario, self.drawing
         if scenario.history:
             self.opened = scenario.history.opened
         elif self.counted_by != scenario.counter:
@@ -146,7 +144,7 @@ class TranscriptState(WidgetState[Fitting]):
             self.billing.advance()
 
     def _choose_bills_for_lesson(self) -> None:
-        if "bill" not in self.in_view or self.shows_drawing:
+        if "bill" not in self.in_view or self.drawing:
             self.billed = None
         elif self.is_dragging and self.billed:
             self.reply["tick"] = PAUSE_MS
@@ -162,7 +160,3 @@ class TranscriptState(WidgetState[Fitting]):
             return self.stored_text
         self.recompute()
         return json.dumps(self.outcome.request, indent=2, ensure_ascii=False)
-
-    def look_at(self, changes: Mapping[str, Any]) -> None:
-        if "bill" in changes.get("adds", ()):
-            self.reveal("bill")
