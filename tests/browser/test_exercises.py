@@ -89,7 +89,7 @@ def test_code_that_hangs_only_in_the_widget_gives_way_to_the_library(stage):
     hangs = SOLUTION.replace("    kept = []", "    kept = []\n    while window == 99: pass")
     assert exercise.check(hangs) == "passed"
     widget.window.fill("99")
-    expect(widget.notice).to_contain_text("did not finish")
+    expect(widget.root.page.locator("[data-drawn-by=failed]")).to_contain_text("was stopped")
     assert widget.inside() == "goal spec tools obs rag history"
 
 

@@ -9,7 +9,7 @@ from whatfits.lab.exercise.in_process import Candidate
 from whatfits.lab.packer.outcome import as_outcome
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.scenario import vary
-from whatfits.lab.shared.drawing import Drawing, read_drawing
+from whatfits.lab.shared.drawing import read_drawing
 
 LESSONS = {lesson.slug: lesson for lesson in built_in_course()}
 SOLUTION = LESSONS["window"].exercise.solution.text
@@ -186,5 +186,5 @@ def test_the_solution_draws_what_the_library_does(slug):
 
 
 @pytest.mark.parametrize("data", [None, [], {"kept": 3, "costs": {"a": -1, "b": "x"}, "prompt": 1}])
-def test_a_malformed_drawing_is_an_empty_one(data):
-    assert read_drawing(data) == Drawing([], {})
+def test_a_malformed_drawing_is_a_failure(data):
+    assert read_drawing(data).failure == "unusable"

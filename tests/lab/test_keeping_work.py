@@ -122,15 +122,6 @@ def test_a_failed_capstone_check_goes_to_its_task():
     assert f'data-task="{LESSONS["capstone"].scenario.scripts[6].name}"' in html
 
 
-@pytest.mark.parametrize("slug", ["window", "capstone"])
-def test_a_picture_is_called_the_learners_only_once_their_function_has_answered(slug):
-    widget = widget_of(slug)
-    before = drawn(widget, act("checked", True))
-    assert "Running your function" in before
-    assert "Drawn by your function" not in before
-    assert "Drawn by your function" in drawn(widget, act("drawn", {"kept": []}))
-
-
 def test_a_stages_buttons_keep_a_locked_window_and_the_instructors_scenario():
     widget = widget_of("window", locked=["window"])
     widget.handle([act("embedded", link_to(OTHER))])

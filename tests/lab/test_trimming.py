@@ -157,7 +157,7 @@ def test_the_bill_arrives_with_its_idea_and_waits_for_a_pause_in_a_drag():
         (["0", "63", "64"], "breaks no rule"),
         (["0", "64"], "result in message 64 has no call"),
         (["0", "63"], "call in message 63 has none"),
-        (["nonsense"], "at least one message"),
+        ([], "at least one message"),
     ],
 )
 def test_what_a_learners_function_keeps_is_checked_by_the_same_rules(kept, said):

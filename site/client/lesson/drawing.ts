@@ -42,7 +42,7 @@ export class LiveDrawing {
       if (code !== this.#code) continue;
       if (!values) this.#code = undefined;
       const value = action === "drawn" ? values?.[0] : values;
-      this.send(values ? { action, value } : { action: "undrawable" });
+      this.send(values ? { action, value } : { action: "drawn", value: { failure: "stopped" } });
     }
   }
 

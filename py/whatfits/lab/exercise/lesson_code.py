@@ -6,6 +6,7 @@ calls the code directly, with no `await`. The code could tamper with those, so `
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import wraps
 from traceback import format_exception_only
 from types import FunctionType
@@ -25,7 +26,7 @@ from whatfits.lab.exercise.running import (
 from whatfits.lab.exercise.values import unpickled
 from whatfits.lab.kinds import kind_named
 from whatfits.lab.shared.counting import still_to_load
-from whatfits.lab.shared.drawing import Drawing
+from whatfits.lab.shared.drawing import Drawing, failed
 
 
 def _guarded(function: Any, forbidden: Sequence[tuple[str, str]] = ()) -> Callable[..., object]:
@@ -33,13 +34,14 @@ def _guarded(function: Any, forbidden: Sequence[tuple[str, str]] = ()) -> Callab
 
     @wraps(function)
     def guarded(*arguments: object, **keywords: object) -> object:
+        vars(guarded)["was_called"] = True
         with forbidding(forbidden):
             run = attempt(lambda: listed(function(*arguments, **keywords)))
         if run.fault or (run.error and not isinstance(run.error, Exception)):
             raise Broken(run.notes)
         if run.error:
-            failed = FailedCall(guarded.__name__, parameters_of(function), arguments, run.notes)
-            vars(run.error)["__call"] = failed
+            call = FailedCall(guarded.__name__, parameters_of(function), arguments, run.notes)
+            vars(run.error)["__call"] = call
             raise run.error
         return run.value
 
@@ -50,12 +52,17 @@ def draw(names: Mapping[str, Any], source: str, scenario: object) -> Drawing:
     """`source` is a Checks' `drawing_source`."""
     try:
         lesson = lesson_module(source)
-        drawing = lesson["draw"](_guarded(names[lesson["FUNCTION"]]), scenario)
+        function = _guarded(names[lesson["FUNCTION"]])
+        drawing = lesson["draw"](function, scenario)
     except Broken as broken:
-        return Drawing(remark=broken.notes.traceback.rpartition("\n")[2] or broken.notes.fault)
+        return failed("stopped", broken.notes.traceback.rpartition("\n")[2])
     except Exception as error:
-        return Drawing(remark=format_exception_only(error)[-1].strip())
-    return drawing if isinstance(drawing, Drawing) else Drawing()
+        return failed("raised", format_exception_only(error)[-1].strip())
+    if not isinstance(drawing, Drawing):
+        return failed("unusable")
+    if "was_called" not in vars(function):
+        return replace(drawing, is_stand_in=True, failure="uncalled")
+    return drawing
 
 
 def _examine(names: Mapping[str, Any], request: dict[str, Any]) -> object:

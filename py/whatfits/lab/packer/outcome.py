@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from whatfits.core.builder import ContextBuilder
 from whatfits.core.items import ContextItem, Decision, Status
 from whatfits.core.render import render_item, speaks_for_the_application, to_messages
 from whatfits.core.text.facts import items_with_fact
@@ -178,11 +179,22 @@ class Outcome:
 
 def as_outcome(drawing: Drawing, library: Outcome) -> Outcome:
     """What a learner's function chose. Each item's reason says whether the library agrees."""
-    scenario = library.scenario
-    by_key = {item.key: item for item in scenario.items}
-    kept = {key: by_key[key] for key in drawing.kept if key in by_key}
+    scenario, prompt = library.scenario, drawing.prompt
+    count = counter_named(scenario.counter)
+    builder = ContextBuilder(count, **scenario.builder_options)
+    items = {i.key: replace(i, content=drawing.sent.get(i.key, i.content)) for i in scenario.items}
+    kept = {key: items[key] for key in drawing.kept if key in items and prompt != ""}
+
+    def cost_of(item: ContextItem, theirs: Decision) -> int:
+        if prompt is not None:  # The library's wrappers are not sent.
+            return count(item.content)
+        cost = builder.cost(item)
+        # A `draw` may pass on the size of a text that the library shortened, and send it whole.
+        is_doubtful = item.key not in drawing.sent and theirs.cost != cost
+        return cost if is_doubtful else drawing.costs.get(item.key, cost)
+
     decisions = []
-    for item, theirs in zip(scenario.items, library.decisions, strict=True):
+    for item, theirs in zip(items.values(), library.decisions, strict=True):
         status: Status = "required" if item.required else "kept"
         cause = "yours_keeps"
         if item.key not in kept:
@@ -191,12 +203,15 @@ def as_outcome(drawing: Drawing, library: Outcome) -> Outcome:
             cause = "yours_no_prompt"
         elif (status == "dropped") == (theirs.status == "dropped"):
             cause = "yours_agrees"
-        cost = drawing.costs.get(item.key, theirs.cost)
-        decisions.append(Decision(item.key, status, cost, cause))
-    used = sum(decision.cost for decision in decisions if decision.status != "dropped")
-    in_prompt = tuple(item for item in scenario.items if item.key in kept)
+        decisions.append(Decision(item.key, status, cost_of(item, theirs), cause))
+    in_prompt = tuple(item for item in items.values() if item.key in kept)
     if drawing.is_ordered:
         in_prompt = tuple(kept.values())
+    used = sum(decision.cost for decision in decisions if decision.status != "dropped")
+    if prompt is not None:
+        used = count(prompt) if prompt else 0
+    elif not drawing.costs:
+        used = max(used, builder.joined_cost(in_prompt))
     if used > library.usable:
         in_prompt = ()
-    return Outcome(scenario, tuple(decisions), (*kept.values(),), in_prompt, used, drawing.prompt)
+    return Outcome(scenario, tuple(decisions), (*kept.values(),), in_prompt, used, prompt)

@@ -17,6 +17,7 @@ from whatfits.lab.packer.sweep import Sweep
 from whatfits.lab.search import vectors
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.counting import ENCODINGS, still_to_load
+from whatfits.lab.shared.drawing import Drawing
 from whatfits.lab.shared.picture import round_up
 from whatfits.lab.shared.settings import MAX_WINDOW
 from whatfits.lab.shared.state import WidgetState
@@ -125,6 +126,9 @@ class PackerState(WidgetState[Scenario]):
 
     def look_at(self, changes: Mapping[str, Any]) -> None:
         self.page, self.failed_counter = 0, ""
+
+    def can_show(self, drawing: Drawing) -> bool:
+        return not drawing.kept or any(item.key in drawing.kept for item in self.scenario.items)
 
     def within_locks(self, wanted: Scenario) -> Scenario:
         locked = self.config.locked

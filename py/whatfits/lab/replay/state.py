@@ -73,6 +73,11 @@ class ReplayState(WidgetState[RunScenario]):
         if self.config.timing:
             self.timings = timings(self.answers, self.timing_attempt)
 
+    def can_show(self, drawing: Drawing) -> bool:
+        runs = read_recording(drawing.runs or {}, len(self.scenario.story.scripts))
+        self._recording = drawing, runs
+        return runs is not None
+
     def file_text(self, name: str) -> str:
         if name == "scenario.py":
             return as_script(self.scenario, self.outcome.task)

@@ -9,7 +9,7 @@ from whatfits.inputs.errors import InputError
 from whatfits.inputs.text import read_upload
 from whatfits.lab.answers.question import QUESTION_FIELDS, WithQuestion
 from whatfits.lab.shared.config import LOCKS
-from whatfits.lab.shared.drawing import Drawing, read_drawing
+from whatfits.lab.shared.drawing import Drawing, failed, read_drawing
 from whatfits.lab.shared.editor import Place
 from whatfits.lab.shared.links import make_fragment, read_fragment
 from whatfits.lab.shared.messages import Event
@@ -163,7 +163,9 @@ def finish_check(state: State, event: Event) -> None:
 @SHARED.on("drawn", source="page")
 def take_drawing(state: State, event: Event) -> None:
     if state.drawing:
-        state.drawing = read_drawing(event["value"])
+        drawing = read_drawing(event["value"])
+        is_usable = drawing.failure or state.can_show(drawing)
+        state.drawing = drawing if is_usable else failed("unusable")
 
 
 @SHARED.on("undrawable", source="page")

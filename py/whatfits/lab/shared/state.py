@@ -122,6 +122,10 @@ class WidgetState(Generic[S]):
     def stored_text(self) -> str:
         return self.editor.text
 
+    def can_show(self, drawing: Drawing) -> bool:
+        """Whether what the learner's function gave is about this scenario at all."""
+        return True
+
     def file_text(self, name: str) -> str:
         """What to copy or download under this file name."""
         return self.stored_text

@@ -7,6 +7,7 @@ from operator import attrgetter
 from whatfits.inputs.fields import Whole
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.counting import counter_named, still_to_load
+from whatfits.lab.shared.drawing import Drawing
 from whatfits.lab.shared.editor import Editor
 from whatfits.lab.shared.picture import round_up
 from whatfits.lab.shared.settings import MAX_WINDOW, settings_of
@@ -154,6 +155,11 @@ class TranscriptState(WidgetState[Fitting]):
     @property
     def missing_tokenizers(self) -> list[str]:
         return still_to_load([self.scenario.counter])
+
+    def can_show(self, drawing: Drawing) -> bool:
+        history = self.scenario.history
+        messages = (history.opened if history else self.opened).fitter.transcript.messages
+        return not drawing.kept or any(each.key in drawing.kept for each in messages)
 
     def file_text(self, name: str) -> str:
         if name != "request.json":
