@@ -19,7 +19,7 @@ class Block(NamedTuple):
     """What it stands for. A block with a key glides to its new place when the picture changes."""
     name: str = ""
     short_name: str | None = None
-    """Shown where the whole name does not fit. If None, the name is cut or turned on its side."""
+    """Shown where the whole name does not fit. A label is never cut."""
     is_shortened: bool = False
     row: int = 0
     """Row 0 is in the window. Rows 1 and 2 lie under it."""
@@ -27,31 +27,24 @@ class Block(NamedTuple):
     items: int = 1
     """Above 1, it stands for neighbours that are too thin to tell apart, up to `last_key`."""
     last_key: str = ""
-
-    @property
-    def name_width(self) -> float:
-        """In ems. A name that may wrap needs room only for its longest word."""
-        may_wrap = self.row == 0 and self.short_name is None
-        return max(map(_width, self.name.split() if may_wrap else [self.name]), default=1)
-
-    @property
-    def short_name_width(self) -> float:
-        return _width(self.short_name or "")
+    hue: str = ""
+    """One of hues.py. It colours the block in place of its look."""
 
 
-def _width(text: str) -> float:
-    """Estimate a text's width in ems. It errs on the wide side, since the font is not known."""
-    narrow = sum(each in "fijlrt " for each in text)
+def text_width(text: str) -> float:
+    """Estimate a label's width in ems, with its margins. It errs on the wide side."""
+    narrow = sum(each in "fijlrt ,." for each in text)
     wide = sum(each in "mwMW" or not each.isascii() for each in text)
-    return round(0.42 * narrow + wide + 0.7 * (len(text) - narrow - wide) + 0.2, 1)
+    return round(0.4 * narrow + wide + 0.66 * (len(text) - narrow - wide) + 0.4, 1)
 
 
 def lay_out(blocks: Iterable[Block], thinnest: float = 0, row: int = 0) -> list[Block]:
-    """Put blocks end to end. Neighbours that have one look and are under `thinnest` become one."""
+    """Put blocks end to end. Neighbours that look alike and are under `thinnest` become one."""
     runs: list[list[Block]] = []
     for block in blocks:
         last = runs[-1][-1] if runs else None
-        if last and last.look == block.look and max(last.size, block.size) < thinnest:
+        is_alike = last and last.look == block.look and last.hue == block.hue
+        if last and is_alike and max(last.size, block.size) < thinnest:
             runs[-1].append(block)
         else:
             runs.append([block])

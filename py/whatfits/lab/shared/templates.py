@@ -3,7 +3,7 @@
 import jinja2
 
 from whatfits.lab.shared.chart import compact
-from whatfits.lab.shared.picture import Block, lay_out, sizes_by_look
+from whatfits.lab.shared.picture import Block, lay_out, sizes_by_look, text_width
 from whatfits.lab.shared.prices import PRICES, dollars, money
 
 COMPILED = "whatfits_templates"
@@ -32,6 +32,7 @@ def make_environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
     environment.filters["money"] = money
     environment.filters["lay_out"] = lay_out
     environment.filters["sizes_by_look"] = sizes_by_look
+    environment.filters["text_width"] = text_width
     environment.globals["Block"] = Block
     environment.globals["prices"] = PRICES
     return environment
