@@ -38,7 +38,9 @@ each("[data-widget]", (root) => {
   // A page can hold many embeds, and each Python takes seconds and hundreds of megabytes.
   if (embed) whenInView(document.body, () => widget.start());
   else widget.start();
-  for (const slot of ["model", "searcher"] as const) new ModelControls(root, widget, slot);
+  for (const slot of ["model", "searcher"] as const) {
+    new ModelControls(root, [widget, ...figures.values()], slot);
+  }
   each("[data-transcript]", (page) => listenForTranscripts(page, widget.send));
   each("[data-lesson]", (lesson) => startLesson(lesson, widget, figures));
   each("[data-presenter]", (page) => startPresenter(page, widget));

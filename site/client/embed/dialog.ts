@@ -15,11 +15,14 @@ function snippet(dialog: HTMLElement, form: HTMLFormElement, fragment: string): 
     options.disabled = part.value !== "widget";
   }
   find(dialog, "[data-widget-only]").hidden = part.value !== "stage";
+  form.querySelector("select")?.toggleAttribute("hidden", part.value !== "figure");
   const choices = new FormData(form);
-  const path = `${choices.get("language")}${dialog.dataset.embedding}${part.dataset.folder}`;
+  const folder = `${part.dataset.folder}${part.value === "figure" ? choices.get("figure") : ""}`;
+  const path = `${choices.get("language")}${dialog.dataset.embedding}${folder}`;
   const address = new URL(path, location.href);
   // Each snippet has an id of its own, under which its frame saves the scenario.
-  const id = part.value === "exercise" ? [] : [`id=${Math.random().toString(36).slice(2, 8)}`];
+  const saves = ["stage", "widget"].includes(part.value);
+  const id = saves ? [`id=${Math.random().toString(36).slice(2, 8)}`] : [];
   const locks = choices.has("lock") ? [`lock=${choices.getAll("lock").join()}`] : [];
   address.search = [...locks, ...id].join("&");
   if (choices.has("scenario")) address.hash = fragment;

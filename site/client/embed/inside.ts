@@ -1,6 +1,7 @@
 // An embed's side: its options, when it starts, and what it tells the page around it.
 import { progressIn, watch } from "../progress/store.ts";
 import { settings } from "../settings.ts";
+import { attributeOf } from "../widget/status.ts";
 import type { Embedding } from "../widget/widget.ts";
 import { HELLO, type Message, type Notice, SOURCE, VERSION } from "./messages.ts";
 
@@ -57,8 +58,12 @@ export function reportToParent(stage: string): void {
   new ResizeObserver(measure).observe(document.body);
   measure(); // A frame that is out of view gets no observations.
 
-  const widget = document.querySelector<HTMLElement>("[data-widget]");
-  if (widget) onAttribute(widget, "data-state", (state) => update({ type: "state", state }));
+  const widget =
+    document.querySelector<HTMLElement>("[data-widget]") ??
+    document.querySelector<HTMLElement>("[data-figure]");
+  if (widget) {
+    onAttribute(widget, attributeOf(widget, "state"), (state) => update({ type: "state", state }));
+  }
   if (!document.querySelector("[data-exercise]")) return;
   watch(() => {
     const { answer, challenge = false, exercise = false } = progressIn(stage);

@@ -1,4 +1,4 @@
-// Presenter mode: steps through a stage's slides, and tells the widget what each one shows.
+// Presenter mode: steps through a stage's slides, and keeps each one within the screen.
 import { closest, find } from "../dom.ts";
 import type { Widget } from "../widget/widget.ts";
 
@@ -25,18 +25,35 @@ function stepFor(event: KeyboardEvent): number | undefined {
   return PAGING[event.key] ?? (isInField ? undefined : ARROWS[event.key]);
 }
 
+/** A slide that is too tall is made smaller. It never grows again, so it holds still in use. */
+function keepWithin(room: HTMLElement, slides: HTMLElement[]): void {
+  const shrink = () => {
+    const slide = slides.find(({ hidden }) => !hidden);
+    if (!slide) return;
+    const share = room.clientHeight / slide.getBoundingClientRect().height;
+    if (share < 1) slide.style.zoom = String(0.99 * share * (Number(slide.style.zoom) || 1));
+  };
+  // A change of size inside the observer's own callback would be reported as an error.
+  const observer = new ResizeObserver(() => requestAnimationFrame(shrink));
+  for (const slide of slides) observer.observe(slide);
+  addEventListener("resize", () => {
+    for (const slide of slides) slide.style.zoom = "";
+    shrink();
+  });
+}
+
 export function startPresenter(page: HTMLElement, widget: Widget): void {
   const slides = [...page.querySelectorAll<HTMLElement>("[data-slide]")];
+  keepWithin(find(page, ".slides"), slides);
+  widget.send({ action: "challenge" });
   let current = 0;
   const show = (wanted: number) => {
     const slide = slides[wanted];
     if (!slide || wanted === current) return;
     current = wanted;
     for (const each of slides) each.hidden = each !== slide;
-    page.dataset.showing = slide.dataset.slide;
     find(page, "[data-slide-number]").textContent = `${current + 1} / ${slides.length}`;
     history.replaceState(null, "", `#${current + 1}`);
-    if (slide.dataset.slide === "challenge") widget.send({ action: "challenge" });
   };
   const follow = () => show(Number(location.hash.slice(1)) - 1);
   addEventListener("hashchange", follow);

@@ -1,6 +1,8 @@
-// "Run the model here", and the line between a widget and its model. Python says what to ask.
+// "Run the model here", and the line between a page's widgets and its model.
+// Python says what to ask.
 import { importAsset } from "../assets.ts";
 import { closest, find, setText } from "../dom.ts";
+import type { Ask, Texts } from "../runtime/model/messages.ts";
 import { type Slot, t } from "../settings.ts";
 import type { Widget } from "../widget/widget.ts";
 import type { Running, run } from "./running.ts";
@@ -27,10 +29,13 @@ export class ModelControls {
   #hasFiles = false;
   #hasAllFiles = false;
   #drawn: Element | null = null;
+  /** What each widget is waiting for. The last to ask is served first. */
+  readonly #wanted = new Map<Widget, Ask | Texts>();
 
   constructor(
     private readonly root: HTMLElement,
-    private readonly widget: Widget,
+    /** The one in `root`, which holds the controls, and the figures that share its model. */
+    private readonly widgets: Widget[],
     slot: Slot,
   ) {
     this.#store = new Store(slot);
@@ -43,19 +48,32 @@ export class ModelControls {
         void this.#store.removeAll().then(() => this.#showOff());
       if (closest(event, "[data-pick-model]")) this.#pick();
     });
-    widget.alsoOpenWith(() =>
-      this.#running ? [{ action: this.#store.slot, value: this.#running.name }] : [],
-    );
-    widget.onReply((reply) => {
-      const model = slot === "model" ? reply.model : reply.search;
-      // A scenario with no question has no panel, so the controls can come and go.
-      const drawn = root.querySelector(this.#own);
-      if (drawn !== this.#drawn) void (this.#shown ? this.#draw() : this.#showOff());
-      this.#drawn = drawn;
-      const attempt = this.#attempt;
-      if (model === undefined) return;
-      this.#running?.model.work(model).catch((error) => this.#fail(error, attempt));
-    });
+    for (const widget of widgets) {
+      widget.alsoOpenWith(() =>
+        this.#running ? [{ action: slot, value: this.#running.name }] : [],
+      );
+      widget.onReply((reply) => this.#hear(widget, slot === "model" ? reply.model : reply.search));
+    }
+  }
+
+  #hear(widget: Widget, wanted: Ask | Texts | null | undefined): void {
+    // A scenario with no question has no panel, so the controls can come and go.
+    const drawn = this.root.querySelector(this.#own);
+    if (drawn !== this.#drawn) void (this.#shown ? this.#draw() : this.#showOff());
+    this.#drawn = drawn;
+    if (wanted === undefined) return;
+    if (wanted?.id !== this.#wanted.get(widget)?.id) this.#wanted.delete(widget);
+    if (wanted) this.#wanted.set(widget, wanted);
+    const attempt = this.#attempt;
+    const latest = [...this.#wanted.values()].at(-1) ?? null;
+    this.#running?.model.work(latest).catch((error) => this.#fail(error, attempt));
+  }
+
+  /** A widget whose Python is not yet live hears of the model when it opens. */
+  #announce(name: string): void {
+    for (const widget of this.widgets) {
+      if (widget.isLive) widget.send({ action: this.#store.slot, value: name });
+    }
   }
 
   async #onRun(): Promise<void> {
@@ -95,16 +113,20 @@ export class ModelControls {
     const { model, name, saved } = running;
     this.#running = running;
     const action = this.#store.slot === "model" ? "answered" : "vectors";
-    model.onStep = (id, step) => this.widget.send({ action, value: { id, ...step } });
+    model.onStep = (id, step) => {
+      for (const [widget, wanted] of [...this.#wanted]) {
+        if (wanted.id === id) widget.send({ action, value: { id, ...step } });
+      }
+    };
     model.onIdleEnd = (reason) => this.#fail(reason, attempt);
     const caveat = saved === "saved" ? "" : ` ${t(`model.not_kept.${saved}`)}`;
-    this.widget.send({ action: this.#store.slot, value: name });
+    this.#announce(name);
     this.#show("running", t("model.running", { name }) + caveat);
   }
 
   async #end(): Promise<void> {
     this.#attempt?.abort();
-    if (this.#running) this.widget.send({ action: this.#store.slot, value: "" });
+    if (this.#running) this.#announce("");
     this.#running = undefined;
     await this.#showOff();
   }

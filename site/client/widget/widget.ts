@@ -30,7 +30,7 @@ export class Widget {
   /** A widget with no shelf, such as the transcript page's or a figure, stores nothing. */
   readonly #saving: Saving | undefined;
   readonly #listeners: ((reply: Reply) => void)[] = [];
-  #more: () => WidgetEvent[] = () => [];
+  readonly #more: (() => WidgetEvent[])[] = [];
   #ahead: Ahead | undefined;
   #hasStarted = false;
   #redraws = 0;
@@ -57,7 +57,7 @@ export class Widget {
     this.#connection = new Connection(root, {
       config,
       edits,
-      opening: (resuming) => [...this.#opening(resuming), ...this.#more()],
+      opening: (resuming) => [...this.#opening(resuming), ...this.#more.flatMap((each) => each())],
       apply: (reply) => this.#apply(reply),
       keep: (events) => this.#saving?.keepWaiting(events) ?? false,
     });
@@ -77,13 +77,17 @@ export class Widget {
     });
   }
 
+  get isLive(): boolean {
+    return this.#connection.isLive;
+  }
+
   onReply(listener: (reply: Reply) => void): void {
     this.#listeners.push(listener);
   }
 
   /** For what a new Python must be told, after a crash. */
   alsoOpenWith(events: () => WidgetEvent[]): void {
-    this.#more = events;
+    this.#more.push(events);
   }
 
   /** A figure starts only when it comes near the view, or is touched. */

@@ -135,7 +135,7 @@ class Figures:
             vectors=self._widget.vectors,
             figure=FigureConfig(name, steps, plan.first_step, plan.touch, plan.range),
         )
-        self.made[name] = Figure(name, self._caption(words, plan), config)
+        self.made[name] = Figure(name, self._caption(words, plan), "caption" in words, config)
         return self.made[name]
 
     def _caption(self, words: Mapping[str, Any], plan: FigurePlan) -> Markup:

@@ -92,6 +92,8 @@ class PublishedChart:
 class Figure:
     name: str
     caption: Markup
+    has_own_caption: bool
+    """If not, its caption only says what there is to touch."""
     config: WidgetConfig
 
 

@@ -82,7 +82,7 @@ class Plan:
         if not re.fullmatch(r"[a-z0-9_-]+", name):
             problem = "a figure's name is its address. Use only a to z, digits, - and _."
             raise self.file.error(problem, "figures", name)
-        if "steps" in table and table.get("touch"):
+        if len(table.get("steps", ())) > 1 and table.get("touch"):
             problem = "a figure has one thing to touch. Give it `steps` or `touch`, not both."
             raise self.file.error(problem, "figures", name)
         kind, scenario, start = self.kind, self.scenario, table.get("start", {})
