@@ -235,6 +235,8 @@ def capstone_verdict(code):
         ('i.key == "checkpoint"', "False", "lost"),
         ("<= 50:", "<= 0:", "lost"),
         ("tools.sort(", "sorted(tools, ", "prefix"),
+        ('i.key == "checkpoint"', 'i.kind == "state"', "clock"),
+        ("middle = []", 'middle, wanted = [], wanted + of("state")[:1]', "passed"),
     ],
 )
 def test_the_capstone_names_what_is_wrong(old, new, idea):

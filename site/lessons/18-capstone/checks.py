@@ -155,6 +155,21 @@ async def task_results(function, scenario):
     return found["results"]
 
 
+def has_early_clock(call):
+    """The clock is new on every call, so nothing after it is ever read from the cache."""
+    keys = [each.key for each in call.items]
+    after = call.items[keys.index("clock") :] if "clock" in keys else ()
+    return any(each.kind in ("request", "evidence", "history") for each in after)
+
+
+async def early_clock(function, scenario):
+    for n, result in enumerate(await task_results(function, scenario)):
+        for call in filter(has_early_clock, result.run.calls):
+            keys, where = [each.key for each in call.items], scenario.scripts[n].goal
+            return Finding("clock", f"{n + 1}. {where}", returned=str(keys), task=n + 1)
+    return None
+
+
 async def failed_task(function, scenario):
     results = await task_results(function, scenario)
     failures = [(fault, n) for n, result in enumerate(results) for fault in result.faults]
@@ -242,10 +257,14 @@ def slip_of(name):
     def sent(case):
         return keys(BROKEN[name](*case))
 
-    items, disabled, budget = case = min(
-        (case for case in cases_for_tests() if sent(case) != keys(expected(*case))),
-        key=lambda case: len(case[0]),
-    )
+    def shows_the_slip(case):
+        # With no tool after them, the clock and the ticket are not in the prefix.
+        if name == "prefix":
+            return any(each.tool for each in BROKEN[name](*case))
+        return sent(case) != keys(expected(*case))
+
+    examples = filter(shows_the_slip, cases_for_tests())
+    items, disabled, budget = case = min(examples, key=lambda case: len(case[0]))
     return f"items: {keys(items)}\ndisabled: {disabled}\nbudget: {budget}\n→ {sent(case)}"
 
 
@@ -267,7 +286,8 @@ def for_student(variant, seed):
 
 
 async def examine(names, scenario):
-    return await failed_task(names[FUNCTION], disguised(scenario, SEED)) or await weak_tests(names)
+    given = names[FUNCTION], disguised(scenario, SEED)
+    return await failed_task(*given) or await early_clock(*given) or await weak_tests(names)
 
 
 def obeys(rule, where):
@@ -284,6 +304,11 @@ def never(fault):
     return Property(proves=proves)
 
 
+async def keeps_the_cache(names, scenario):
+    is_stable = await never("prefix").proves(names, scenario)
+    return is_stable and not await early_clock(names[FUNCTION], disguised(scenario, SEED))
+
+
 def catches(packer):
     async def proves(names, scenario):
         _, missed = await try_tests(names)
@@ -295,7 +320,7 @@ def catches(packer):
 PROPERTIES = {
     "budget": obeys("budget", lambda case, want: not case["disabled"]),
     "disabled_tool": obeys("disabled_tool", lambda case, want: case["disabled"]),
-    "prefix": never("prefix"),
+    "prefix": Property(proves=keeps_the_cache),
     "facts": never("lost"),
     "no_traps": never("trap"),
     **{f"tests_{name}": catches(name) for name in BROKEN if name != "spec"},

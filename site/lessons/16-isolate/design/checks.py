@@ -10,7 +10,6 @@ from whatfits.lab.exercise import (
     play_with,
     runs_for,
     score,
-    without_filler,
 )
 
 FUNCTION = "report"
@@ -48,7 +47,12 @@ CHANGES = (
 LEVELS = ("ERROR", "FATAL", "ALERT", "CRIT", "FAULT", "PANIC")
 """Each student's server marks its errors with one of these."""
 VARIANTS = len(LEVELS)
-RUNS = []
+LEVEL, RUNS = LEVELS[0], []
+IN_THE_STORY = {
+    "host=pay1": "{level} pool exhausted on pay1 in job 412",
+    "change=883": "INFO pool_size=5 set by change 883",
+}
+"""The lines that the picture's main agent needs, by the arguments of the step that reads them."""
 
 
 def night(rng, routine, repeats, changes, level=LEVELS[0]):
@@ -73,7 +77,7 @@ def for_student(variant, seed):
     shown = night(rng, [3, 2], [3], 1, level), night(rng, [6, 5, 4], [7, 1], 2, level)
     sizes = [20, 14, 10, 8, 7, 6, 5, 4, 4, 3], [32, 4, 1], 2
     runs = runs_for(variant, seed, lambda rng: night(rng, *sizes, level))
-    return {"SHOWN": [each.case for each in shown], "RUNS": runs}
+    return {"SHOWN": [each.case for each in shown], "LEVEL": level, "RUNS": runs}
 
 
 def generate(rng, size):
@@ -106,6 +110,10 @@ PROPERTIES = {
 
 def draw(function, scenario):
     def write_report(steps, budget):
-        return function([f"{each.args} {without_filler(each.text)}" for each in steps], budget)
+        """The function gets a log like those that it was scored on, with the story's line in it."""
+        log = night(Random(0), [20, 14, 10, 8, 7], [], 0).case["log"]
+        for args in IN_THE_STORY.keys() & {each.args for each in steps}:
+            log[len(log) // 2] = "02:09:40 " + IN_THE_STORY[args].format(level=LEVEL)
+        return function(log, budget)
 
     return as_drawing(play_with(scenario, write_report=write_report))
