@@ -168,12 +168,6 @@ def take_drawing(state: State, event: Event) -> None:
         state.drawing = drawing if is_usable else failed("unusable")
 
 
-@SHARED.on("undrawable", source="page")
-def give_up_drawing(state: State, event: Event) -> None:
-    state.drawing = None
-    state.notice = Notice(state.t("notice.undrawable"), is_problem=True)
-
-
 # The model
 
 
