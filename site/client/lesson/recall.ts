@@ -13,18 +13,24 @@ export function startQuiz(quiz: HTMLElement): void {
   });
 }
 
-/** What was missed last time comes first, and what was right comes last. */
+/** What was missed last time says so and comes first, and what was right comes last. */
 export function startReview(review: HTMLElement): void {
+  const results = allRecall();
+  const last = (card: Element) => results[find(card, "[data-quiz]").dataset.quiz ?? ""];
+  const rank = (card: Element) => ["wrong", undefined, "right"].indexOf(last(card));
+  for (const list of review.querySelectorAll("[data-recall], [data-broken-runs]")) {
+    list.append(...[...list.children].sort((a, b) => rank(a) - rank(b)));
+    for (const card of list.children) find(card, "[data-missed]").hidden = last(card) !== "wrong";
+  }
+
   const cards = [...review.querySelectorAll<HTMLElement>("[data-from]")];
   if (!cards.length) return;
-  const results = allRecall();
-  const last = (card: HTMLElement) => results[find(card, "[data-quiz]").dataset.quiz ?? ""];
-  const rank = (card: HTMLElement) => ["wrong", undefined, "right"].indexOf(last(card));
-  const isBegun = (card: HTMLElement) =>
-    Boolean(last(card) ?? Object.keys(progressIn(card.dataset.from ?? "")).length);
-  find(review, "[data-recall]").append(...cards.sort((a, b) => rank(a) - rank(b)));
-  for (const card of cards) find(card, "[data-missed]").hidden = last(card) !== "wrong";
-
+  const hasWork = (key: string) => Object.keys(progressIn(key)).length > 0;
+  const isBegun = (card: HTMLElement) => {
+    const slug = card.dataset.from ?? "";
+    const isAsked = Boolean(last(card) ?? results[`${slug}.broken`]);
+    return isAsked || hasWork(slug) || hasWork(`${slug}.design`);
+  };
   const filter = find(review, "[data-only-begun]");
   const box = find<HTMLInputElement>(filter, "input");
   filter.hidden = !cards.some(isBegun) || cards.every(isBegun);

@@ -1,7 +1,7 @@
 // Fills the printable report in from this browser's progress.
 import { find, setText } from "../dom.ts";
 import { t } from "../settings.ts";
-import { progressIn, watch } from "./store.ts";
+import { allRecall, progressIn, watch } from "./store.ts";
 import { lastPassed } from "./versions.ts";
 
 function fillRow(row: HTMLElement): void {
@@ -26,11 +26,21 @@ function fillRow(row: HTMLElement): void {
   find(row, "[data-part=hints]").textContent = help.join(t("list.comma")) || t("report.open");
 }
 
+/** A broken run has a row only once it has been tried, since the row names its stage. */
+function fillBrokenRun(row: HTMLElement): void {
+  const result = allRecall()[row.dataset.reportBroken ?? ""];
+  const cell = find(row, "td");
+  row.hidden = !result;
+  cell.textContent = t(result === "right" ? "report.right" : "report.missed");
+  cell.toggleAttribute("data-done", result === "right");
+}
+
 export function startReport(report: HTMLElement): void {
   const rows = report.querySelectorAll<HTMLElement>("[data-report-on]");
   const withCode = find<HTMLInputElement>(report, "[data-with-code]");
   const fill = () => {
     rows.forEach(fillRow);
+    report.querySelectorAll<HTMLElement>("[data-report-broken]").forEach(fillBrokenRun);
     for (const total of report.querySelectorAll<HTMLElement>("[data-total]")) {
       const cells = [...report.querySelectorAll(`[data-part=${total.dataset.total}]`)];
       const done = cells.filter((cell) => cell.hasAttribute("data-done")).length;

@@ -19,6 +19,7 @@ from whatfits.course.authoring.prose import highlighted, plain_markdown
 from whatfits.course.resources import SITE, asset_manifest, load_strings, site_templates
 from whatfits.course.site.ahead import drawn_ahead, file_ahead
 from whatfits.course.site.class_plans import plans_for
+from whatfits.course.site.contents import Contents
 from whatfits.course.site.model_files import FOLDERS, SiteModel
 from whatfits.course.site.offline import RELEASE_BLANK
 from whatfits.course.site.presenting import slides_of
@@ -31,6 +32,7 @@ from whatfits.lab.packer.kind import KIND as PACKER
 from whatfits.lab.packer.scenario import MAX_ITEMS
 from whatfits.lab.shared import links
 from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.hues import hue_of
 from whatfits.lab.shared.strings import Strings
 from whatfits.model import prepared
 from whatfits.transcripts.files import EXPORTED
@@ -96,6 +98,7 @@ class Pages:
         self._course, self._language, self._t = course, language, load_strings(language)
         self._lessons = [read_lesson(*each, language, host) for each in course.folders.items()]
         self._assets = asset_manifest()
+        self._contents = Contents(self._lessons, self._t)
         self._course_option = "" if course.id == BUILT_IN else " --course ."
         self.files: dict[str, bytes] = {}
         self.slow_files: dict[str, Callable[[], bytes]] = {}
@@ -117,7 +120,8 @@ class Pages:
         terms = [(term, text, each) for each in lessons for term, text in each.glossary.items()]
         self._add("glossary/", "glossary", terms=sorted(terms, key=_alphabetical))
         self._add("report/", "report")
-        self._add("review/", "review", recall=mixed_recall(lessons), cases=cases_of(lessons))
+        recall, cases = mixed_recall(lessons), cases_of(lessons)
+        self._add("review/", "review", recall=recall, cases=cases, hue_of=hue_of)
         guide = CourseFile.read(SITE / "pages" / "project" / f"{language}.md")
         self._add("project/", "project", text=plain_markdown(guide.text, host))
         guide = CourseFile.read(SITE / "pages" / "teach" / f"{language}.md")
@@ -190,6 +194,7 @@ class Pages:
             "solutions": self._course.solutions,
             "course_option": self._course_option,
             "lessons": self._lessons,
+            "contents": self._contents,
             "index": self._host.value,
             "is_for_lms": self._host is Host.LMS,
             "numbered": {each.slug: (n, each) for n, each in enumerate(self._lessons, start=1)},
