@@ -204,7 +204,8 @@ def test_the_report_counts_the_class_and_keeps_its_text_as_text(marked, language
     ]
     assert len(pages) == 4 and all(re.fullmatch(r"[\w-]+\.html", name) for name in pages)
     for page in (report, *pages.values()):
-        assert not re.search(rb"<(script|img|link)|url\(", page)
+        assert not re.search(rb"<(script|img|link)|url\((?!data:font/)", page)
+    assert report.count(b"data:font/") == 3 and not any(b"data:font/" in p for p in pages.values())
     assert b"&lt;img" in report and not any(b"4711" in page for page in pages.values())
 
 
