@@ -1,4 +1,5 @@
 import { Idiomorph } from "idiomorph";
+import { reorderLists } from "./glide.ts";
 
 const FIELD_STATE = ["aria-invalid", "aria-describedby", "readonly", "max"];
 // With none of these in it, a part has nothing to keep or to animate, and is simply replaced.
@@ -14,6 +15,7 @@ export function patch(target: Element, html: string, held: Set<Element>): void {
   }
   const focused = document.activeElement;
   parser.innerHTML = html;
+  const glide = reorderLists(target, parser.content);
   Idiomorph.morph(target, [...parser.content.childNodes], {
     morphStyle: "innerHTML",
     restoreFocus: true,
@@ -39,4 +41,5 @@ export function patch(target: Element, html: string, held: Set<Element>): void {
   if (focused instanceof HTMLElement && focused !== document.activeElement && focused.isConnected) {
     focused.focus({ preventScroll: true });
   }
+  glide();
 }

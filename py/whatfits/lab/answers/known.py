@@ -105,6 +105,36 @@ class Panel(NamedTuple):
     obstacle: str
     """The name of a message that says why there can be no answer."""
 
+    @property
+    def right_answers(self) -> list[str]:
+        return [bar.text for bar in self.bars if bar.is_right]
+
+    @property
+    def chance(self) -> float | None:
+        """Of a right answer. One that only goes on from another is already part of that one."""
+        right = self.right_answers
+        chances = [
+            bar.probability
+            for bar in self.bars
+            if bar.is_right and not any(_begins(bar.text, each) for each in {*right} - {bar.text})
+        ]
+        return None if not chances or None in chances else min(1, sum(filter(None, chances)))
+
+    @property
+    def verdict(self) -> str:
+        """Whether the model began with a "right" or a "wrong" answer. It is empty if with neither."""
+        text = (self.found.answer and self.found.answer.text) or ""
+        begun = [bar for bar in self.bars if _begins(text.lstrip(), bar.text)]
+        if not (begun and self.found.is_whole):
+            return ""
+        return "right" if max(begun, key=lambda bar: len(bar.text)).is_right else "wrong"
+
+
+def _begins(text: str, answer: str) -> bool:
+    """The answer "48" does not begin "480"."""
+    seam = text[len(answer) - 1 : len(answer) + 1]
+    return text.startswith(answer) and not (len(seam) == 2 and seam.isascii() and seam.isalnum())
+
 
 def probability_of(answer: str, asked: WithQuestion, found: Found) -> float | None:
     choice = continuation(asked.opening, answer)

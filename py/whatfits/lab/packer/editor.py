@@ -48,6 +48,14 @@ class ItemEditor(Editor[Scenario]):
             replace(snapshot, scenario=scenario, rows=(*(rows[i.key] for i in scenario.items),))
         )
 
+    def set_priorities(self, scenario: Scenario) -> None:
+        """Take a scenario with new priorities. A refused one must not stay in place of its own."""
+        snapshot = self.current
+        pairs = zip(snapshot.rows, snapshot.scenario.items, scenario.items, strict=True)
+        changed = {Place("priority", row) for row, before, after in pairs if before is not after}
+        refusals = {at: each for at, each in snapshot.refusals.items() if at not in changed}
+        self._commit(replace(snapshot, scenario=scenario, refusals=refusals))
+
     def restore(self, scenario: Scenario, rows: Sequence[int] | None = None) -> None:
         super().restore(scenario)
         if rows is not None:

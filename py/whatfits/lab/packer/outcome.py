@@ -1,7 +1,7 @@
 """What packing a scenario came to. Widgets draw it, and lessons quote it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,6 +17,9 @@ from whatfits.lab.search.findings import SearchFindings
 from whatfits.lab.shared.counting import counter_named
 from whatfits.lab.shared.drawing import Drawing
 
+LONGEST_MEASURED = 20_000
+"""Counting a prompt of more characters a second time would slow every edit."""
+
 
 def chat_role(item: ContextItem) -> str:
     if speaks_for_the_application(item):
@@ -28,7 +31,12 @@ def chat_role(item: ContextItem) -> str:
 class Fact:
     text: str
     is_trap: bool
-    present: bool
+    holders: tuple[str, ...]
+    """The keys of the items in the prompt that state it."""
+
+    @property
+    def present(self) -> bool:
+        return bool(self.holders)
 
     @property
     def is_good(self) -> bool:
@@ -74,11 +82,29 @@ class Outcome:
     def dropped(self) -> list[str]:
         return [decision.key for decision in self.decisions if decision.status == "dropped"]
 
-    @property
+    @cached_property
     def dropped_cost(self) -> int:
-        """The size of the dropped items, and of what was cut from those that are kept."""
-        cut = sum(int(d.detail) - d.cost for d in self.decisions if d.cause == "shortened")
-        return cut + sum(self.cost[key] for key in self.dropped)
+        return sum(self.cost[key] for key in self.dropped)
+
+    @cached_property
+    def joining_cost(self) -> int:
+        """What the counter charges for the joined prompt, over the sum of its items."""
+        return self.used - (self.total - self.dropped_cost)
+
+    @property
+    def has_wrappers(self) -> bool:
+        return self._render is render_item and self.own_prompt is None
+
+    @property
+    def has_uncounted_wrappers(self) -> bool:
+        return self.has_wrappers and bool(self.prompt_items) and not self.scenario.count_wrappers
+
+    @cached_property
+    def uncounted(self) -> int:
+        """The size of the wrappers that are sent and not counted, or 0 if it is not measured."""
+        if not self.has_uncounted_wrappers or len(self.prompt) > LONGEST_MEASURED:
+            return 0
+        return max(0, self.rendered_cost - self.used)
 
     @cached_property
     def prompt(self) -> str:
@@ -93,6 +119,13 @@ class Outcome:
         if self.scenario.as_chat:
             return [{"role": chat_role(i), "content": i.content} for i in self.prompt_items]
         return to_messages(self.prompt_items, self._render)
+
+    @property
+    def in_message_order(self) -> Sequence[ContextItem]:
+        """The prompt's items as `messages` has them, where the system message comes first."""
+        if self.own_prompt is not None or self.scenario.as_chat:
+            return self.prompt_items
+        return sorted(self.prompt_items, key=speaks_for_the_application, reverse=True)
 
     @property
     def _render(self) -> Callable[[ContextItem], str]:
@@ -145,7 +178,18 @@ class Outcome:
 
     @property
     def trap_holders(self) -> set[str]:
-        return {i.key for fact in self.traps for i in items_with_fact(fact, self.prompt_items)}
+        return {key for fact in self.facts if fact.is_trap for key in fact.holders}
+
+    @property
+    def need_holders(self) -> set[str]:
+        return {key for fact in self.facts if not fact.is_trap for key in fact.holders}
+
+    @property
+    def item_to_lose(self) -> ContextItem | None:
+        """The optional item that alone holds a fact which the model's answer needs, if any does."""
+        alone = {f.holders[0] for f in self.facts if len(f.holders) == 1 and not f.is_trap}
+        items = (item for item in self.prompt_items if item.key in alone and not item.required)
+        return next(items, None) if self.scenario.has_question else None
 
     @cached_property
     def rendered_cost(self) -> int:
@@ -171,7 +215,7 @@ class Outcome:
     @cached_property
     def facts(self) -> list[Fact]:
         return [
-            Fact(text, is_trap, bool(items_with_fact(text, self.prompt_items)))
+            Fact(text, is_trap, tuple(i.key for i in items_with_fact(text, self.prompt_items)))
             for texts, is_trap in ((self.scenario.needs, False), (self.scenario.traps, True))
             for text in texts
         ]

@@ -1,16 +1,18 @@
 """What the packer's widget remembers, and what it works out from its scenario."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from whatfits.core.items import ContextItem
 from whatfits.lab.answers.known import LONGEST_PROMPT, Panel, panel_for
 from whatfits.lab.packer.editor import ItemEditor
 from whatfits.lab.packer.kind import KIND
 from whatfits.lab.packer.outcome import Outcome, as_outcome
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.placing import Curve, curve_for
+from whatfits.lab.packer.ranking import by_rank
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.script import as_script
 from whatfits.lab.packer.sweep import Sweep
@@ -43,6 +45,11 @@ class PackerState(WidgetState[Scenario]):
 
         self.packed: Outcome | None = None
         self._packer = Packer()
+        self.read: Sequence[ContextItem] = ()
+        """The window's items in the model's order. After an overflow, the required ones."""
+        self.left_out: Sequence[ContextItem] = ()
+        self.followed_row: int | None = None
+        """The row that was just edited. The page turns to wherever the edit has put it."""
         self.sweep: Sweep | None = None
         self.panel: Panel | None = None
         self.curve: Curve | None = None
@@ -87,6 +94,18 @@ class PackerState(WidgetState[Scenario]):
         has_curve = self.config.positions and "curve" in self.in_view
         self.curve = curve_for(shown, self.answers) if has_curve else None
         self.contest = self._contest() if self.tab == "answers" else None
+        self._arrange_rows(shown)
+
+    def _arrange_rows(self, outcome: Outcome) -> None:
+        # A model is sent messages. Where none is asked, the prompt is the one text of its tab.
+        read = outcome.in_message_order if self.panel else outcome.prompt_items
+        self.read, items, rows = read or outcome.inside, self.scenario.items, self.editor.current.rows
+        dropped = set(outcome.dropped)
+        self.left_out = by_rank(item for item in items if item.key in dropped)
+        if self.followed_row is not None and self.followed_row in rows and self.pages > 1:
+            keys = [item.key for item in (*self.read, *self.left_out)]
+            self.page = keys.index(items[rows.index(self.followed_row)].key) // ROWS_PER_PAGE
+        self.followed_row = None
 
     def _panel(self, outcome: Outcome) -> Panel | None:
         if not (self.scenario.has_question or self.config.is_playground or self.tab == "answers"):

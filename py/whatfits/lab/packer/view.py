@@ -1,71 +1,35 @@
 """What the packer's templates see: the scenario and its outcome, ready to be written out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from whatfits.core.items import ContextItem, Decision
-from whatfits.inputs.errors import excerpt
-from whatfits.lab.packer.blocks import THINNEST, Picture, picture_of
+from whatfits.core.items import ContextItem
+from whatfits.core.text.facts import items_with_fact
+from whatfits.lab.packer.blocks import blocks_of
 from whatfits.lab.packer.comparison import Comparison
-from whatfits.lab.packer.scenario import GROUPS, ITEM_FIELDS, RULE_ITEM_FIELDS, Scenario
+from whatfits.lab.packer.ranking import by_rank
+from whatfits.lab.packer.rows import MOST_UNFOLDED, ItemRow, RowFields, folded_runs, marked
+from whatfits.lab.packer.scenario import GROUPS, ITEM_FIELDS, Scenario
 from whatfits.lab.packer.state import ROWS_PER_PAGE, PackerState
 from whatfits.lab.search.vectors import request_for
+from whatfits.lab.shared.hues import hue_of
 from whatfits.lab.shared.messages import Reply
-from whatfits.lab.shared.picture import Block, lay_out
+from whatfits.lab.shared.picture import Block
 from whatfits.lab.shared.settings import stated_fields
 from whatfits.lab.shared.view import Form, View, element_id
 
 if TYPE_CHECKING:
     from whatfits.lab.packer.pictures import ItemPictures
 
-LONGEST_EDITABLE = 100_000
 MOST_NAMED = 12
 
 
-class RowFields(NamedTuple):
-    """All that one row's fields are rendered from. See `Parts.of`."""
+class Run(NamedTuple):
+    """Neighbouring rows of a figure."""
 
-    form: Form
-    item: ContextItem
-    is_plain: bool
-    has_rules: bool
-    now: int
-
-    @property
-    def folded(self) -> list[str]:
-        return ["kind", "provenance", *(RULE_ITEM_FIELDS if self.has_rules else ())]
-
-    @property
-    def is_too_long(self) -> bool:
-        return len(str(self.form.control("content").value)) > LONGEST_EDITABLE
-
-    @property
-    def labels(self) -> list[str]:
-        """What the row says about its item without being opened."""
-        item, config, t = self.item, self.form.config, self.form.t
-        stated = stated_fields(item) | {"provenance": item.provenance}
-        if item.created_at:
-            stated["age"] = self.now - item.created_at
-        if "steps" in stated:
-            stated["steps"] = t("list.comma").join(item.steps)
-        if "sensitivity" in stated:
-            stated["sensitivity"] = t(f"option.{item.sensitivity}")
-        for name in ("kind", "provenance"):
-            stated[name] = t.messages.get(f"{name}.{stated[name]}", stated[name])
-        labels = [
-            t(f"label.{name}", value=stated[name]) for name in config.labels if name in stated
-        ]
-        name = config.names.get(item.key, item.key)
-        # A full row has a field for the key, and so its name goes here.
-        return labels if self.is_plain or name == item.key else [name, *labels]
-
-
-class ItemRow(NamedTuple):
-    id: str
-    number: int
-    fields: RowFields
-    decision: Decision
+    is_folded: bool
+    rows: list[ItemRow]
 
 
 class PackerView(View[Scenario]):
@@ -74,6 +38,7 @@ class PackerView(View[Scenario]):
         self.outcome, self.page, self.pages = state.shown_outcome, state.page, state.pages
         self.panel, self.curve, self.contest = state.panel, state.curve, state.contest
         self.sweep, self.searcher = state.sweep, state.searcher
+        self.read, self.left_out = state.read, state.left_out
         self.unit = "words" if self.scenario.counter == "words" else "tokens"
         if not (self.picture_name or self.figure) and self.scenario.search != "no_search":
             self.picture_name = "ranking"  # The page must say what a search went by.
@@ -125,37 +90,42 @@ class PackerView(View[Scenario]):
         scenario = self.scenario
         return Comparison([scenario.items[index] for index in self.shown], scenario.counter)
 
-    @property
-    def picture(self) -> Picture:
-        picture, traps = picture_of(self.outcome), self.outcome.trap_holders
-        keys = (item.key for item in self.scenario.items)
-        rows = dict(zip(keys, self.editor.current.rows, strict=True))
-        blocks = []
-        for block in picture.blocks:
-            is_trap = block.key in traps and block.items == 1
-            look = f"{block.look} trap" if is_trap else block.look
-            # A block's key is its row's number, which stays the same while the item's key is
-            # edited.
-            key = str(rows[block.key])
-            blocks.append(block._replace(look=look, name=self._name(block), key=key))
-        return picture._replace(blocks=blocks)
+    # The window
 
     @property
-    def reading_order(self) -> list[Block]:
-        """The prompt's items, with a star on each that holds a needed fact."""
-        outcome = self.outcome
-        holders = {place.key for place in outcome.position.values()}
-        blocks = [
-            Block("kept" if item.key in holders else "plain", outcome.cost[item.key], item.key)
-            for item in outcome.prompt_items
-        ]
-        return [
-            block._replace(name=("★ " if block.look == "kept" else "") + self._name(block))
-            for block in lay_out(blocks, outcome.used * THINNEST)
-        ]
+    def has_edge(self) -> bool:
+        """Whether the window's edge can be dragged."""
+        return not self.figure or self.touch == "window"
 
-    def _name(self, block: Block) -> str:
-        return self.name(block.key) if block.items == 1 else self.t("picture.run", n=block.items)
+    @cached_property
+    def scale(self) -> int:
+        """How many tokens the width of the window's track stands for."""
+        if self.has_edge or not self.figure:
+            return self.slider_end
+        # It allows for every step's window, so that the frame is seen to grow and shrink.
+        windows = [step.changes.get("window", self.state.base.window) for step in self.figure.steps]
+        sent = self.outcome.used + self.outcome.uncounted
+        return int(max(*windows, self.scenario.window, sent))
+
+    @property
+    def blocks(self) -> list[Block]:
+        blocks = [*map(self._named, blocks_of(self.outcome, self.read, self.scale))]
+        # They keep one order, because an element that moves in the page cannot glide.
+        return sorted(blocks, key=lambda block: block.key)
+
+    def _named(self, block: Block) -> Block:
+        if block.look == "free":
+            name = self.t("picture.free", amount=self.amount(block.size))
+            return block._replace(name=name, short_name="")
+        if not block.key:
+            # What runs past the end of the track is cut there, so that its label stays in view.
+            size = max(0, min(block.size, self.scale - block.start))
+            name = self.t(f"picture.{block.look}", n=block.size)
+            return block._replace(name=name, short_name=f"{block.size:,}", size=size)
+        name = self.name(block.key) if block.items == 1 else self.t("picture.run", n=block.items)
+        # The row's number stays the same while the item's key is edited.
+        number = self.editor.current.rows[self._indexes[block.key]]
+        return block._replace(name=name, key=str(number))
 
     @cached_property
     def pictures(self) -> "ItemPictures":
@@ -163,25 +133,63 @@ class PackerView(View[Scenario]):
 
         return ItemPictures(self.outcome)
 
+    # The rows
+
     @property
     def shown(self) -> range:
-        """The positions of the items on this page."""
+        """The positions on this page: in the rows' order, or for a tab in the scenario's."""
         first = self.page * ROWS_PER_PAGE
         return range(first, min(first + ROWS_PER_PAGE, len(self.outcome.decisions)))
 
-    def rows(self) -> Iterator[ItemRow]:
-        is_plain = bool(self.figure)
-        for index in self.shown:
+    @cached_property
+    def _indexes(self) -> dict[str, int]:
+        return {item.key: index for index, item in enumerate(self.scenario.items)}
+
+    @property
+    def rows(self) -> list[ItemRow]:
+        return self._rows([*self.read, *self.left_out][self.shown.start : self.shown.stop])
+
+    @property
+    def runs(self) -> tuple[list[Run], list[Run]]:
+        """A figure has no pages. It folds most of what is read, and of what is left out."""
+        items = [*self.read, *self.left_out]
+        rows = {row.decision.key: row for row in self._rows(items)}
+        notable = set(rows)
+        if len(rows) > MOST_UNFOLDED:
+            notable = {item.key for item in items if item.required}
+            notable |= {i.key for f in self.outcome.facts for i in items_with_fact(f.text, items)}
+            notable.add(self.touch.removesuffix(".content"))
+        read, left_out = (
+            [
+                Run(is_folded, [rows[key] for key in keys])
+                for is_folded, keys in folded_runs([item.key for item in section], notable)
+            ]
+            for section in (self.read, self.left_out)
+        )
+        return read, left_out
+
+    def _rows(self, items: Sequence[ContextItem]) -> list[ItemRow]:
+        """These items hold the text that is sent. Their fields hold the scenario's own."""
+        ranks = {item.key: rank for rank, item in enumerate(by_rank(items))}
+        rows = []
+        for sent in items:
+            index = self._indexes[sent.key]
             number, item = self.editor.current.rows[index], self.scenario.items[index]
             form = Form(self.config, self.t, ITEM_FIELDS, item, self.refusals(number), number)
-            fields = RowFields(form, item, is_plain, self.has_rules, self.scenario.now)
-            yield ItemRow(
-                element_id(self.id, number), number, fields, self.outcome.decisions[index]
+            row = ItemRow(
+                id=element_id(self.id, number),
+                number=number,
+                fields=RowFields(form, item, index + 1, self.has_rules, self.scenario.now),
+                decision=self.outcome.decisions[index],
+                hue=hue_of(item.kind, item.provenance),
+                rank=ranks[item.key],
+                pieces=marked(sent.content, self.outcome.facts),
+                is_shortened=sent.content != item.content,
             )
+            rows.append(row)
+        return rows
 
-    def sent(self, key: str) -> str:
-        """What is left of an item that was shortened."""
-        return self.t("row.sent", text=excerpt(self.outcome.sent.get(key, ""), 300))
+    # Words
 
     def amount(self, size: int) -> str:
         return self.t(f"unit.{self.unit}", n=size)
@@ -198,7 +206,7 @@ class PackerView(View[Scenario]):
             used=outcome.used,
             usable=self.amount(outcome.usable),
         )
-        kept = [*map(self.name, outcome.kept)] if len(outcome.kept) <= MOST_NAMED else []
+        kept = [self.name(item.key) for item in self.read] if len(self.read) <= MOST_NAMED else []
         lists = {"picture.kept": kept, "picture.lost": outcome.lost, "picture.traps": outcome.traps}
         named = [self.t(k, names=self.t("list.comma").join(v)) for k, v in lists.items() if v]
         return " ".join([counts, *named])

@@ -1,7 +1,8 @@
 """The packer's widget, and the events that only a list of items has."""
 
 from whatfits.lab.packer.placing import Places
-from whatfits.lab.packer.state import FALLBACK_COUNTER, ROWS_PER_PAGE, PackerState
+from whatfits.lab.packer.ranking import by_rank, ranked
+from whatfits.lab.packer.state import FALLBACK_COUNTER, PackerState
 from whatfits.lab.packer.view import PackerView
 from whatfits.lab.search import vectors
 from whatfits.lab.shared.counting import still_to_load
@@ -19,8 +20,7 @@ WIDGET = Definition(PackerState, EVENTS, PackerView)
 
 def _focus(state: PackerState, name: str, row: int | None = None) -> None:
     state.reply["focus"] = element_id(state.config.id, row, name)
-    if row is not None:
-        state.page = state.editor.current.rows.index(row) // ROWS_PER_PAGE
+    state.followed_row = row
 
 
 def _set_box(state: PackerState, setting: str, name: str, is_ticked: bool) -> None:
@@ -39,13 +39,17 @@ def add_item(state: PackerState, event: Event) -> None:
 
 @EVENTS.on("delete", is_edit=True, locked_by=["items"])
 def delete_item(state: PackerState, event: Event) -> None:
-    if event["row"] in (rows := state.editor.current.rows):
-        position = rows.index(event["row"])
-        state.editor.delete(event["row"])
-        if rows := state.editor.current.rows:
-            _focus(state, "more", rows[min(position, len(rows) - 1)])
-        else:
-            _focus(state, "add")
+    if event["row"] not in (rows := state.editor.current.rows):
+        return
+    numbers = dict(zip((item.key for item in state.scenario.items), rows, strict=True))
+    listed = [numbers.get(item.key) for item in (*state.read, *state.left_out)]
+    position = listed.index(event["row"]) if event["row"] in listed else 0
+    state.editor.delete(event["row"])
+    # The focus goes to the row that takes its place on the page.
+    if others := [row for row in listed if row is not None and row != event["row"]]:
+        _focus(state, "more", others[min(position, len(others) - 1)])
+    else:
+        _focus(state, "add")
 
 
 @EVENTS.on("move", is_edit=True, locked_by=["items"])
@@ -54,6 +58,23 @@ def move_item(state: PackerState, event: Event) -> None:
     if event["row"] in (rows := state.editor.current.rows):
         state.editor.move(event["row"], rows.index(event["row"]) + int(event["value"]))
         _focus(state, event["name"], event["row"])
+
+
+@EVENTS.on("rank", is_edit=True, locked_by=["priority"])
+def rank_item(state: PackerState, event: Event) -> None:
+    """Give a row the rank of row `value`.
+
+    An arrow key also sends the name "up" or "down", which then decides. The page may not show the
+    row's neighbour in rank, or may not have heard of the last key press yet.
+    """
+    items = dict(zip(state.editor.current.rows, state.scenario.items, strict=True))
+    item, other = items.get(event["row"]), items.get(int(event["value"]))
+    if item and (step := {"up": -1, "down": 1}.get(event.get("name", ""))):
+        ranking = by_rank(items.values())
+        other = ranking[max(0, min(ranking.index(item) + step, len(ranking) - 1))]
+    if item and other:
+        state.editor.set_priorities(ranked(state.scenario, item.key, other.key))
+        state.followed_row = event["row"]
 
 
 @EVENTS.on("place", is_edit=True, locked_by=["items", "settings"], needs_tokenizers=True)
@@ -65,7 +86,8 @@ def place_needed_fact(state: PackerState, event: Event) -> None:
 
 
 @EVENTS.extend("set")
-def set_and_forget_failed_counter(state: PackerState, event: Event) -> None:
+def set_and_follow(state: PackerState, event: Event) -> None:
+    state.followed_row = event.get("row")
     if event["name"] == "counter":
         state.failed_counter = ""
     set_field(state, event)
