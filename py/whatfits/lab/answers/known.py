@@ -122,7 +122,7 @@ class Panel(NamedTuple):
 
     @property
     def verdict(self) -> str:
-        """Whether the model began with a "right" or a "wrong" answer. It is empty if with neither."""
+        """Whether the model began with a "right" or a "wrong" answer. Otherwise it is empty."""
         text = (self.found.answer and self.found.answer.text) or ""
         begun = [bar for bar in self.bars if _begins(text.lstrip(), bar.text)]
         if not (begun and self.found.is_whole):

@@ -118,9 +118,7 @@ def marked(text: str, facts: Sequence[Fact]) -> list[Piece]:
     return [*pieces, Piece(text[done:])]
 
 
-def folded_runs(
-    keys: Sequence[str], notable: Collection[str]
-) -> Iterator[tuple[bool, list[str]]]:
+def folded_runs(keys: Sequence[str], notable: Collection[str]) -> Iterator[tuple[bool, list[str]]]:
     """Runs of keys, each with whether it is folded. The first few and the notable ones are not."""
     shown = {*keys[:FIRST_FEW], *notable}
     for is_shown, group in groupby(keys, key=shown.__contains__):

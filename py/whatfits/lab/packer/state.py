@@ -99,7 +99,11 @@ class PackerState(WidgetState[Scenario]):
     def _arrange_rows(self, outcome: Outcome) -> None:
         # A model is sent messages. Where none is asked, the prompt is the one text of its tab.
         read = outcome.in_message_order if self.panel else outcome.prompt_items
-        self.read, items, rows = read or outcome.inside, self.scenario.items, self.editor.current.rows
+        self.read, items, rows = (
+            read or outcome.inside,
+            self.scenario.items,
+            self.editor.current.rows,
+        )
         dropped = set(outcome.dropped)
         self.left_out = by_rank(item for item in items if item.key in dropped)
         if self.followed_row is not None and self.followed_row in rows and self.pages > 1:

@@ -3,6 +3,7 @@
 import jinja2
 
 from whatfits.lab.shared.chart import compact
+from whatfits.lab.shared.hues import hue_of
 from whatfits.lab.shared.picture import Block, lay_out, sizes_by_look, text_width
 from whatfits.lab.shared.prices import PRICES, dollars, money
 
@@ -34,5 +35,6 @@ def make_environment(loader: jinja2.BaseLoader) -> jinja2.Environment:
     environment.filters["sizes_by_look"] = sizes_by_look
     environment.filters["text_width"] = text_width
     environment.globals["Block"] = Block
+    environment.globals["hue_of"] = hue_of
     environment.globals["prices"] = PRICES
     return environment
