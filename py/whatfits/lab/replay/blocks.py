@@ -11,7 +11,7 @@ from whatfits.lab.shared.strings import Strings
 THINNEST = 1 / 60
 """A share of the whole width. Thinner neighbours of one sort are drawn as one block."""
 
-_BY_PROVENANCE = {"tool": "result", "cleared": "pointer"}
+_BY_PROVENANCE = {"tool": "result", "cleared": "pointer", "user": "goal"}
 _BY_KEY = ("summary", "report", "manifest", "checkpoint", "clock")
 _BY_KIND = {
     "instructions": "instructions",
@@ -19,6 +19,15 @@ _BY_KIND = {
     "request": "goal",
     "reminder": "goal",
     "evidence": "document",
+}
+HUE_OF_SORT = {
+    "instructions": "instructions",
+    "clock": "instructions",
+    "tools": "tools",
+    "goal": "user",
+    **dict.fromkeys(("result", "pointer"), "results"),
+    **dict.fromkeys(("document", "manifest"), "documents"),
+    **dict.fromkeys(("message", "summary", "report", "checkpoint", "other"), "model"),
 }
 _NUMBERED_KEY = re.compile(r"(step|report) (\d+)|doc:(more)(\d+)")
 _KEY_WITH_A_NOTE = re.compile(r"(.+) \((was|fetched)\)")

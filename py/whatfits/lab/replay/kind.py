@@ -43,14 +43,25 @@ class RunChallenge(Challenge):
 def _usual_panels(
     config: WidgetConfig, scenario: RunScenario, changes: Mapping[str, Any], added: Collection[str]
 ) -> list[str]:
+    picture, tab = changes.get("picture", config.picture), changes.get("tab")
+    has_tasks = len(scenario.story.scripts) > 1
     if "show" in changes:
         return [changes["show"]]
-    if "tab" in changes:
-        return [changes["tab"]]
     if "charts" in changes.get("adds", ()):
         return ["charts", "totals"]
-    tasks = ["tasks"] if len(scenario.story.scripts) > 1 else []
-    return [*tasks, changes.get("picture", config.picture) or "window", "totals"]
+    if has_tasks and ("task" in changes or changes.get("touch") == "call"):
+        return ["tasks", picture or "window", "totals"]
+    if "row" in changes:
+        return ["window", "call"]
+    if tab:
+        return [tab]
+    if picture == "summary" and scenario.history != "summary":
+        picture = config.picture
+    if picture in ("summary", "typing"):  # Each has its own outcome.
+        return [picture]
+    if has_tasks:
+        return ["tasks", *filter(None, [picture]), "totals"]
+    return [picture or "window", "totals"]
 
 
 KIND = WidgetKind(
@@ -64,8 +75,8 @@ KIND = WidgetKind(
     challenge=RunChallenge,
     usual_panels=_usual_panels,
     parts=("window", "totals", "answer", "charts", "tasks"),
-    touches=("call",),
-    pictures=("triangle", "summary", "shelf", "prefix", "boxes"),
+    touches=("call", "text"),
+    pictures=("triangle", "summary", "shelf", "prefix", "boxes", "typing"),
     lesson_options={"timing": Flag()},
     lesson_defaults={"settings": ("history", "against"), "tabs": ("call", "table", "python")},
 )

@@ -97,6 +97,14 @@ class RunOutcome:
         return any(call.agent != MAIN for call in self.frames)
 
     @property
+    def drops_anything(self) -> bool:
+        return any(each.status == "dropped" for call in self.frames for each in call.decisions)
+
+    @property
+    def needs_facts(self) -> bool:
+        return any(call.needs for call in self.frames)
+
+    @property
     def calls(self) -> int:
         return len(self.run.calls)
 

@@ -30,6 +30,10 @@ class ReplayState(WidgetState[RunScenario]):
         """The number of the call in view. It is None until the learner picks one."""
         self.is_playing = False
         self.timing_attempt = 0
+        self.row = ""
+        """The key of the one item that a figure lists."""
+        self.typed: dict[str, str] = {}
+        """What the reader has made of the call's items in the picture "typing", by their keys."""
 
         self._recording: tuple[Drawing, Evaluation | None] | None = None
         self._outcome: RunOutcome | None = None
@@ -88,4 +92,5 @@ class ReplayState(WidgetState[RunScenario]):
 
     def look_at(self, changes: Mapping[str, Any]) -> None:
         self.task, self.call = changes.get("task", 1) - 1, changes.get("call")
+        self.row, self.typed = changes.get("row", ""), {}
         self.is_playing = False

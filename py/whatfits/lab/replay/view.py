@@ -10,14 +10,16 @@ from whatfits.core.replay.evaluation import TaskResult
 from whatfits.core.replay.results import MAIN, Call, Loss
 from whatfits.core.replay.script import ScriptedStep
 from whatfits.inputs.errors import excerpt
-from whatfits.lab.replay.blocks import blocks_of, name_of, named, sort_of
+from whatfits.lab.replay.blocks import HUE_OF_SORT, blocks_of, name_of, named, sort_of
 from whatfits.lab.replay.charts import Charts, calls_of
+from whatfits.lab.replay.editing import LONGEST_TYPED, EditedCall, edit_call
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.pictures import RunPictures
 from whatfits.lab.replay.prefixes import Match
 from whatfits.lab.replay.scenario import CACHE_TERMS, RunScenario
 from whatfits.lab.replay.state import ReplayState
 from whatfits.lab.replay.story import without_filler
+from whatfits.lab.shared.hues import hue_of
 from whatfits.lab.shared.kind import Goal
 from whatfits.lab.shared.picture import Block
 from whatfits.lab.shared.prices import dollars
@@ -25,20 +27,23 @@ from whatfits.lab.shared.view import View
 
 
 def _most_telling(outcome: RunOutcome) -> int:
-    """The call at which the first fact was lost, or else the last."""
+    """The call at which the first fact was lost or a trap let in, or else the last."""
     if lost := outcome.run.lost:
         return calls_of(outcome, lost[0])[0]
-    return len(outcome.frames)
+    with_traps = (n for n, call in enumerate(outcome.frames, start=1) if call.traps)
+    return next(with_traps, len(outcome.frames))
 
 
 class ReplayView(View[RunScenario]):
     sort_of, calls_of = staticmethod(sort_of), staticmethod(calls_of)
+    longest_typed = LONGEST_TYPED
 
     def __init__(self, state: ReplayState) -> None:
         self.outcome = outcome = state.outcome
         super().__init__(state, outcome)
         self.panel, self.timings = state.panel, state.timings
         self.is_playing, self.is_learners = state.is_playing, state.is_learners
+        self._typed, self._row = state.typed, state.row
         self.number = max(1, min(state.call or _most_telling(outcome), len(outcome.frames)))
         """The number of the call in view, from 1."""
 
@@ -58,6 +63,21 @@ class ReplayView(View[RunScenario]):
     @cached_property
     def pictures(self) -> RunPictures:
         return RunPictures(self.outcome, self.number)
+
+    @cached_property
+    def edited_call(self) -> EditedCall:
+        return edit_call(self.outcome, self.number, self._typed)
+
+    @property
+    def has_timeline(self) -> bool:
+        return not self.figure or self.touch == "call"
+
+    @property
+    def shows_a_call(self) -> bool:
+        """Whether any panel is about the call in view, and not about the whole run."""
+        if self.picture_name in ("summary", "typing"):
+            return not self.figure
+        return bool(self.picture_name) or "window" in self.in_view
 
     @property
     def has_cache(self) -> bool:
@@ -107,6 +127,9 @@ class ReplayView(View[RunScenario]):
 
     @property
     def summary(self) -> str:
+        if self.picture_name == "typing":
+            use, times = self.edited_call.use, f"{self.edited_call.times:.1f}"
+            return self.t("typing.summary", cached=use.cached, tokens=use.tokens, times=times)
         own = self.outcome
         totals = {"calls": own.calls, "tokens": own.tokens, "cost": own.cost, "lost": len(own.lost)}
         run = self.t("replay.summary", stop=self.t(f"stop.{own.stop}"), n=own.calls, **totals)
@@ -126,10 +149,18 @@ class ReplayView(View[RunScenario]):
 
     @property
     def rows(self) -> list[tuple[ContextItem, Decision]]:
-        """The window in prompt order, then what was left out of it."""
+        """The window in prompt order, then what was left out of it. A figure may name one row."""
         decided = {each.key: each for each in self.call.decisions}
         left_out = [i for i in self.call.candidates if decided[i.key].status == "dropped"]
-        return [(item, decided[item.key]) for item in (*self.call.items, *left_out)]
+        items = [*self.call.items, *left_out]
+        named_row = [item for item in items if item.key == self._row]
+        return [(item, decided[item.key]) for item in named_row or items]
+
+    def hue(self, item: ContextItem) -> str:
+        return HUE_OF_SORT[sort_of(item)]
+
+    def hue_of_step(self, step: ScriptedStep) -> str:
+        return hue_of("history", step.role)
 
     def text(self, content: str, length: int = 1500) -> str:
         return excerpt(without_filler(content), length)
@@ -185,7 +216,7 @@ class ReplayView(View[RunScenario]):
         name = f"loss.{loss.cause}" if f"loss.{loss.cause}" in self.t.messages else "loss.other"
         left, needed = calls_of(self.outcome, loss)
         text = self.t(name, step=loss.lost_at, needed=loss.needed_at, key=self.name(loss.key))
-        if (left, needed) == (loss.lost_at, loss.needed_at):
+        if (left, needed) == (loss.lost_at, loss.needed_at) or not self.has_timeline:
             return text
         return f"{text} {self.t('loss.calls', left=left, needed=needed)}"
 

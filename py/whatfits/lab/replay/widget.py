@@ -1,5 +1,7 @@
 """A replay's widget, and the events that move through its calls and its tasks."""
 
+from whatfits.inputs.fields import Text
+from whatfits.lab.replay.editing import LONGEST_TYPED
 from whatfits.lab.replay.state import ReplayState
 from whatfits.lab.replay.view import ReplayView
 from whatfits.lab.shared.editor import Place
@@ -38,6 +40,16 @@ def play_next_call(state: ReplayState, event: Event) -> None:
 @EVENTS.on("task")
 def go_to_task(state: ReplayState, event: Event) -> None:
     state.look_at({"task": int(event["value"])})
+
+
+@EVENTS.on("type", source="field")
+def type_in_call(state: ReplayState, event: Event) -> None:
+    state.typed[event["name"]] = Text().read(event["value"])[:LONGEST_TYPED]
+
+
+@EVENTS.on("untype")
+def undo_typing(state: ReplayState, event: Event) -> None:
+    state.typed = {}
 
 
 @EVENTS.on("time_again")
