@@ -134,16 +134,22 @@ def test_the_strips_are_to_scale_and_mark_a_parted_round():
 @pytest.mark.parametrize("window", [1, 1200, 3000, 10_000_000])
 def test_any_window_is_drawn_and_a_files_text_stays_text(trim, window):
     scenario = KIND.dump(KIND.vary(KIND.load(SAMPLE), {"trim": trim, "window": window}))
-    events = {"action": "open", "value": scenario}, {"action": "whole", "value": "on"}
-    html = drawn(opened(), *events)
+    html = drawn(opened(), {"action": "open", "value": scenario})
     assert "<b>logo" not in html
     assert "&lt;b&gt;logo" in html or 'data-request="unsent"' in html
 
 
-def test_the_bill_arrives_with_its_idea_and_waits_for_a_pause_in_a_drag():
+def test_a_figure_shows_only_its_own_bill_beside_never_cutting():
+    def bills_in(name):
+        figure = open_widget(LESSON.figures[name].config, load_strings(), site_templates())
+        return re.findall(r'data-figure-bill="(\w+)"', figure.handle()["html"])
+
+    assert (bills_in("fitted"), bills_in("predict")) == ([], ["uncut", "every_call"])
+
+
+def test_the_bill_waits_for_a_pause_in_a_drag():
     widget = opened()
-    assert "data-bill" not in drawn(widget, tried(trim="every_call"))
-    before = re.findall(r'data-dollars="(.*?)"', drawn(widget, tried(adds=["bill"])))
+    before = re.findall(r'data-dollars="(.*?)"', drawn(widget, tried(trim="every_call")))
     moving = widget.handle([{"action": "slide", "name": "window", "value": 100_000}])
     assert moving["tick"] and "data-dollars" not in moving["html"]
     paused = widget.handle([{"action": "tick"}])
@@ -178,5 +184,5 @@ def test_an_instructors_copy_of_the_stage_as_it_was_released_still_opens(tmp_pat
     with (folder / "en.md").open("a") as text:
         text.write("Prices: {{ list_price.cached }} and {{ list_price.written }}.\n")
     lesson = read_lesson("mine", folder)
-    assert "Prices: 0.5 and 6.25." in lesson.sections[-1]
+    assert "Prices: 0.5 and 6.25." in lesson.sections[-1].html
     assert Checks(lesson.exercise.checks.text).function_name == "trim"

@@ -352,3 +352,14 @@ def test_too_many_messages_are_refused_and_the_open_transcript_stays():
     before = page.handle()["announce"]
     said = page.handle([{"action": "paste", "value": many}])["announce"]
     assert "20,001 messages, and this page takes at most 20,000" in said and said.endswith(before)
+
+
+@pytest.mark.parametrize("rounds", [5, 200])
+def test_the_picture_shows_each_kinds_share_however_many_messages_there_are(rounds):
+    pasted = {"action": "paste", "value": json.dumps(chat(shop(rounds)))}
+    html = draw(pasted, {"action": "set", "name": "window", "value": "1000000"})
+    blocks = re.findall(r'class="block row-0"[^>]*data-hue="(\w+)"[^>]*--size:([\d.]+)%', html)
+    assert {hue for hue, _ in blocks} == {"instructions", "user", "tools", "results", "model"}
+    assert len(blocks) < 100
+    total = int(re.search(r'data-total="(\d+)"', html)[1])
+    assert sum(float(size) for _, size in blocks) == pytest.approx(total / 10_000, rel=0.05)

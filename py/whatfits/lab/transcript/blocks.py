@@ -1,7 +1,9 @@
 """A fitted conversation as blocks: by message for the page, and by part for a lesson."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from whatfits.lab.shared.picture import Block, lay_out
 from whatfits.lab.transcript.outcome import TrimOutcome, kind_of
@@ -12,35 +14,70 @@ from whatfits.transcripts.results import MessageDecision
 
 THINNEST = 1 / 60
 """A share of the whole width. Thinner neighbours are drawn as one block."""
+MOST_IN_ORDER = 120
+"""Beyond this many messages, a stretch of thin ones is drawn as one block for each hue."""
+HUE_OF_PART = {
+    **dict.fromkeys(("tools", "call"), "tools"),
+    **dict.fromkeys(("reply", "thinking", "other"), "model"),
+    "system": "instructions",
+    "user": "user",
+    "result": "results",
+    "media": "documents",
+}
+
+
+def hue_of_message(entry: Entry) -> str:
+    """A message has the hue of its largest part."""
+    largest = max(entry.parts, key=lambda part: part.cost, default=None)
+    return HUE_OF_PART[largest.kind] if largest else "model"
 
 
 def _named(block: Block) -> Block:
     name = f"#{block.key}" if block.key.isdigit() else block.key
     if block.last_key:
         name += f"–{block.last_key}"
-    # A shortened message is in two rows, so its blocks need two keys.
-    key = f"removed-{block.key}" if block.row == 2 else block.key
+    # A shortened message is in both rows, so its blocks need two keys.
+    key = f"removed-{block.key}" if block.look == "dropped part" else block.key
     return block._replace(name=name, key=key)
 
 
-def message_blocks(decisions: Sequence[MessageDecision], scale: int) -> list[Block]:
-    """Row 0 is the window, row 1 the dropped messages, and row 2 what shortening took out."""
-    inside, dropped, removed = [], [], []
-    for each in decisions:
+def _row(blocks: Sequence[Block], thinnest: float, row: int) -> Iterator[Block]:
+    if len(blocks) <= MOST_IN_ORDER:
+        yield from map(_named, lay_out(blocks, thinnest, row))
+        return
+    rest = iter(blocks)
+    for stretch in lay_out((each._replace(look="", hue="") for each in blocks), thinnest, row):
+        members = [*islice(rest, stretch.items)]
+        if len(members) == 1:
+            yield _named(members[0]._replace(row=row, start=stretch.start))
+            continue
+        sizes: Counter[str] = Counter()
+        for each in members:
+            sizes[each.hue] += each.size
+        start = stretch.start
+        for hue, size in sizes.items():
+            yield Block("dropped" if row else "kept", size, row=row, start=start, hue=hue)
+            start += size
+
+
+def message_blocks(
+    entries: Sequence[Entry], decisions: Sequence[MessageDecision], scale: int
+) -> list[Block]:
+    """Row 0 is the window. Row 1 has the dropped messages, and what shortening took out."""
+    inside, outside = [], []
+    for hue, each in zip(map(hue_of_message, entries), decisions, strict=True):
         if each.status == "dropped":
-            dropped.append(Block("dropped", each.cost, each.key))
+            outside.append(Block("dropped", each.cost, each.key, hue=hue))
             continue
         # With a look of its own, a field such as `tools` is not merged with messages.
-        look = each.status if each.key.isdigit() else f"{each.status} header"
-        inside.append(Block(look, each.cost, each.key, is_shortened=each.outcome == "shortened"))
-        removed.append(Block("dropped", each.original_cost - each.cost, each.key))
-    blocks = []
-    for row, unplaced in enumerate((inside, dropped, removed)):
-        # A low block cannot turn its name on its side, so it needs more width.
-        thinnest = THINNEST * scale * (3 if row else 1)
-        blocks += lay_out((each for each in unplaced if each.size > 0), thinnest, row)
+        look, is_shortened = "kept" if each.key.isdigit() else "field", each.outcome == "shortened"
+        inside.append(Block(look, each.cost, each.key, is_shortened=is_shortened, hue=hue))
+        outside.append(Block("dropped part", each.original_cost - each.cost, each.key, hue=hue))
+    blocks: list[Block] = []
+    for row, unplaced in enumerate((inside, outside)):
+        blocks += _row([each for each in unplaced if each.size > 0], THINNEST * scale, row)
     # They keep one order, because an element that moves in the page cannot glide.
-    return sorted(map(_named, blocks), key=lambda block: block.key)
+    return sorted(blocks, key=lambda block: block.key)
 
 
 def _ties(fitter: Fitter, sizes: dict[Entry, int]) -> Iterator[Block]:
@@ -58,7 +95,8 @@ def _parts(entry: Entry, draft: Draft) -> Iterator[Block]:
     for part in entry.parts:
         # An image that was taken out leaves a few words in the result.
         is_replaced = part.kind == "media" and part in draft.rewrites
-        yield Block("result" if is_replaced else kind_of(part), draft.cost(part))
+        look = "result" if is_replaced else kind_of(part)
+        yield Block(look, draft.cost(part), hue=HUE_OF_PART[part.kind] if look == "text" else "")
     yield _framing(entry)
 
 

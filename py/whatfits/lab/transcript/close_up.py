@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from whatfits.inputs.errors import excerpt
-from whatfits.lab.transcript.outcome import TrimOutcome, kind_of
+from whatfits.lab.transcript.outcome import TrimOutcome
 from whatfits.transcripts.model import Entry, Part
 
 _SHOWN = 90
@@ -43,7 +43,7 @@ def _message_lines(outcome: TrimOutcome, entry: Entry) -> MessageLines:
         text = (rewrite and rewrite.text) or part.text
         text = f"{next(tools, '')} {text}" if part.kind == "call" else text
         first = text[: 2 * _SHOWN].partition("\n")[0].partition("\\n")[0]
-        return PartLine(kind_of(part), excerpt(first, _SHOWN), part.cost, outcome.cost(entry, part))
+        return PartLine(part.kind, excerpt(first, _SHOWN), part.cost, outcome.cost(entry, part))
 
     return MessageLines(entry, [*map(line, entry.parts)], entry in outcome.draft.dropped)
 

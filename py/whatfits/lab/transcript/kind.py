@@ -67,7 +67,7 @@ def _usual_panels(
 ) -> list[str]:
     if "tab" in changes:
         return [changes["tab"]]
-    return ["window", "bill" if "bill" in added else "close_up"]
+    return ["bill"] if "bill" in changes.get("adds", ()) else ["window", "close_up"]
 
 
 KIND = WidgetKind(

@@ -12,7 +12,13 @@ from whatfits.lab.shared.picture import Block, evenly_spaced, round_up
 from whatfits.lab.shared.prices import money
 from whatfits.lab.shared.strings import Strings
 from whatfits.lab.shared.view import Control, View
-from whatfits.lab.transcript.blocks import cut_blocks, message_blocks, part_blocks
+from whatfits.lab.transcript.blocks import (
+    HUE_OF_PART,
+    cut_blocks,
+    hue_of_message,
+    message_blocks,
+    part_blocks,
+)
 from whatfits.lab.transcript.by_hand import SOURCES
 from whatfits.lab.transcript.close_up import Round, close_up
 from whatfits.lab.transcript.loop_view import LoopView
@@ -71,6 +77,8 @@ class LessonBills(NamedTuple):
 
     outcome: TrimOutcome
     t: Strings
+    ways: tuple[str, ...]
+    """Those that are shown."""
 
 
 def _abridged(value: object) -> object:
@@ -83,7 +91,7 @@ def _abridged(value: object) -> object:
 
 class TranscriptView(View[Fitting]):
     sources = SOURCES
-    kinds = ("text", "thinking", "call", "result", "image")
+    hues, hue_of_message = HUE_OF_PART, staticmethod(hue_of_message)
     state: TranscriptState
 
     def __init__(self, state: TranscriptState) -> None:
@@ -112,7 +120,18 @@ class TranscriptView(View[Fitting]):
 
     @cached_property
     def blocks(self) -> list[Block]:
-        return message_blocks(self.fit.decisions, self.scale)
+        return message_blocks(self.opened.fitter.entries, self.fit.decisions, self.scale)
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        """The tokens that are not sent, by what became of their messages."""
+        sizes = {"dropped": 0, "shortened": 0}
+        for each in self.fit.decisions:
+            if each.status == "dropped":
+                sizes["dropped"] += each.cost
+            else:
+                sizes["shortened"] += max(0, each.original_cost - each.cost)
+        return {name: size for name, size in sizes.items() if size}
 
     @cached_property
     def largest(self) -> int:
@@ -220,7 +239,11 @@ class TranscriptView(View[Fitting]):
 
     @property
     def bills(self) -> LessonBills | None:
-        return LessonBills(self.billed, self.t) if self.billed else None
+        if not (billed := self.billed):
+            return None
+        # A figure sets its own cut beside never cutting, and gives no later one away.
+        ways = (way for way in billed.bills if not self.figure or way in ("uncut", billed.trim))
+        return LessonBills(billed, self.t, tuple(ways))
 
     @property
     def cut_blocks(self) -> list[Block]:
