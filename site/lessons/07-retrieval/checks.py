@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from whatfits import rank_by_relevance
-from whatfits.lab.exercise import Drawing, Mistake, Packer, Property, chunks_of, sentences_of
+from whatfits.core.rules.ranking import shared_words
+from whatfits.lab.exercise import Drawing, Mistake, Property, chunks_of, sentences_of
 
 FUNCTION = "chunk"
 LIBRARY = [chunks_of]
@@ -52,13 +52,20 @@ PROPERTIES = {
 def draw(function, scenario):
     size = scenario.chunk_size
     overlap = min(int(scenario.overlap), size - 1)
-    chunks = [
-        replace(item, content=" ".join(each))
-        for item in scenario.items
-        if item.kind == "document"
-        for each in function(sentences_of(item.content), size, overlap)
+    pages = [item for item in scenario.items if item.kind == "document"]
+    cut = [
+        (page, list(each))
+        for page in pages
+        for each in function(sentences_of(page.content), size, overlap)
     ]
-    best = rank_by_relevance(scenario.request, chunks)[: scenario.chunks_sent]
-    library = Packer().pack(scenario)
-    remark = " | ".join(each.content for each in best)
-    return Drawing(kept=library.kept, costs=library.cost, remark=remark)
+    chunks = [replace(page, content=" ".join(each)) for page, each in cut]
+    scores = shared_words(scenario.request, chunks)
+    best = sorted(range(len(chunks)), key=lambda n: -scores[n])[: scenario.chunks_sent]
+    texts = {}
+    for n in sorted(best):
+        texts.setdefault(chunks[n].key, []).append(chunks[n].content)
+    return Drawing(
+        kept=[item.key for item in scenario.items if item not in pages or item.key in texts],
+        sent={key: " … ".join(each) for key, each in texts.items()},
+        runs={"chunks": [[page.key, each, n in best] for n, (page, each) in enumerate(cut)]},
+    )

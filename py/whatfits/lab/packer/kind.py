@@ -156,6 +156,7 @@ KIND = WidgetKind(
     pictures=(
         *("chat", "pieces", "cut", "every_size", "lifetimes", "ranking"),
         *("voices", "steps", "catalogue", "notebook"),
+        *("map", "chunks", "questions", "recall_curve"),
     ),
     lesson_options={"labels": Among(*LABELS), "rules": Flag(), "positions": Flag()},
     typing=_typing,

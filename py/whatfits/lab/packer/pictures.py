@@ -7,20 +7,17 @@ from typing import NamedTuple
 
 from whatfits.core.items import ContextItem
 from whatfits.core.rules.on_demand import matches
-from whatfits.core.rules.retrieval import sentences_of
 from whatfits.core.text.facts import items_with_fact
 from whatfits.inputs.errors import InputError
 from whatfits.lab.packer.outcome import Outcome, chat_role
 from whatfits.lab.packer.packing import Packer
-from whatfits.lab.search.settings import MOST_SENT
-from whatfits.lab.shared.chart import Chart
+from whatfits.lab.packer.search_pictures import SearchPictures
 from whatfits.lab.shared.counting import ENCODINGS, Piece, counter_named, loaded_tokenizers, pieces
 from whatfits.lab.shared.settings import MAX_WINDOW
 
 MOST_DRAWN = 80
 LONGEST_DRAWN = 600
 MOST_STEPS = 6
-MOST_SENTENCES = 8
 
 
 class Lifetime(NamedTuple):
@@ -28,13 +25,6 @@ class Lifetime(NamedTuple):
     ended: float | None
     """When it expired or was replaced. It is None if it is still true."""
     ending: str
-
-
-class CutPage(NamedTuple):
-    key: str
-    sentences: list[str]
-    chunks: list[tuple[range, bool]]
-    """Each chunk's sentences, and whether it is among the best."""
 
 
 class SkillPart(NamedTuple):
@@ -118,25 +108,6 @@ class ItemPictures:
         sent = self.outcome.sent.get(item.key, "")
         return [SkillPart(count(part), part in sent) for part in item.content.split("\n\n", 2)]
 
-    @property
-    def best_page(self) -> CutPage:
-        """The start of the document that the best chunk is from."""
-        search = self.outcome.search
-        ranked = [chunk for chunk, _ in search.ranked]
-        page = next(each for each in search.documents if each.key == ranked[0].item.key)
-        chunks = [
-            (chunk.sentences, place < self.outcome.scenario.chunks_sent)
-            for place, chunk in enumerate(ranked)
-            if chunk.item.key == page.key and chunk.sentences.stop <= MOST_SENTENCES
-        ]
-        sentences = sentences_of(page.content)[:MOST_SENTENCES]
-        return CutPage(page.key, sentences, sorted(chunks, key=lambda each: each[0].start))
-
-    @property
-    def recall_chart(self) -> Chart:
-        tests = max(1, len(self.outcome.search.probes))
-        return Chart(1, MOST_SENT, range(1, MOST_SENT + 1), sorted({0, tests // 2, tests}))
-
-    @property
-    def recall_points(self) -> list[tuple[int, int]]:
-        return [(k, self.outcome.search.found(k)) for k in range(1, MOST_SENT + 1)]
+    @cached_property
+    def search(self) -> SearchPictures:
+        return SearchPictures(self.outcome)

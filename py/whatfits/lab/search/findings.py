@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from whatfits.core.counters import Counter
 from whatfits.core.items import ContextItem
-from whatfits.core.rules.retrieval import Chunk, Retrieve, excerpt_of
+from whatfits.core.rules.retrieval import Chunk, Retrieve, Search, excerpt_of
 from whatfits.core.text.facts import items_with_fact
 from whatfits.lab.search import vectors
 from whatfits.lab.search.settings import MOST_SENT, WithSearch
@@ -50,8 +50,12 @@ class SearchFindings:
     count: Counter
 
     @cached_property
+    def _rule(self) -> Retrieve:
+        return self.settings.retriever(self.question, self.documents)
+
+    @cached_property
     def ranked(self) -> list[tuple[Chunk, float]]:
-        return self.settings.retriever(self.question, self.documents).ranked(self.documents)
+        return self._rule.ranked(self.documents)
 
     @cached_property
     def texts(self) -> list[str]:
@@ -63,6 +67,11 @@ class SearchFindings:
     @cached_property
     def unembedded(self) -> list[str]:
         return vectors.missing(self.texts)
+
+    @property
+    def goes_by(self) -> Search:
+        """How the scenario's own question is searched. It is by words while a vector is missing."""
+        return self._rule.search
 
     @property
     def is_too_large(self) -> bool:

@@ -27,6 +27,10 @@ def key_of(text: str) -> str:
     return sha1(text.encode()).hexdigest()[:20]
 
 
+def of(text: str) -> str:
+    return known[key_of(text)]
+
+
 def packed(vector: Sequence[float]) -> str:
     largest = max(map(abs, vector)) or 1
     return b64encode(array("b", (round(127 * x / largest) for x in vector)).tobytes()).decode()
@@ -48,7 +52,7 @@ def missing(texts: Iterable[str]) -> list[str]:
 
 
 def similarity(question: str, texts: Iterable[str]) -> dict[str, float]:
-    return {text: cosine(known[key_of(question)], known[key_of(text)]) for text in texts}
+    return {text: cosine(of(question), of(text)) for text in texts}
 
 
 def request_for(texts: Sequence[str]) -> dict[str, Any] | None:
