@@ -103,7 +103,7 @@ def _stacked(outcome: Outcome) -> Iterator[tuple[ContextItem, Block, float, floa
 
 def _bar(outcome: Outcome) -> Iterator[Shape]:
     """The window with its edge, and under it what was left out."""
-    inside = _blocks(outcome, outcome.inside)
+    inside = _blocks(outcome, outcome.prompt_items)
     scale = (INNER_WIDTH - INSET) / max(outcome.scenario.window, _total(inside))
     yield Shape(0, 4, WIDTH - INSET, 40, "frame")
     yield from _row(inside, INSET / 2, 7, scale, 34)
@@ -177,7 +177,7 @@ def _documents(outcome: Outcome) -> Iterator[Shape]:
         block for block in _blocks(outcome, outcome.scenario.items) if block.hue == "documents"
     ]
     yield from _row([page._replace(size=1) for page in pages], 0, 4, WIDTH / max(len(pages), 1), 46)
-    inside = _blocks(outcome, outcome.inside)
+    inside = _blocks(outcome, outcome.prompt_items)
     yield Shape(0, 70, WIDTH, 36, "frame")
     yield from _row(inside, 3, 73, (WIDTH - 6) / _total(inside), 30)
 
