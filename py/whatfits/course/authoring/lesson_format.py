@@ -65,7 +65,7 @@ _FIGURE = Table(
         "scenario": Name(),
         "start": _Either(Name(), _Changes()),
         "steps": _Either(Names(8), Each(_Changes())),
-        "shows": Names(),
+        "shows": Many(Name(), 9),
         "touch": Name(may_be_blank=True),
         "range": Many(Whole(0, 10**9), 2),
     }
