@@ -118,10 +118,7 @@ class PackerView(View[Scenario]):
             name = self.t("picture.free", amount=self.amount(block.size))
             return block._replace(name=name, short_name="")
         if not block.key:
-            # What runs past the end of the track is cut there, so that its label stays in view.
-            size = max(0, min(block.size, self.scale - block.start))
-            name = f"{self.t(f'picture.{block.look}')} {block.size:,}"
-            return block._replace(name=name, short_name=f"{block.size:,}", size=size)
+            return block  # The edge may lie across it, so a note under the rows names it.
         name = self.name(block.key) if block.items == 1 else self.t("picture.run", n=block.items)
         # The row's number stays the same while the item's key is edited.
         number = self.editor.current.rows[self._indexes[block.key]]
