@@ -6,7 +6,7 @@ from itertools import pairwise
 from hypothesis import given
 
 from support import examples, item, keys, scenarios
-from whatfits.lab.packer.blocks import picture_of
+from whatfits.lab.packer.blocks import blocks_of
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.script import as_script
@@ -55,22 +55,22 @@ def test_a_long_scenario_is_sampled_and_says_so():
 
 
 @given(scenarios)
-def test_blocks_are_to_scale_side_by_side_and_inside_the_picture(scenario):
+def test_blocks_lie_side_by_side_and_add_up_to_what_is_sent(scenario):
     outcome = Packer().pack(scenario)
-    picture = picture_of(outcome)
-    assert [block.size for block in picture.blocks] == [each.cost for each in outcome.decisions]
-    for row in range(3):
-        ends = sorted((b.start, b.start + b.size) for b in picture.blocks if b.row == row)
-        assert all(first[1] == second[0] for first, second in pairwise(ends))
-        assert all(end <= picture.scale for _, end in ends)
-    assert all((block.row > 0) == (block.look == "dropped") for block in picture.blocks)
+    blocks = blocks_of(outcome, outcome.inside, scenario.window)
+    assert [(b.key, b.size) for b in blocks if b.key] == [
+        (key, outcome.cost[key]) for key in keys(outcome.inside)
+    ]
+    assert all(first.start + first.size == second.start for first, second in pairwise(blocks))
+    assert sum(b.size for b in blocks if b.look not in ("free", "wrappers")) == outcome.used
+    if outcome.uncounted:
+        assert sum(block.size for block in blocks) == outcome.rendered_cost
 
 
 def test_thin_blocks_are_merged_without_losing_their_size():
-    items = tuple(item(f"k{n}", 2) for n in range(1000))
-    blocks = picture_of(Packer().pack(Scenario(500, items, counter="words"))).blocks
-    assert len(blocks) == 3
-    assert sum(block.size for block in blocks) == 2000
+    items = tuple(item(f"k{n}", 2, kind=("evidence", "tools")[n % 2]) for n in range(1000))
+    outcome = Packer().pack(Scenario(500, items, counter="words", bare=True))
+    assert [(b.items, b.size) for b in blocks_of(outcome, outcome.inside, 2500)] == [(250, 500)]
 
 
 def test_an_axis_ends_on_a_round_number():

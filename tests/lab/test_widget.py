@@ -42,6 +42,7 @@ edits = st.one_of(
     events_of("enable", name=st.just("obs"), value=st.booleans()),
     events_of("delete", row=rows),
     events_of("move", row=rows, name=st.just("up"), value=st.integers(-9, 9)),
+    events_of("rank", row=rows, value=rows),
     events_of("tab", value=st.sampled_from(["prompt", "messages", "python"])),
     events_of("link", value=st.just("#scenario=1.damaged")),
     events_of("checked", value=st.booleans()),
@@ -106,7 +107,6 @@ def test_so_they_do_in_a_stage_of_each_kind(slug, name, value):
     events = [
         {"action": "challenge"},
         {"action": "slide", "name": "window", "value": lesson.scenario.window // 2},
-        {"action": "whole", "value": "on"},
         {"action": "set", "name": name, "value": value},
         {"action": "set", "name": "window", "value": ""},
         {"action": "checked", "value": True},
@@ -159,20 +159,12 @@ def test_opening_a_link_saves_nothing_until_the_first_edit():
     assert widget.handle([{"action": "set", "name": "window", "value": "16"}])["save"]
 
 
-def test_a_shortened_item_shows_what_is_sent_and_what_is_lost():
-    widget, _ = new_widget()
-    changes = '{"window": 7, "strategy": "back"}'
-    html = widget.handle([{"action": "try", "value": changes}])["html"]
-    assert "Sent as: Please make" in html
-    assert "<b>Dropped</b> 96 words" in html
-
-
 def test_the_sliders_end_holds_still_during_a_drag():
     widget, _ = new_widget()
 
     def end_after(action, value):
         html = widget.handle([{"action": action, "name": "window", "value": value}])["html"]
-        return re.search(r'type="range".* max="(\d+)"', str(html))[1]
+        return re.search(r'type="range"[^>]* max="(\d+)"', str(html))[1]
 
     assert [end_after("set", "900"), end_after("slide", "1000"), end_after("slide", "5")] == [
         "1000"

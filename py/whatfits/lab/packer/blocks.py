@@ -25,7 +25,7 @@ def blocks_of(outcome: Outcome, items: Sequence[ContextItem], scale: int) -> lis
         has_hue = size >= thinnest or len(items) <= MOST_WITH_HUES
         hue = hue_of(item.kind, item.provenance) if has_hue else ""
         blocks.append(Block(looks.get(item.key, "kept"), size, item.key, hue=hue))
-    free = outcome.usable - outcome.used - outcome.uncounted
+    free = 0 if outcome.has_uncounted_wrappers else outcome.usable - outcome.used
     rest = {"plain": outcome.joining_cost, "wrappers": outcome.uncounted, "free": free}
     blocks += [Block(look, size) for look, size in rest.items() if size > 0]
     return lay_out(blocks, thinnest)
