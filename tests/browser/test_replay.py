@@ -21,7 +21,6 @@ def test_a_run_is_edited_scrubbed_played_and_shared(new_page, page, site):
     expect(total(widget, "stop")).to_have_text("overflow")
     expect(widget.root.locator("[data-overflow]")).to_be_visible()
 
-    widget.button("Open the whole playground").click()
     widget.setting("history").select_option("summary")
     lost = widget.root.locator("[data-lost=append-only]")
     expect(lost).to_contain_text("the summary of step 7 omits it")
@@ -49,39 +48,80 @@ def test_a_run_is_edited_scrubbed_played_and_shared(new_page, page, site):
     expect(total(Widget(other).live(), "tokens")).to_have_text(tokens)
 
 
-CONTROLS = ":is(button, input, select, textarea, summary):visible"
-CUT_LABELS = """labels => labels
-  .filter((label) => label.scrollWidth > label.clientWidth + 1
-    || label.offsetWidth > label.parentElement.offsetWidth)
-  .map((label) => label.textContent)"""
-
-
+# Any text of a replay that is under 14 px, or that is wider than the block that it names.
+UNREADABLE = """() => [...document.querySelectorAll(".scene *, .timed *")]
+  .filter((each) => each.checkVisibility()
+    && [...each.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim()))
+  .filter((each) => parseFloat(getComputedStyle(each).fontSize) < 14
+    || each.scrollWidth > (each.closest(".block")?.offsetWidth ?? Infinity) + 1)
+  .map((each) => each.textContent)"""
 STAGES = ["compaction", "capstone", "just-in-time", "cache", "isolate"]
+
+
+def figure(page, name):
+    return page.locator(f"[data-figure={name}]")
 
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("slug", sample(STAGES, STAGES[:2]))
-def test_a_stage_opens_with_few_controls_and_whole_labels(page, site, slug):
-    widget = open_stage(page, site, slug)
-    assert widget.root.locator(CONTROLS).count() <= 8
-    labels = widget.root.locator(".block > span > *")
+def test_a_stages_figures_can_be_read_at_any_width(page, site, slug):
+    open_stage(page, site, slug)
+    page.locator("[data-skip]").click()
     for width in (1440, 390):
         page.set_viewport_size({"width": width, "height": 900})
-        assert any(labels.evaluate_all("labels => labels.map((label) => label.offsetWidth)"))
-        assert labels.evaluate_all(CUT_LABELS) == []
+        expect(page.locator("[data-figure] .block b:visible").first).to_be_visible()
+        assert page.evaluate(UNREADABLE) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+def test_typing_in_a_prompt_leaves_all_after_it_uncached(page, site):
+    open_stage(page, site, "cache")
+    page.locator("[data-skip]").click()
+    prompt = figure(page, "typing")
+    times, question = prompt.locator("[data-times]"), prompt.get_by_label("the user")
+    original = question.input_value()
+    expect(times).to_have_text("1.0×")
+
+    question.press("End")
+    question.press_sequentially(" Please!")
+    expect(prompt.locator(".at span")).to_have_text("Please!")
+    expect(prompt.locator(".after")).to_have_count(2)
+    expect(times).not_to_have_text("1.0×")
+
+    prompt.get_by_role("button", name="Undo my typing").click()
+    expect(times).to_have_text("1.0×")
+    expect(question).to_have_value(original)
+
+
+def test_the_cache_stages_figure_is_billed_by_the_learners_function(page, site):
+    open_stage(page, site, "cache")
+    page.locator("[data-skip]").click()
+    exercise, drawn = Exercise(page), figure(page, "exercise")
+    bill = drawn.locator(".big-figure")
+    cached = bill.text_content()
+    exercise.check("def cached_tokens(previous, current, minimum, step): return 0")
+    expect(drawn).to_contain_text("Drawn by your function")
+    expect(bill).not_to_have_text(cached)
+    uncached = bill.text_content()
+
+    assert exercise.check((lesson_folders()["cache"] / "solution.py").read_text()) == "passed"
+    expect(drawn).to_contain_text("Drawn by your function")
+    expect(bill).to_have_text(cached)
+    drawn.get_by_role("button", name="Clock at the top").click()
+    expect(bill).to_have_text(uncached)
+    expect(drawn).to_contain_text("Drawn by your function")
+
+
 def test_a_learner_writes_a_summary_and_then_designs_a_summariser(page, site):
-    widget = open_stage(page, site, "compaction")
-    page.get_by_role("button", name="Skip").click()
-    page.get_by_role("button", name="Try it by hand").click()
-    widget.setting("own_summary").fill("The backup is snap_7f3a91. Copy in batches.")
-    lost = widget.root.locator("[data-lost]")
+    open_stage(page, site, "compaction")
+    page.locator("[data-skip]").click()
+    by_hand = figure(page, "by_hand")
+    summary, lost = by_hand.get_by_label("Your summary"), by_hand.locator("[data-figure-lost]")
+    summary.fill("The backup is snap_7f3a91. Copy in batches.")
     expect(lost).to_have_count(2)
     expect(lost.first).to_be_hidden()
-    widget.root.get_by_text("See what it lost").click()
-    widget.setting("own_summary").press_sequentially(" Lock timeout.")
+    by_hand.get_by_text("See what it lost").click()
+    summary.press_sequentially(" Lock timeout.")
     expect(lost).to_have_count(1)
     expect(lost).to_be_visible()
 
@@ -95,22 +135,24 @@ def test_a_learner_writes_a_summary_and_then_designs_a_summariser(page, site):
 
 
 def test_a_paused_run_goes_on_when_its_calls_are_approved(page, site):
-    widget = open_stage(page, site, "isolate")
+    open_stage(page, site, "isolate")
     page.locator("[data-skip]").click()
-    page.get_by_role("button", name="Approval", exact=True).click()
-    expect(total(widget, "stop")).to_have_text("paused")
+    modes = figure(page, "hard")
+    modes.get_by_role("button", name="Approval", exact=True).click()
+    expect(modes).to_contain_text("The run stops early: paused")
     for calls in range(14, 19):
-        expect(total(widget, "calls")).to_have_text(str(calls))
-        widget.button("Approve this call").click()
-    expect(total(widget, "stop")).to_have_text("finished")
+        expect(modes).to_contain_text(f"the bill for {calls} calls")
+        modes.get_by_role("button", name="Approve this call").click()
+    expect(modes).to_contain_text("No fact is lost")
 
 
 def test_the_capstone_scores_the_learners_function_and_the_report_shows_it(page, site):
-    widget, exercise = open_stage(page, site, "capstone"), Exercise(page)
-    folder, score = lesson_folders()["capstone"], widget.root.locator("[data-score=own]")
+    open_stage(page, site, "capstone")
+    exercise, drawn = Exercise(page), figure(page, "exercise")
+    folder, score = lesson_folders()["capstone"], drawn.locator("[data-figure-score=own]")
     assert exercise.check((folder / "wrong" / "lost.py").read_text()) == "lost"
     expect(exercise.detail("where")).to_contain_text("Where is my order")
-    expect(widget.root.locator("[data-cause=left_out]")).to_be_visible()
+    expect(drawn.locator("[data-figure-cause=left_out]")).to_be_visible()
     code = (folder / "solution.py").read_text() + "# <img src=x>\n"
     assert exercise.check(code) == "passed"
     expect(score).to_have_text("Your function 24/24")

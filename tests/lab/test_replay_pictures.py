@@ -7,16 +7,19 @@ from dataclasses import replace
 import pytest
 
 from support import built_in_course
-from whatfits import Compaction, ContextBudget, Policy, Script, ScriptedStep, replay
+from whatfits import Compaction, ContextBudget, Policy, Script, ScriptedStep, count_chars, replay
 from whatfits.course.resources import load_strings, site_templates
 from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.in_process import Candidate
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.replay.blocks import blocks_of, name_of
+from whatfits.lab.replay.editing import LONGEST_TYPED, edit_call
 from whatfits.lab.replay.kind import KIND
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.pictures import RunPictures
 from whatfits.lab.replay.recording import read_recording
+from whatfits.lab.shared.figure import FigureConfig, Step
+from whatfits.lab.shared.prices import dollars
 
 LESSONS = {lesson.slug: lesson for lesson in built_in_course() if lesson.kind is KIND}
 BY_HAND = {"history": "summary", "summariser": "by_hand"}
@@ -27,10 +30,27 @@ def played(slug, **changes):
     return RunOutcome.of(KIND.vary(LESSONS[slug].scenario, changes))
 
 
-def drawn(slug, language="en", **changes):
-    widget = open_widget(LESSONS[slug].widget, load_strings(language), site_templates())
-    widget.handle([{"action": "try", "value": json.dumps(changes)}])
-    return widget.handle([{"action": "redo"}])["html"]
+def opened(config, language="en"):
+    widget = open_widget(config, load_strings(language), site_templates())
+    widget.handle()
+    return widget
+
+
+def drawn(slug, language="en", *, picture=None, touch="", **changes):
+    """A figure of the stage's run, with the panels that it gets if its lesson does not say."""
+    lesson = LESSONS[slug]
+    changes |= {"picture": picture or lesson.widget.picture, "touch": touch}
+    shows = KIND.usual_panels(lesson.widget, KIND.vary(lesson.scenario, changes), changes, ())
+    figure = FigureConfig("test", [Step(changes, shows)], touch=touch)
+    return opened(replace(lesson.widget, figure=figure), language).html
+
+
+def cache_figure(name):
+    return opened(LESSONS["cache"].figures[name].config)
+
+
+def words(html):
+    return " ".join(re.sub(r"<[^>]*>", " ", html).split())
 
 
 @pytest.mark.parametrize("history", ["all", "summary", "clear"])
@@ -112,8 +132,8 @@ def test_no_call_passes_the_trigger_line():
 
 
 def test_the_cost_is_in_view_only_where_it_differs_from_the_input():
-    assert '<td hidden data-total="cost"' in drawn("compaction")
-    assert '<td data-total="cost"' in drawn("cache")
+    assert '<td hidden data-total="cost"' in opened(LESSONS["compaction"].widget).html
+    assert '<td data-total="cost"' in opened(LESSONS["cache"].widget).html
 
 
 def test_a_failed_square_is_marked_by_its_cause():
@@ -123,14 +143,100 @@ def test_a_failed_square_is_marked_by_its_cause():
 @pytest.mark.parametrize("picture", KIND.pictures)
 @pytest.mark.parametrize("slug", LESSONS)
 def test_any_picture_draws_any_run(slug, picture):
-    for changes in ({"window": 1}, {"history": "summary", "isolate": True}):
-        assert f'data-picture="{picture}"' in drawn(slug, "zh", picture=picture, **changes)
+    for changes in ({"window": 1}, {"isolate": True}):
+        html = drawn(slug, "zh", picture=picture, history="summary", **changes)
+        assert f'data-picture="{picture}"' in html
+
+
+def test_only_a_figure_whose_call_is_touched_has_a_timeline():
+    still = drawn("compaction", history="clear", call=9)
+    assert "Call 9 " in words(still)
+    assert "<input" not in still and "<button" not in still
+    assert 'data-sends="seek"' in drawn("compaction", touch="call")
+
+
+def test_the_caveats_stand_only_in_the_full_widget():
+    assert opened(LESSONS["cache"].widget).html.count("follows a script") == 1
+    for name in LESSONS["cache"].figures:
+        assert "follows a script" not in cache_figure(name).html
+
+
+def test_a_cheap_run_that_stopped_is_not_called_whole_or_compared():
+    said = words(drawn("compaction"))
+    assert "The run stops early: overflow" in said
+    assert "No fact is lost" not in said and "Everything, no window" not in said
+    assert "1 fact is lost" in words(drawn("compaction", history="summary"))
+    assert "No fact is lost" in words(drawn("compaction", history="clear"))
+
+
+def test_a_figure_about_one_row_lists_that_row_alone():
+    html = drawn("compaction", history="summary", tab="call", row="summary")
+    assert re.findall(r'data-figure-key="(.+?)"', html) == ["summary"]
+
+
+def test_a_figure_about_a_task_shows_the_trap_that_it_let_in():
+    assert "is here, and would mislead" in drawn("capstone", task=16)
+
+
+SHORT = RunOutcome.of(KIND.load(LESSONS["cache"].figures["typing"].config.scenario))
+
+
+def test_the_earlier_a_letter_is_typed_the_more_it_costs():
+    lines = edit_call(SHORT, 2, {}).lines
+    prices = []
+    for item, same, rest, _ in lines:
+        edited = edit_call(SHORT, 2, {item.key: (same + rest)[:4] + "x" + (same + rest)[5:]})
+        prices.append(edited.times)
+    assert prices == sorted(set(prices), reverse=True)
+    assert prices[0] > 5 and prices[-1] == 1
+
+
+def test_all_after_the_first_difference_is_uncached_and_is_billed_so():
+    goal = SHORT.script.goal
+    edited = edit_call(SHORT, 2, {"goal": goal.replace("late", "overdue")})
+    assert [line.state for line in edited.lines] == ["before"] * 3 + ["at"] + ["after"] * 2
+    assert edited.lines[3].same == goal[: goal.index("late")]
+    assert edited.use.cached == sum(count_chars(line.same) for line in edited.lines if line.same)
+    fresh = edited.use.tokens - edited.use.cached
+    assert edited.use.cost == pytest.approx(0.1 * edited.use.cached + 1.25 * fresh)
+
+
+def test_the_short_prompt_is_under_the_minimum_as_its_caption_says():
+    assert SHORT.peak < SHORT.terms.min_prefix and SHORT.run.cached == 0
+
+
+@pytest.mark.parametrize("text", ["", "\n</textarea><img src=x>", "\ud800", "订单" * LONGEST_TYPED])
+def test_whatever_is_typed_stays_text_and_can_be_undone(text):
+    figure = cache_figure("typing")
+    start = figure.html
+    figure.handle([{"action": "type", "name": "spec", "value": text}])
+    assert figure.html != start and b"<img" not in figure.html.encode()
+    assert len(figure.state.typed["spec"]) <= LONGEST_TYPED
+    figure.handle([{"action": "untype"}])
+    assert figure.html == start
+
+
+@pytest.mark.parametrize("body", ["0", "len(current)"])
+def test_the_cache_stages_run_is_billed_by_the_learners_function(body):
+    lesson = LESSONS["cache"]
+    code = f"""
+def cached_tokens(previous, current, minimum, step):
+    assert all(len(token) < 5 for token in current)
+    return {body}
+"""
+    drawing = Candidate(Checks(lesson.exercise.checks.text), code).draw(lesson.scenario)
+    figure = cache_figure("exercise")
+    value = json.loads(json.dumps(vars(drawing)))
+    figure.handle([{"action": "checked", "value": True}, {"action": "drawn", "value": value}])
+    assert 'data-drawn-by="yours"' in figure.html
+    price = 1.25 if body == "0" else 0.1
+    assert dollars(round(price * played("cache").tokens)) in figure.html
 
 
 def test_a_summary_by_hand_loses_what_it_leaves_out():
     text = "<b>Backup snap_7f3a91. Lock timeout, so copy in batches."
     html = drawn("compaction", **BY_HAND, own_summary=text, picture="summary")
-    assert re.findall(r'data-lost="(.+?)"', html) == ["append-only"]
+    assert re.findall(r'data-figure-lost="(.+?)"', html) == ["append-only"]
     assert "&lt;b&gt;Backup" in html and "<b>Backup" not in html
     assert played("compaction", **BY_HAND, own_summary=f"{text} Append-only.").lost == []
 
@@ -164,7 +270,7 @@ def test_a_designs_solution_is_its_reference_and_keeps_every_fact(slug):
 
 @pytest.mark.parametrize("slug", DESIGNS)
 def test_a_designs_solution_plays_the_stages_run(slug):
-    scenario = KIND.vary(LESSONS[slug].scenario, LESSONS[slug].widget.exercise_settings)
+    scenario = KIND.load(LESSONS[slug].figures["design"].config.scenario)
     runs = json.loads(json.dumps(candidate(slug).draw(scenario).runs))
     outcome = RunOutcome(scenario, read_recording(runs, 1))
     assert outcome.stop == "finished"

@@ -117,7 +117,6 @@ EDITS = st.one_of(
 def test_any_settings_can_be_drawn_in_every_tab(slug, edits):
     widget = widget_of(slug)
     widget.handle(edits)
-    widget.handle([{"action": "whole", "value": "on"}])
     for tab in KIND.tabs:
         assert 'data-policy="own"' in drawn(widget, {"action": "tab", "value": tab})
 
@@ -139,7 +138,6 @@ def test_a_script_stays_text_in_the_page_and_in_python(tmp_path, capsys):
     data["tasks"][0].update(goal=hostile, name=hostile)
     widget = widget_of("capstone")
     widget.handle([{"action": "restore", "value": {"text": json.dumps(data)}}])
-    widget.handle([{"action": "whole", "value": "on"}])
     for tab in KIND.tabs:
         html = drawn(widget, {"action": "tab", "value": tab})
         assert "&lt;img" in html
@@ -163,7 +161,7 @@ def test_the_python_tab_gives_the_same_run(slug, tmp_path):
 @pytest.mark.parametrize("slug", ["compaction", "just-in-time", "cache", "isolate"])
 def test_the_solution_draws_what_the_library_does(slug):
     lesson = LESSONS[slug]
-    scenario = KIND.vary(lesson.scenario, lesson.widget.exercise_settings)
+    scenario = KIND.load(lesson.figures["exercise"].config.scenario)
     submission = Candidate(Checks(lesson.exercise.checks.text), lesson.exercise.solution.text)
     sent = json.loads(json.dumps(submission.draw(scenario).runs))
     own, library = RunOutcome(scenario, read_recording(sent, 1)), RunOutcome.of(scenario)
@@ -265,6 +263,11 @@ def test_what_the_lessons_say_in_words_is_true():
     assert (short.cost > short.other.cost, short.break_even) == (True, None)
     assert long.cost < long.other.cost
     assert 20 < long.break_even < 50
+    assert played("cache", min_prefix=10**6).cost == played("cache", cache="no_cache").cost
+    cut = {"window": 3500, "history": "chunks", "step_count": 32, "trigger": 100}
+    least, third, half = (played("cache", **cut, target=target) for target in (100, 67, 50))
+    assert least.cost > least.rival("unlimited").cost > third.cost > half.cost
+    assert (third.lost, half.lost) == ([], ["D-77"])
     assert played("cache", timestamp="top").run.cached == 0
     assert played("cache", tool_order="varying").matches[1].items == 0
     assert played("cache", seconds=400).run.cached == 0
@@ -284,7 +287,7 @@ def test_what_the_lessons_say_in_words_is_true():
 def test_after_starting_again_a_loss_leads_to_the_pass_that_lost_it():
     changes = {"documents": "manifest", "window": 2000, "interrupt_after": 9, "resume": "restart"}
     loss = played("just-in-time", **changes).run.lost[0]
-    html = drawn(widget_of("just-in-time"), {"action": "try", "value": json.dumps(changes)})
+    html = drawn(widget_of("just-in-time"), *(setting(*each) for each in changes.items()))
     left, needed = loss.lost_at + 9, loss.needed_at + 9
     assert f'data-action="seek" value="{left}" data-lost' in html and f'data-call="{left}"' in html
     assert f"Needed at step {loss.needed_at}." in html
@@ -292,13 +295,14 @@ def test_after_starting_again_a_loss_leads_to_the_pass_that_lost_it():
 
 
 def test_a_stop_at_the_step_limit_is_marked():
-    changes = {"documents": "manifest", "max_steps": 8, "adds": ["charts"]}
-    html = drawn(widget_of("just-in-time"), {"action": "try", "value": json.dumps(changes)})
+    html = drawn(
+        widget_of("just-in-time"), setting("documents", "manifest"), setting("max_steps", 8)
+    )
     assert html.count('data-mark="out_of_steps"') == 1
 
 
 @pytest.mark.parametrize("slug", LESSONS)
-def test_no_button_compares_a_run_with_itself(slug):
+def test_no_variation_compares_a_run_with_itself(slug):
     lesson = LESSONS[slug]
     for name, changes in tomllib.loads(lesson.plan_file.text)["variations"].items():
         scenario = KIND.vary(lesson.scenario, changes)

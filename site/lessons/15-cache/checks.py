@@ -66,11 +66,14 @@ def draw(function, scenario):
     terms = policy_of(scenario).cache or CACHE_PRESETS["anthropic-5m"]
 
     def billed(run):
-        calls, previous = [], []
+        calls, previous, numbers = [], [], {}
         for call in run.calls:
             cost = {decision.key: decision.cost for decision in call.decisions}
-            # Each item stands in for every one of its tokens.
-            current = [token for item in call.items for token in [item.content] * cost[item.key]]
+            current = []
+            for item in call.items:
+                # A short name for the item's text stands in for each of its tokens.
+                token = str(numbers.setdefault(item.content, len(numbers)))
+                current += [token] * cost[item.key]
             previous = [] if "expired" in call.events else previous
             cached = function(previous, current, terms.min_prefix, terms.granularity)
             use = terms.bill(call.tokens, max(0, min(int(cached), call.tokens)))
