@@ -31,7 +31,7 @@ def _set(within: Locator, name: str, value: object) -> None:
         field.fill(str(as_typed(value)))
 
 
-def _enter_solution(page: Page, lesson: Lesson) -> None:
+def enter_solution(page: Page, lesson: Lesson) -> None:
     widget = page.locator("[data-widget]")
     for name, value, row in lesson.kind.typing(lesson.kind, lesson.challenge_start, lesson.solved):
         _set(widget if row is None else widget.locator("[data-key]").nth(row), name, value)
@@ -50,7 +50,7 @@ def _problems(page: Page, lesson: Lesson) -> Iterator[CourseError]:
     page.wait_for_selector(f"{IDLE} [data-goals]")
     if challenge.get_attribute("data-result") == "solved":
         yield lesson.plan_file.error("in the page, the challenge starts solved.", "challenge")
-    _enter_solution(page, lesson)
+    enter_solution(page, lesson)
     page.wait_for_selector(IDLE)
     if challenge.get_attribute("data-result") != "solved":
         yield lesson.plan_file.error(
