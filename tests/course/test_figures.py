@@ -11,6 +11,7 @@ from whatfits.course.authoring.lessons import read_course
 from whatfits.course.authoring.prose import Passage
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import load_strings, site_templates
+from whatfits.course.site.ahead import needs_a_download
 from whatfits.course.site.presenting import slides_of
 from whatfits.course.site.publish import site_files
 from whatfits.lab.kinds import open_widget
@@ -47,7 +48,9 @@ def test_each_figure_can_be_embedded_alone_with_the_words_of_its_kind():
     files = site_files(SAMPLES / "course-v4", put_off={})
     page = files["embed/shorter/figure/run/index.html"].decode()
     assert re.findall(r'data-figure="(\w+)"', page) == ["run"] and "data-widget" not in page
-    assert '"replay.play"' in page and '"replay.play"' in files["lessons/shorter/index.html"].decode()
+    assert (
+        '"replay.play"' in page and '"replay.play"' in files["lessons/shorter/index.html"].decode()
+    )
 
 
 @pytest.mark.parametrize("version", [1, 2, 3])
@@ -102,8 +105,8 @@ def test_each_built_in_figure_has_a_caption_and_each_step_shows_something_new(le
         assert figure.has_own_caption or name in ("predict", "exercise", "design"), name
         widget, drawings = open_widget(figure.config, load_strings(), site_templates()), set()
         for number in range(len(steps(figure))):
-            reply = widget.handle([{"action": "step", "value": number}])
-            html = str(number) if "load" in reply else widget.html  # It waits for a tokenizer.
+            widget.state.go_to_step(number)
+            html = str(number) if needs_a_download(widget) else widget.handle() and widget.html
             drawings.add(re.sub(r'aria-pressed="\w+"', "", html))
         assert len(drawings) == len(steps(figure)), name
 

@@ -15,6 +15,7 @@ from whatfits.course.authoring.plan import Plan
 from whatfits.course.authoring.prose import Prose
 from whatfits.inputs.fields import check_names
 from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.counting import ENCODINGS
 from whatfits.lab.shared.figure import FigureConfig, Step
 from whatfits.lab.shared.kind import LOOKING
 from whatfits.lab.shared.strings import Strings
@@ -97,7 +98,9 @@ class Figures:
             if _leaves(before) != leaves:
                 settings = {k: v for k, v in before.items() if k not in _IN_VIEW}
                 in_view = {k: v for k, v in changes.items() if k in _IN_VIEW}
-                steps, first_step = {_BEFORE: settings | in_view, **steps}, 1
+                steps = {_BEFORE: settings | in_view, **steps}
+                # A real tokenizer is a large download, so the reader asks for it.
+                first_step = 0 if changes.get("counter") in ENCODINGS else 1
         return FigurePlan(plan.kind, plan.scenario, steps, first_step).with_choices_as_steps()
 
     def _make(self, name: str, plan: FigurePlan, labels: Mapping[str, str] = {}) -> Figure:

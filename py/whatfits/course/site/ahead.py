@@ -15,9 +15,10 @@ from whatfits import __version__
 from whatfits.course.resources import asset_manifest, site_templates
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.shared.config import WidgetConfig
+from whatfits.lab.shared.counting import ENCODINGS
 from whatfits.lab.shared.messages import Event
 from whatfits.lab.shared.strings import Strings
-from whatfits.lab.shared.widget import Widget
+from whatfits.lab.shared.widget import Widget, update
 
 FEW_STOPS = 24
 """A slider that is too long to draw at every position gets at most this many."""
@@ -32,6 +33,11 @@ def stops(first: int, end: int, now: int, most: int) -> list[int]:
     steps = (n * 10**power for power in count() for n in (1, 2, 5))
     step = next(each for each in steps if end - first <= most * each)
     return sorted({*(n for n in range(step, end + 1, step) if n >= first), first, end, now})
+
+
+def needs_a_download(widget: Widget) -> bool:
+    """Whether it counts with a real tokenizer, which a page fetches and a build must not."""
+    return getattr(widget.scenario, "counter", "") in ENCODINGS or widget.state.tab == "counters"
 
 
 def _slider(widget: Widget) -> tuple[str, str, int, list[int]] | None:
@@ -84,9 +90,11 @@ class _Drawings:
         return {"lines": numbers, "announce": reply["announce"]}
 
     def screen(self, events: list[Event], *, with_slider: bool = False) -> dict[str, Any] | None:
-        """It is None if it needs a tokenizer that the build does not have."""
+        """It is None where the page must wait for Python and a tokenizer."""
         widget = open_widget(self._config, self._t, site_templates())
-        if "load" in widget.handle(events):
+        for event in events:
+            update(widget.state, event, widget.events)
+        if needs_a_download(widget):
             return None
         screen: dict[str, Any] = {"drawing": self._after(widget, []), "stops": {}}
         if with_slider and (slider := _slider(widget)):

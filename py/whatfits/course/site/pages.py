@@ -17,7 +17,7 @@ from whatfits.course.authoring.lessons import read_lesson
 from whatfits.course.authoring.manifest import BUILT_IN, Course
 from whatfits.course.authoring.prose import highlighted, plain_markdown
 from whatfits.course.resources import SITE, asset_manifest, load_strings, site_templates
-from whatfits.course.site.ahead import drawn_ahead, file_ahead
+from whatfits.course.site.ahead import drawn_ahead, file_ahead, needs_a_download
 from whatfits.course.site.class_plans import plans_for
 from whatfits.course.site.contents import Contents
 from whatfits.course.site.model_files import FOLDERS, SiteModel
@@ -161,11 +161,11 @@ class Pages:
         ahead = file_ahead(config, self._t) if is_drawn_ahead else ""
         if ahead:
             self.slow_files[ahead] = cache(partial(drawn_ahead, config, self._t))
+        is_blank = config.figure and needs_a_download(widget)
         own = {k: v for k, v in asdict(config).items() if k not in beside or beside[k] != v}
         return {
             "config": own | {"kind": config.kind},
-            # A step that needs a tokenizer stays empty until the page has fetched that.
-            "html": Markup(widget.handle().get("html", "")),
+            "html": Markup("" if is_blank else widget.handle()["html"]),
             "events": widget.events.for_the_page,
             "suggestions": SUGGESTIONS,
             "ahead": ahead,
