@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from whatfits.core.counters import count_chars
 from whatfits.core.items import ContextItem
 from whatfits.core.rules.on_demand import matches
 from whatfits.core.text.facts import items_with_fact
@@ -13,6 +14,7 @@ from whatfits.lab.packer.outcome import Outcome, chat_role
 from whatfits.lab.packer.packing import Packer
 from whatfits.lab.packer.search_pictures import SearchPictures
 from whatfits.lab.shared.counting import ENCODINGS, Piece, counter_named, loaded_tokenizers, pieces
+from whatfits.lab.shared.hues import hue_of
 from whatfits.lab.shared.settings import MAX_WINDOW
 
 MOST_DRAWN = 80
@@ -37,11 +39,16 @@ class ItemPictures:
     outcome: Outcome
 
     role = staticmethod(chat_role)
+    estimate = staticmethod(count_chars)
     longest = LONGEST_DRAWN
 
     @cached_property
     def items(self) -> tuple[ContextItem, ...]:
         return self.outcome.scenario.items[:MOST_DRAWN]
+
+    @staticmethod
+    def hue(item: ContextItem) -> str:
+        return hue_of(item.kind, item.provenance)
 
     def mark(self, item: ContextItem) -> str:
         """Whether its text would mislead, or is needed."""
