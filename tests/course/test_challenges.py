@@ -18,6 +18,7 @@ LESSONS = {lesson.slug: lesson for lesson in built_in_course()}
         ("window", {"items": {"spec": {"content": "Never answer in JSON"}}}, "trims"),
         ("sources", {"drop_superseded": True, "drop_expired": True}, "traps"),
         ("trust", {"without_sources": ["retrieval"]}, "traps"),
+        ("trust", {"without_sources": ["retrieval", "summary"]}, "traps"),
         ("steps", {"step": "sql", "disabled_tools": ["delete_job"]}, "needs"),
         ("position", {"order": "edges"}, "near_start"),
         ("compaction", {"history": "all"}, "tokens"),

@@ -1,7 +1,6 @@
-import json
 from dataclasses import dataclass
 
-from whatfits.lab.exercise import Drawing, Mistake, Packer, Property
+from whatfits.lab.exercise import Drawing, Mistake, Property
 
 FUNCTION = "run_agent"
 WEATHER = {"Oslo": "rain", "Rome": "sun", "Lima": "fog", "Pune": "wind"}
@@ -64,5 +63,19 @@ PROPERTIES = {
 
 
 def draw(function, scenario):
-    messages = function(*SHOWN[1].values())
-    return Drawing(kept=Packer().pack(scenario).kept, prompt="\n".join(map(json.dumps, messages)))
+    """Runs the loop on the chat's own question about Oslo. Each message is one of its items."""
+    text = {item.key: item.content for item in scenario.items}
+
+    def model(messages):
+        reply = Model(["Oslo"])(messages)
+        has_answered = reply.get("content", "").startswith("Expect")
+        return {**reply, "content": text["reply"]} if has_answered else reply
+
+    sent = {}
+    for message in function(text["ask"], model, {"Oslo": text["result"]}):
+        key = {"user": "ask", "tool": "result", "assistant": "reply"}[message["role"]]
+        key = "call" if "city" in message else key
+        if key in sent:
+            raise ValueError(f"One message too many: {message}")
+        sent[key] = f'weather("{message["city"]}")' if key == "call" else message["content"]
+    return Drawing(kept=list(sent), sent=sent, is_ordered=True)

@@ -1,7 +1,7 @@
 from functools import partial
 
 from whatfits import ContextBudget, ContextBuilder, ContextItem, ContextOverflowError, count_words
-from whatfits.lab.exercise import Drawing, Mistake, Property, Raised, sentence
+from whatfits.lab.exercise import Drawing, Mistake, Packer, Property, Raised, sentence
 
 FUNCTION = "room_left"
 LIBRARY = [ContextBuilder.build]
@@ -112,6 +112,8 @@ def draw(function, scenario):
     try:
         room = function(list(scenario.items), scenario.window, scenario.reserve)
     except ContextOverflowError:
+        if not Packer().pack(scenario).shortfall:
+            raise  # These items fit, so there is no overflow to draw.
         return Drawing(kept=required, remark="raise ContextOverflowError")
     optional = [item for item in scenario.items if not item.required]
     chosen = (

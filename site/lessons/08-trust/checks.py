@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from html import unescape
 
 from whatfits import ContextItem, render_item
@@ -66,6 +67,8 @@ PROPERTIES = {fault: is_free_of(fault) for fault in ("content", "attribute")}
 
 
 def draw(function, scenario):
-    outcome = Packer().pack(scenario)
-    prompt = "\n".join(function(item).rstrip("\n") for item in outcome.prompt_items)
-    return Drawing(kept=[item.key for item in outcome.inside], prompt=prompt)
+    """The wrappers are the function's, so they are packed and sent as each item's own text."""
+    items = tuple(replace(item, content=function(item).rstrip("\n")) for item in scenario.items)
+    outcome = Packer().pack(replace(scenario, items=items, bare=True))
+    sent = {item.key: item.content for item in items}
+    return Drawing(kept=[item.key for item in outcome.inside], costs=outcome.cost, sent=sent)

@@ -1,7 +1,7 @@
 import re
 
-from whatfits import build_context, select_for_step
-from whatfits.lab.exercise import Drawing, Property, symptoms
+from whatfits import build_context, select_for_step, to_messages
+from whatfits.lab.exercise import Drawing, Finding, Property, call_each, symptoms
 
 FUNCTION = "build_context"
 LIBRARY = [build_context, select_for_step]
@@ -73,7 +73,6 @@ def faults(case, want, got):
         "tools": any(line not in system for line in want[0]["content"].split("\n")),
         "state": not re.search(rf"job_id={state['job_id']}\b", user),
         "notes": any(line not in user for line in outside),
-        "retries": "retries" in system + user,
     }
     return [feedback_code for feedback_code, is_found in found.items() if is_found]
 
@@ -97,7 +96,7 @@ MISTAKES = symptoms(
         "shape": None,
         "role": lambda case, want: case["state"]["notes"][case["step_kind"]],
         "disabled": has_a_disabled_tool,
-        **dict.fromkeys(("other_step", "tools", "state", "notes", "retries"), always),
+        **dict.fromkeys(("other_step", "tools", "state", "notes"), always),
     },
 )
 
@@ -111,12 +110,50 @@ def is_free_of(*some):
     return Property(holds=lambda *trial: {"shape", *some}.isdisjoint(faults(*trial)))
 
 
+async def examine(names, scenario):
+    """Whatever the retry count is called in the prompt, changing it would change the prompt."""
+    for step in INSTRUCTIONS:
+        calls = [[STATE | {"retries": count}, step] for count in (0, 1, STATE["retries"], 9)]
+        first, *others = await call_each(names[FUNCTION], calls)
+        for other in others:
+            if other != first:
+                return Finding("retries", expected=repr(first), returned=repr(other))
+    return None
+
+
+async def sends_only_the_job_id(names, scenario):
+    cases = [each | {"state": STATE | {"job_id": job}} for each in SHOWN for job in (17, 58)]
+    answers = await call_each(names[FUNCTION], [list(case.values()) for case in cases])
+    has_the_id = all(
+        {"shape", "state"}.isdisjoint(faults(case, expected(**case), got))
+        for case, got in zip(cases, answers, strict=True)
+    )
+    return has_the_id and not await examine(names, scenario)
+
+
 PROPERTIES = {
     "own_tools": is_free_of("tools", "other_step"),
     "disabled": is_free_of("tools", "disabled"),
-    "state": is_free_of("state", "retries"),
+    "state": Property(proves=sends_only_the_job_id),
     "notes": is_free_of("notes", "role"),
 }
+
+
+def parts_of(message, items):
+    """Shares the message's text out among the items that are in it, so that all of it is counted.
+
+    A label that the function adds goes with the item that follows it.
+    """
+    text, parts, start = message["content"], {}, 0
+    found = sorted((i for i in items if i.content in text), key=lambda i: text.index(i.content))
+    for item in found:
+        if to_messages([item])[0]["role"] != message["role"]:
+            raise ValueError(f"{item.content!r} does not belong in the {message['role']} message")
+        end = len(text) if item is found[-1] else text.index(item.content) + len(item.content)
+        parts[item.key], start = text[start:end].removeprefix("\n"), end
+    if text and not found:
+        raise ValueError(f"None of the items is in {text!r}")
+    return parts
 
 
 def draw(function, scenario):
@@ -146,7 +183,7 @@ def draw(function, scenario):
             if docs.kind == "tools"
         ],
     }
-    step = scenario.step or "sql"
-    prompt = "\n\n".join(f"[{each['role']}]\n{each['content']}" for each in function(state, step))
-    kept = [item.key for item in scenario.items if item.content in prompt]
-    return Drawing(kept=kept, prompt=prompt, remark=f"step_kind={step!r}")
+    step, sent = scenario.step or "sql", {}
+    for message in function(state, step):
+        sent |= parts_of(message, scenario.items)
+    return Drawing(kept=list(sent), sent=sent, is_ordered=True, remark=f"step_kind={step!r}")

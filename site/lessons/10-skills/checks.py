@@ -86,4 +86,4 @@ def draw(function, scenario):
             (len(item.content) + 3) // 4,
         )
     found = function(tools, plain(scenario.request), max(0, rest.usable - rest.used))
-    return Drawing(kept=[*rest.kept, *found], costs=rest.cost)
+    return Drawing(kept=[*rest.kept, *found], sent=rest.sent)

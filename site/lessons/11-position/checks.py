@@ -94,5 +94,7 @@ PROPERTIES = {
 
 def draw(function, scenario):
     kept = Packer().pack(scenario).kept
-    selected = [item for item in scenario.items if item.key in kept]
-    return Drawing(kept=function(selected), is_ordered=True)
+    keys = list(function([item for item in scenario.items if item.key in kept]))
+    if len(set(keys)) < len(keys):
+        raise ValueError(f"An item can have only one place: {keys}")
+    return Drawing(kept=keys, is_ordered=True)

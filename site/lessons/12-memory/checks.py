@@ -1,4 +1,6 @@
-from whatfits.lab.exercise import Drawing, Mistake, Property
+from dataclasses import replace
+
+from whatfits.lab.exercise import Drawing, Mistake, Packer, Property
 
 FUNCTION = "remember"
 VALUES = {"city": ["Leeds", "Porto"], "diet": ["vegan", "anything"], "budget": ["$20", "$35"]}
@@ -69,4 +71,5 @@ def draw(function, scenario):
             source = "user" if item.provenance == "user" else "model"
             memory = function(memory, note(item.supersedes or item.key, item.content, source))
     values = [each["value"] for each in memory.values()]
-    return Drawing(kept=[i.key for i in scenario.items if i.required or i.content in values])
+    items = tuple(i for i in scenario.items if i.kind != "memory" or i.content in values)
+    return Drawing(kept=[i.key for i in Packer().pack(replace(scenario, items=items)).inside])

@@ -167,7 +167,9 @@ class Outcome:
     @cached_property
     def position(self) -> dict[str, Position]:
         """Where in the prompt each needed fact lies."""
-        count = counter_named(self.scenario.counter)
+        # An item's cost includes its wrapper, where that is counted.
+        sizes = {item.content: self.cost[item.key] for item in self.prompt_items}
+        count = sizes.__getitem__
         places = {fact: position_of(fact, self.prompt_items, count) for fact in self.scenario.needs}
         return {fact: place for fact, place in places.items() if place}
 
