@@ -18,7 +18,7 @@ from whatfits.lab.shared.drawing import Drawing
 from whatfits.lab.shared.picture import round_up
 
 RUNNERS_UP = 2
-LONGEST_LABEL = 60
+LONGEST_LABEL = 52
 """In bytes, since a Chinese character is wider. A longer label would need a third line."""
 MOST_PAGES = 2
 MOST_CHUNKS = 8
