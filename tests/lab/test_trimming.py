@@ -147,8 +147,9 @@ def test_a_figure_shows_only_its_own_bill_beside_never_cutting():
     assert (bills_in("fitted"), bills_in("predict")) == ([], ["uncut", "every_call"])
 
 
-def test_the_bill_waits_for_a_pause_in_a_drag():
+def test_the_bill_waits_for_a_cut_and_for_a_pause_in_a_drag():
     widget = opened()
+    assert "data-bill" not in drawn(widget)
     before = re.findall(r'data-dollars="(.*?)"', drawn(widget, tried(trim="every_call")))
     moving = widget.handle([{"action": "slide", "name": "window", "value": 100_000}])
     assert moving["tick"] and "data-dollars" not in moving["html"]

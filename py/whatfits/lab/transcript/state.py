@@ -145,7 +145,10 @@ class TranscriptState(WidgetState[Fitting]):
             self.billing.advance()
 
     def _choose_bills_for_lesson(self) -> None:
-        if "bill" not in self.in_view or self.drawing:
+        # Before its challenge, a stage's widget must not give the prediction's answer away.
+        is_waiting = self.challenge and not self.editor.current.is_challenged
+        is_secret = is_waiting and self.scenario.trim == "uncut"
+        if "bill" not in self.in_view or self.drawing or is_secret:
             self.billed = None
         elif self.is_dragging and self.billed:
             self.reply["tick"] = PAUSE_MS
