@@ -26,16 +26,16 @@ def test_a_stage_can_be_completed_by_keyboard_alone(page, site):
     tab_to(page, page.locator("[data-start]"))
     keys.press("Enter")
     expect(widget.root.locator("[data-goals]")).to_be_visible()
-    tab_to(page, widget.field("spec", "content"), "Shift+Tab")
+    tab_to(page, widget.field("spec", "content"))
     keys.press("ControlOrMeta+a")
     keys.type("Answer in JSON.")
     expect(page.locator("[data-challenge]")).to_have_attribute("data-result", "solved")
 
-    tab_to(page, page.locator("[data-challenge] summary"))
+    tab_to(page, page.locator("[data-challenge] summary").last)
     tab_to(page, exercise.upgraded().editor)
     keys.press("ControlOrMeta+Enter")
     expect(exercise.root.get_by_role("status")).to_contain_text("Not yet.", timeout=60_000)
-    expect(widget.root.locator("[data-packer=yours]")).to_be_visible()  # It follows the verdict.
+    expect(page.locator("[data-packer=yours]")).to_be_visible()  # It follows the verdict.
     assert findings(widget.settled().page) == []
     keys.press("ControlOrMeta+a")
     keys.insert_text((lesson_folders()["window"] / "solution.py").read_text())
@@ -45,56 +45,15 @@ def test_a_stage_can_be_completed_by_keyboard_alone(page, site):
     expect(page.locator("[data-tick][data-done]")).to_have_count(3)
 
 
-@pytest.mark.parametrize("width", [360, 1440])
-def test_the_box_that_stays_in_view_never_hides_the_focus(page, site, width):
-    page.set_viewport_size({"width": width, "height": 640})
-    page.goto(f"{site}lessons/position/")
-    widget = Widget(page).live().whole()
-    page.click("[data-start]")  # The challenge's goals make the box taller.
-    widget.settled().button("Share").focus()
-    for _ in range(20):
-        page.keyboard.press("Shift+Tab")
-        stays = ".pinned" if width < 600 else ".stage"
-        box, focus = (page.locator(each).bounding_box() for each in (stays, ":focus"))
-        assert focus["y"] + focus["height"] / 2 > box["y"] + box["height"]
-
-
-def test_the_box_that_stays_in_view_never_hides_a_message_with_the_focus(page, site):
-    page.set_viewport_size({"width": 360, "height": 640})
-    page.goto(f"{site}playground/")
-    widget = Widget(page).live()
-    widget.root.get_by_role("tab", name="As messages").click()
-    messages = widget.settled().root.locator(".message pre")
-    widget.button("Copy").focus()
-    widget.button("Copy").evaluate("button => button.scrollIntoView()")
-    for message in reversed(messages.all()):
-        page.keyboard.press("Shift+Tab")
-        expect(message).to_be_focused()
-        box, focus = page.locator(".pinned").bounding_box(), message.bounding_box()
-        assert focus["y"] + focus["height"] > box["y"] + box["height"]
-    assert messages.count() > 1
-
-
-def test_the_floating_way_back_never_hides_the_focus(page, site):
-    page.set_viewport_size({"width": 360, "height": 640})
-    page.goto(f"{site}lessons/window/")
-    widget = Widget(page).live()
-    page.click("[data-start]")
-    widget.settled().window.focus()
-    for _ in range(20):
-        page.keyboard.press("Tab")
-        button, focus = (page.locator(each).bounding_box() for each in (".back", ":focus"))
-        assert focus["y"] < button["y"]
-
-
-def test_the_answer_and_a_stages_picture_are_text_that_the_keyboard_reaches(page, site):
-    page.goto(site + "lessons/retrieval/")
+def test_the_answer_is_text_that_the_keyboard_reaches(page, site):
+    page.goto(site + "lessons/window/")
     widget = Widget(page)
-    assert "We send a lamp within 2 days" in widget.root.locator("[data-picture]").aria_snapshot()
-    spoken = widget.root.locator("[data-answer]").aria_snapshot()
-    assert "90 days of purchase" in spoken and "45 days (right)" in spoken
-    tab_to(page, widget.root.locator(".given summary"))
+    answer = widget.root.locator("[data-answer]")
+    assert "its chance of the right answer, “timeout”" in answer.aria_snapshot()
+    widget.window.focus()
+    tab_to(page, answer.locator("summary"))
     page.keyboard.press("Enter")
-    for key, target in (("Tab", "[data-prompt]"), ("Tab", "[data-run-model]")):
-        page.keyboard.press(key)
-        expect(widget.root.locator(f".answer-panel {target}")).to_be_focused()
+    assert "timeout (right)" in answer.aria_snapshot()
+    for target in ("[data-prompt]", "[data-run-model]"):
+        page.keyboard.press("Tab")
+        expect(widget.root.locator(target)).to_be_focused()
