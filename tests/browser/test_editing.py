@@ -251,7 +251,9 @@ def test_the_script_gives_the_pages_prompt_and_the_chart_its_ranges(widget):
 
 
 @pytest.mark.parametrize(("motion", "glides"), [("no-preference", True), ("reduce", False)])
-def test_blocks_are_to_scale_and_rows_glide_unless_motion_is_reduced(new_page, site, motion, glides):
+def test_blocks_are_to_scale_and_rows_glide_unless_motion_is_reduced(
+    new_page, site, motion, glides
+):
     page = new_page(reduced_motion=motion)
     page.goto(site)
     widget = Widget(page).live()

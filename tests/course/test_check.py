@@ -53,7 +53,7 @@ def test_numbers_and_the_prediction_follow_the_scenario(lesson):
     edit(lesson / "scenario.json", "We will meet at noon.", "At noon.")
     (changed,) = read_course(lesson.parents[1])
     assert changed.prediction.answer == "yes"
-    assert "takes 2 words" in changed.sections[0]
+    assert "takes 2 words" in changed.sections[1].html
 
 
 def test_files_saved_on_windows_are_the_same(lesson, capsys):
@@ -76,7 +76,7 @@ def test_files_saved_on_windows_are_the_same(lesson, capsys):
         ("en.md", "try:small", "try:smal", "en.md:27: There is no “smal”"),
         ("en.md", "::: challenge", "", "put `::: challenge` on a line"),
         ("en.md", '"Shorter"', "Shorter", "en.md:2: this is not valid TOML"),
-        ("lesson.toml", "format = 1", "format = 4", "lesson.toml:1: this lesson needs a newer"),
+        ("lesson.toml", "format = 1", "format = 99", "lesson.toml:1: this lesson needs a newer"),
         ("lesson.toml", "small = { window", "small = { windw", "lesson.toml:11: There is no"),
         ("lesson.toml", "small.dropped", "small.kept", "lesson.toml:15: exactly one choice"),
         ("lesson.toml", "start = { window = 3", "start = { window = 9", "solved from the start"),

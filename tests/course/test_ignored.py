@@ -85,7 +85,7 @@ def test_a_lesson_or_a_manifest_that_is_passed_over_gets_a_warning(lesson, capsy
 )
 def test_braces_in_code_stay_text_unless_they_quote_the_engine(lesson, written, shown):
     append(lesson / "en.md", f"\n{written}\n")
-    assert shown in read_course(lesson.parents[1])[0].sections[-1]
+    assert shown in read_course(lesson.parents[1])[0].sections[-1].html
 
 
 def test_deep_toml_gets_one_line(lesson, capsys):

@@ -261,7 +261,8 @@ def test_every_stage_has_a_guide_and_slides_that_vote_before_they_tell(language)
         assert [*map(len, vars(lesson.guide).values())] == [2, 2, 2]
         kinds = [each.kind for each in slides_of(lesson)]
         assert kinds[kinds.index("vote") + 1] == "reveal" and kinds[-2:] == ["list", "discuss"]
-        assert kinds.count("state") == lesson.page.text.split("+++")[2].count("(try:")
+        shown = [each.figure for each in slides_of(lesson) if each.figure]
+        assert "predict" in shown and len(set(shown)) == len(shown) > 1
 
 
 def test_each_class_of_a_plan_takes_90_minutes_and_a_plan_needs_its_stages():

@@ -28,7 +28,7 @@ class Stage:
 
     def __init__(self, slug, **changes):
         config = next(each.widget for each in built_in_course() if each.slug == slug)
-        self.config, self.events = replace(config, opens_with=None, **changes), []
+        self.config, self.events = replace(config, **changes), []
         self.do()
 
     def do(self, action=None, **event):
@@ -108,6 +108,13 @@ def test_a_live_answer_streams_in_place_of_the_recording():
     assert (stage.written, stage.chances, stage.reply["model"]) == (MARKUP, [0.25] * 3, None)
     assert "<img" not in stage.html and not stage.find("data-answer [^>]*(data-busy)")
     assert stage.do("model", value="").source == "recorded"
+
+
+def test_a_figure_keeps_its_recording_and_asks_the_model_only_for_other_prompts():
+    lesson = next(each for each in built_in_course() if each.slug == "window")
+    stage = Stage("window", **vars(lesson.figures["edge"].config)).do("model", value="tiny")
+    assert stage.reply["model"] is None and 'data-figure-source="recorded"' in stage.html
+    assert stage.set("content", "Why?", row=0).reply["model"]
 
 
 def test_a_late_answer_to_an_earlier_prompt_is_not_shown():

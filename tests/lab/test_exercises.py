@@ -1,6 +1,7 @@
 import sys
 
 import pytest
+import tomllib
 
 from support import built_in_course
 from whatfits.course.resources import load_strings
@@ -179,8 +180,9 @@ def test_a_traceback_has_only_the_learners_lines():
 def test_the_solution_draws_what_the_library_does(slug):
     lesson = LESSONS[slug]
     submission = submit(lesson.exercise.solution.text, slug)
+    settings = tomllib.loads(lesson.plan_file.text).get("exercise", {}).get("settings", {})
     for window in range(31, 110, 3):
-        scenario = vary(lesson.solved, {**lesson.widget.exercise_settings, "window": window})
+        scenario = vary(lesson.solved, {**settings, "window": window})
         library = Packer().pack(scenario)
         assert as_outcome(submission.draw(scenario), library).kept == library.kept
 

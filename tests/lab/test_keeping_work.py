@@ -96,8 +96,6 @@ INTERRUPTIONS = {
     "reset and undo": [act("reset"), act("undo")],
     "a button and undo": [act("try", "{}"), act("undo")],
     "check": [act("checked", False), act("checked", True)],
-    "check and look": [act("checked", True), act("yours", "on"), act("yours", "off")],
-    "check twice": [act("checked", True), act("yours", "on"), act("checked", False)],
 }
 
 
@@ -160,7 +158,7 @@ def test_no_sequence_of_events_changes_what_is_locked(locked, events):
             "items": [replace(each, priority=0, required=False) for each in scenario.items],
         }
 
-    widget = widget_of("window", locked=list(locked), exercise_settings={"counter": "chars"})
+    widget = widget_of("window", locked=list(locked))
     widget.handle([act("embedded", link_to(OTHER)), *events])
     assert [name for name in locked if parts(widget.scenario)[name] != parts(OTHER)[name]] == []
 

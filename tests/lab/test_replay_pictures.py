@@ -18,7 +18,7 @@ from whatfits.lab.replay.kind import KIND
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.pictures import RunPictures
 from whatfits.lab.replay.recording import read_recording
-from whatfits.lab.shared.figure import FigureConfig, Step
+from whatfits.lab.shared.figure import FigureConfig, FigureStep
 from whatfits.lab.shared.prices import dollars
 
 LESSONS = {lesson.slug: lesson for lesson in built_in_course() if lesson.kind is KIND}
@@ -41,7 +41,7 @@ def drawn(slug, language="en", *, picture=None, touch="", **changes):
     lesson = LESSONS[slug]
     changes |= {"picture": picture or lesson.widget.picture, "touch": touch}
     shows = KIND.usual_panels(lesson.widget, KIND.vary(lesson.scenario, changes), changes, ())
-    figure = FigureConfig("test", [Step(changes, shows)], touch=touch)
+    figure = FigureConfig("test", [FigureStep(changes, shows)], touch=touch)
     return opened(replace(lesson.widget, figure=figure), language).html
 
 

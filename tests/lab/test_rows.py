@@ -19,7 +19,7 @@ from whatfits.lab.packer.rows import marked
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.scenario_file import dump_scenario
 from whatfits.lab.shared.config import WidgetConfig
-from whatfits.lab.shared.figure import FigureConfig, Step
+from whatfits.lab.shared.figure import FigureConfig, FigureStep
 
 ITEMS = (
     ContextItem("ask", "Why did it fail?", "request", 100, True, "user"),
@@ -41,7 +41,7 @@ def opened(scenario, *events, **config):
 
 
 def figure(scenario, touch="", shows=("window", "items", "answer")):
-    return opened(scenario, figure=FigureConfig("f", [Step({}, shows)], touch=touch))
+    return opened(scenario, figure=FigureConfig("f", [FigureStep({}, shows)], touch=touch))
 
 
 def found(widget, pattern):

@@ -16,7 +16,7 @@ from whatfits.course.authoring.prose import Prose
 from whatfits.inputs.fields import check_names
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.counting import ENCODINGS
-from whatfits.lab.shared.figure import FigureConfig, Step
+from whatfits.lab.shared.figure import FigureConfig, FigureStep
 from whatfits.lab.shared.kind import LOOKING
 from whatfits.lab.shared.strings import Strings
 
@@ -123,7 +123,7 @@ class Figures:
             self._added.update(changes.get("adds", ()))
             scenario = plan.kind.vary(plan.scenario, changes)
             usual = plan.kind.usual_panels(widget, scenario, changes, self._added)
-            steps.append(Step(changes, changes.get("shows", usual), labels.get(step, "")))
+            steps.append(FigureStep(changes, changes.get("shows", usual), labels.get(step, "")))
         if name not in OF_ACTIVITIES and plan.scenario is self._plan.scenario:
             self._seen += plan.steps.values()
 

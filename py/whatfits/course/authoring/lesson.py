@@ -134,7 +134,7 @@ class Lesson:
     broken: BrokenRun | None
     guide: Guide
     glossary: dict[str, Markup]
-    figure: PublishedChart | None
+    chart: PublishedChart | None
     study: Study | None
     is_model_translated: bool
     pictures: Mapping[str, Path]

@@ -98,7 +98,7 @@ class _Reader:
             broken=self.broken(),
             guide=self.guide(),
             glossary=self.texts(self.head.get("glossary", {}), inline=True),
-            figure=self.figure(),
+            chart=self.chart(),
             study=self.study(),
             is_model_translated=self.head.get("model_translated", False),
             pictures=self.prose.pictures,
@@ -184,7 +184,7 @@ class _Reader:
         lists = self.head.get("guide", {}).items()
         return Guide(**{name: [self.text(t, inline=True) for t in texts] for name, texts in lists})
 
-    def figure(self) -> PublishedChart | None:
+    def chart(self) -> PublishedChart | None:
         if not (words := self.table_for("chart", "chart" in self.table, "a chart")):
             return None
         file, xs, series = self.plan.file, self.table["chart"]["x"], self.table["chart"]["series"]

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.resources import SITE, tomllib
-from whatfits.course.site.thumbnails import Shape, thumbnail
+from whatfits.course.site.thumbnails import Rectangle, thumbnail
 from whatfits.lab.shared.strings import Strings
 
 
-class Part(NamedTuple):
+class CoursePart(NamedTuple):
     name: str
     """Empty for stages that belong to no part."""
     lessons: list[Lesson]
@@ -31,9 +31,9 @@ class Contents:
                 self._part_of |= dict.fromkeys(self._slugs[places[0] : places[-1] + 1], name)
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[CoursePart]:
         groups = groupby(self._lessons, lambda lesson: self._part_of.get(lesson.slug, ""))
-        return [Part(name, list(lessons)) for name, lessons in groups]
+        return [CoursePart(name, list(lessons)) for name, lessons in groups]
 
     def number_of(self, part: str) -> int:
         return self._names.index(part) + 1
@@ -46,5 +46,5 @@ class Contents:
             return self._t("index.in_part", part=self.number_of(part), title=title, **stage)
         return self._t("index.in_course", count=len(self._slugs), **stage)
 
-    def thumbnail(self, lesson: Lesson) -> list[Shape]:
+    def thumbnail(self, lesson: Lesson) -> list[Rectangle]:
         return thumbnail(lesson, self._layouts.get(lesson.slug, ""))

@@ -72,7 +72,7 @@ def slides_of(lesson: Lesson) -> list[Slide]:
         elif each == "challenge":
             slides.append(Slide("challenge", lesson.challenge["task"]))
         elif each in ("study", "chart"):
-            slides.append(Slide("study" if each == "study" else "figure"))
+            slides.append(Slide(str(each)))
     slides += _closing_list(sections)
     if lines := [Markup("<li>{}</li>").format(each) for each in lesson.guide.discuss]:
         slides.append(Slide("discuss", Markup("<ul>{}</ul>").format(Markup().join(lines))))

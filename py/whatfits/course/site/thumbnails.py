@@ -22,13 +22,13 @@ INSET = 6
 INNER_WIDTH, INNER_HEIGHT = WIDTH - 2 * INSET, HEIGHT - 2 * INSET
 
 
-class Block(NamedTuple):
+class Share(NamedTuple):
     size: float
     hue: str
     look: str = "solid"
 
 
-class Shape(NamedTuple):
+class Rectangle(NamedTuple):
     x: float
     y: float
     width: float
@@ -38,20 +38,22 @@ class Shape(NamedTuple):
     hue: str = ""
 
 
-WHOLE_FRAME = Shape(0, 0, WIDTH, HEIGHT, "frame")
+WHOLE_FRAME = Rectangle(0, 0, WIDTH, HEIGHT, "frame")
 
 
-def _shape(block: Block, x: float, y: float, width: float, height: float) -> Shape:
+def _shape(block: Share, x: float, y: float, width: float, height: float) -> Rectangle:
     """It leaves a gap to its neighbours, which is narrower for a thin block."""
     width, height = (max(side - GAP, 0.7 * side) for side in (width, height))
-    return Shape(x + GAP / 2, y + GAP / 2, width, height, block.look, block.hue)
+    return Rectangle(x + GAP / 2, y + GAP / 2, width, height, block.look, block.hue)
 
 
-def _total(blocks: Iterable[Block]) -> float:
+def _total(blocks: Iterable[Share]) -> float:
     return sum(block.size for block in blocks) or 1
 
 
-def _row(blocks: Iterable[Block], x: float, y: float, scale: float, height: float) -> list[Shape]:
+def _row(
+    blocks: Iterable[Share], x: float, y: float, scale: float, height: float
+) -> list[Rectangle]:
     shapes = []
     for block in blocks:
         shapes.append(_shape(block, x, y, block.size * scale, height))
@@ -59,7 +61,7 @@ def _row(blocks: Iterable[Block], x: float, y: float, scale: float, height: floa
     return shapes
 
 
-def _as_text(blocks: Sequence[Block], lines: int) -> Iterator[Shape]:
+def _as_text(blocks: Sequence[Share], lines: int) -> Iterator[Rectangle]:
     """End to end in a frame, going on to the next line as text does."""
     yield WHOLE_FRAME
     scale, height = (lines - 0.4) * INNER_WIDTH / _total(blocks), INNER_HEIGHT / lines
@@ -74,7 +76,7 @@ def _as_text(blocks: Sequence[Block], lines: int) -> Iterator[Shape]:
                 x, y = 0, y + height
 
 
-def _as_grid(blocks: Sequence[Block]) -> Iterator[Shape]:
+def _as_grid(blocks: Sequence[Share]) -> Iterator[Rectangle]:
     columns = math.ceil(math.sqrt(1.5 * len(blocks))) or 1
     rows = math.ceil(len(blocks) / columns) or 1
     width, height = WIDTH / columns, HEIGHT / rows
@@ -83,16 +85,16 @@ def _as_grid(blocks: Sequence[Block]) -> Iterator[Shape]:
         yield _shape(block, column * width, row * height, width, height)
 
 
-def _block(outcome: Outcome, item: ContextItem) -> Block:
+def _block(outcome: Outcome, item: ContextItem) -> Share:
     look = "solid" if item.key in outcome.sent else "dropped"
-    return Block(outcome.cost[item.key], hue_of(item.kind, item.provenance), look)
+    return Share(outcome.cost[item.key], hue_of(item.kind, item.provenance), look)
 
 
-def _blocks(outcome: Outcome, items: Iterable[ContextItem]) -> list[Block]:
+def _blocks(outcome: Outcome, items: Iterable[ContextItem]) -> list[Share]:
     return [_block(outcome, item) for item in items]
 
 
-def _stacked(outcome: Outcome) -> Iterator[tuple[ContextItem, Block, float, float, float]]:
+def _stacked(outcome: Outcome) -> Iterator[tuple[ContextItem, Share, float, float, float]]:
     """Each item of the prompt, with its block, top, width and height."""
     blocks = _blocks(outcome, outcome.prompt_items)
     longest = max([1, *(block.size for block in blocks)])
@@ -101,39 +103,39 @@ def _stacked(outcome: Outcome) -> Iterator[tuple[ContextItem, Block, float, floa
         yield item, block, INSET + place * height, INNER_WIDTH * block.size / longest, height
 
 
-def _bar(outcome: Outcome) -> Iterator[Shape]:
+def _bar(outcome: Outcome) -> Iterator[Rectangle]:
     """The window with its edge, and under it what was left out."""
     inside = _blocks(outcome, outcome.prompt_items)
     scale = (INNER_WIDTH - INSET) / max(outcome.scenario.window, _total(inside))
-    yield Shape(0, 4, WIDTH - INSET, 40, "frame")
+    yield Rectangle(0, 4, WIDTH - INSET, 40, "frame")
     yield from _row(inside, INSET / 2, 7, scale, 34)
-    yield Shape(WIDTH - 12, 0, 12, 48, "ink")
+    yield Rectangle(WIDTH - 12, 0, 12, 48, "ink")
     dropped = _blocks(outcome, (i for i in outcome.scenario.items if i.key in outcome.dropped))
     for place, block in enumerate(dropped):
         height = 54 / max(3, len(dropped))
         yield _shape(block, 2, 56 + place * height, min(block.size * scale, INNER_WIDTH), height)
 
 
-def _rows(outcome: Outcome) -> Iterator[Shape]:
+def _rows(outcome: Outcome) -> Iterator[Rectangle]:
     """The prompt in its order. A needed fact is highlighted, and a trap is marked as wrong."""
     yield WHOLE_FRAME
     for item, block, top, width, height in _stacked(outcome):
         yield _shape(block._replace(look="tinted"), INSET, top, width, height)
         for fact in outcome.facts:
             if (start := item.content.find(fact.text)) >= 0:
-                spot = Block(0, "", "wrong" if fact.is_trap else "needed")
+                spot = Share(0, "", "wrong" if fact.is_trap else "needed")
                 left = INSET + 0.7 * width * start / len(item.content)
                 yield _shape(spot, left, top, 0.3 * width, height)
 
 
-def _chat(outcome: Outcome) -> Iterator[Shape]:
+def _chat(outcome: Outcome) -> Iterator[Rectangle]:
     yield WHOLE_FRAME
     for _, block, top, width, height in _stacked(outcome):
         left = WIDTH - INSET - 0.6 * width if block.hue == "user" else INSET
         yield _shape(block, left, top, 0.6 * width, height)
 
 
-def _text(outcome: Outcome) -> Iterator[Shape]:
+def _text(outcome: Outcome) -> Iterator[Rectangle]:
     """The required items are solid, and those that compete are paler."""
     blocks = [
         _block(outcome, item)._replace(look="solid" if item.required else "tinted")
@@ -142,7 +144,7 @@ def _text(outcome: Outcome) -> Iterator[Shape]:
     return _as_text(blocks, lines=4)
 
 
-def _words(outcome: Outcome) -> Iterator[Shape]:
+def _words(outcome: Outcome) -> Iterator[Rectangle]:
     blocks = [
         _block(outcome, item)._replace(size=len(word) + 1)
         for item in outcome.prompt_items
@@ -151,7 +153,7 @@ def _words(outcome: Outcome) -> Iterator[Shape]:
     return _as_text(blocks, lines=8)
 
 
-def _heights(outcome: Outcome) -> Iterator[Shape]:
+def _heights(outcome: Outcome) -> Iterator[Rectangle]:
     """An item is as wide as it costs, and as tall as its rank."""
     items = sorted(outcome.scenario.items, key=lambda item: (not item.required, -item.priority))
     blocks = _blocks(outcome, items)
@@ -160,7 +162,7 @@ def _heights(outcome: Outcome) -> Iterator[Shape]:
         yield shape._replace(y=shape.y + lower, height=shape.height - lower)
 
 
-def _lifetimes(outcome: Outcome) -> Iterator[Shape]:
+def _lifetimes(outcome: Outcome) -> Iterator[Rectangle]:
     """Each item runs from when it was made until it expires, or until now."""
     items, now = outcome.scenario.items, max(1, outcome.scenario.now)
     for place, item in enumerate(items):
@@ -168,50 +170,52 @@ def _lifetimes(outcome: Outcome) -> Iterator[Shape]:
         left, right = (min(max(time / now, 0), 1) * 130 for time in (item.created_at, end))
         height = HEIGHT / len(items)
         yield _shape(_block(outcome, item), left, place * height, right - left + 22, height)
-    yield Shape(WIDTH - 6, 0, 3, HEIGHT, "ink")
+    yield Rectangle(WIDTH - 6, 0, 3, HEIGHT, "ink")
 
 
-def _documents(outcome: Outcome) -> Iterator[Shape]:
+def _documents(outcome: Outcome) -> Iterator[Rectangle]:
     """The documents as pages, over the prompt that some of them reach."""
     pages = [
         block for block in _blocks(outcome, outcome.scenario.items) if block.hue == "documents"
     ]
     yield from _row([page._replace(size=1) for page in pages], 0, 4, WIDTH / max(len(pages), 1), 46)
     inside = _blocks(outcome, outcome.prompt_items)
-    yield Shape(0, 70, WIDTH, 36, "frame")
+    yield Rectangle(0, 70, WIDTH, 36, "frame")
     yield from _row(inside, 3, 73, (WIDTH - 6) / _total(inside), 30)
 
 
-def _steps(outcome: Outcome) -> Iterator[Shape]:
+def _steps(outcome: Outcome) -> Iterator[Rectangle]:
     """One frame for each kind of step, with the items that are meant for it."""
     items = outcome.scenario.items
     steps = list(dict.fromkeys(step for item in items for step in item.steps)) or [""]
     width, height = (WIDTH + INSET) / len(steps), (HEIGHT - 6) / max(len(items), 1)
     for column, step in enumerate(steps):
-        yield Shape(column * width, 0, width - INSET, HEIGHT, "frame")
+        yield Rectangle(column * width, 0, width - INSET, HEIGHT, "frame")
         for row, item in enumerate(items):
             if step in item.steps or not item.steps:
                 block = _block(outcome, item)._replace(look="solid")
                 yield _shape(block, column * width + 3, 3 + row * height, width - 12, height)
 
 
-def _tiles(outcome: Outcome) -> Iterator[Shape]:
+def _tiles(outcome: Outcome) -> Iterator[Rectangle]:
     return _as_grid(_blocks(outcome, outcome.scenario.items))
 
 
-def _call_blocks(call: Call) -> list[Block]:
+def _call_blocks(call: Call) -> list[Share]:
     """Neighbours of one hue are drawn as one block."""
     cost = {decision.key: decision.cost for decision in call.decisions}
-    blocks: list[Block] = []
+    blocks: list[Share] = []
     for item in call.items:
-        block = Block(cost[item.key], hue_of(item.kind, item.provenance))
+        block = Share(cost[item.key], hue_of(item.kind, item.provenance))
         if blocks and blocks[-1].hue == block.hue:
             block = block._replace(size=block.size + blocks.pop().size)
         blocks.append(block)
     return blocks
 
 
-def _columns(calls: Sequence[Call], place_of: Callable[[Call], float], room: float) -> list[Shape]:
+def _columns(
+    calls: Sequence[Call], place_of: Callable[[Call], float], room: float
+) -> list[Rectangle]:
     """A column for each call, which rises at most `room` from the line that `place_of` gives."""
     scale = room / max([1, *(call.tokens for call in calls)])
     shapes = []
@@ -224,18 +228,18 @@ def _columns(calls: Sequence[Call], place_of: Callable[[Call], float], room: flo
     return shapes
 
 
-def _calls(outcome: RunOutcome) -> list[Shape]:
+def _calls(outcome: RunOutcome) -> list[Rectangle]:
     return _columns(outcome.frames, lambda _: HEIGHT, HEIGHT)
 
 
-def _agents(outcome: RunOutcome) -> list[Shape]:
+def _agents(outcome: RunOutcome) -> list[Rectangle]:
     """The main agent's calls stand above a line, and its sub-agents' below."""
     line = HEIGHT / 2 - 3
     calls = _columns(outcome.frames, lambda call: line if call.agent == MAIN else HEIGHT, line)
-    return [*calls, Shape(0, line + 2, WIDTH, 2, "ink")]
+    return [*calls, Rectangle(0, line + 2, WIDTH, 2, "ink")]
 
 
-def _cached(outcome: RunOutcome) -> Iterator[Shape]:
+def _cached(outcome: RunOutcome) -> Iterator[Rectangle]:
     """A row for each call. What was read from the cache is pale."""
     calls = outcome.frames
     scale = WIDTH / max([1, *(call.tokens for call in calls)])
@@ -247,25 +251,25 @@ def _cached(outcome: RunOutcome) -> Iterator[Shape]:
                 yield shape._replace(x=(shape.x + start) * scale, width=size * scale, look=look)
 
 
-def _tasks(outcome: RunOutcome) -> Iterator[Shape]:
+def _tasks(outcome: RunOutcome) -> Iterator[Rectangle]:
     results = outcome.evaluation.results
-    return _as_grid([Block(1, "", "right" if each.passed else "wrong") for each in results])
+    return _as_grid([Share(1, "", "right" if each.passed else "wrong") for each in results])
 
 
-def _messages(outcome: TrimOutcome) -> Iterator[Shape]:
+def _messages(outcome: TrimOutcome) -> Iterator[Rectangle]:
     def hue(role: str, kind: str) -> str:
         by_kind = {"call": "tools", "result": "results", "media": "documents"}
         return by_kind.get(kind) or {"user": "user", "assistant": "model"}.get(role, "instructions")
 
     blocks = [
-        Block(part.cost, hue(entry.role, part.kind), "flat")
+        Share(part.cost, hue(entry.role, part.kind), "flat")
         for entry in outcome.messages
         for part in entry.parts
     ]
     return _as_text(blocks, lines=9)
 
 
-_LAYOUTS: dict[str, dict[str, Callable[[Any], Iterable[Shape]]]] = {
+_LAYOUTS: dict[str, dict[str, Callable[[Any], Iterable[Rectangle]]]] = {
     "packer": {
         "rows": _rows,
         "bar": _bar,
@@ -284,7 +288,7 @@ _LAYOUTS: dict[str, dict[str, Callable[[Any], Iterable[Shape]]]] = {
 """By the kind of widget. The first of each is for a stage that names none."""
 
 
-def thumbnail(lesson: Lesson, layout: str) -> list[Shape]:
+def thumbnail(lesson: Lesson, layout: str) -> list[Rectangle]:
     layouts = _LAYOUTS[lesson.kind.name]
     draw = layouts.get(layout.removeprefix("solved ")) or next(iter(layouts.values()))
     scenario = lesson.solved if layout.startswith("solved ") else lesson.scenario

@@ -27,8 +27,8 @@ def _id(ask: Ask) -> str:
 class KnownAnswers:
     """Looks answers up, and notes those that are missing. The page is asked for the first one."""
 
-    def __init__(self, recorded: Mapping[str, Any]) -> None:
-        self._recorded = recorded
+    def __init__(self, recorded: Mapping[str, Any], *, is_for_figure: bool = False) -> None:
+        self._recorded, self._is_for_figure = recorded, is_for_figure
         self._live: dict[str, Found] = {}
         self.live_model = ""
         self.is_halted = False
@@ -62,7 +62,12 @@ class KnownAnswers:
         return found._replace(is_busy=not self.is_halted)
 
     def newest(self, ask: Ask) -> Found:
-        """A recording stands in until the live answer begins."""
+        """A recording stands in until the live answer begins.
+
+        A figure keeps its recording, because its caption and the text speak of that answer.
+        """
+        if self._is_for_figure and (recorded := self.recorded(ask)).answer:
+            return recorded
         live = self.live(ask)
         return (
             live

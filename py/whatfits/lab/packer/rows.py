@@ -59,7 +59,7 @@ class RowFields(NamedTuple):
         return [t(f"label.{name}", value=stated[name]) for name in config.labels if name in stated]
 
 
-class Piece(NamedTuple):
+class Stretch(NamedTuple):
     text: str
     mark: str = ""
     """For a stretch that states a fact, "needed" or "trap"."""
@@ -73,7 +73,7 @@ class ItemRow(NamedTuple):
     hue: str
     rank: int
     """Its place by priority among the rows that are shown."""
-    pieces: list[Piece]
+    pieces: list[Stretch]
     """The text that is sent, or of an item that is left out its own."""
     is_shortened: bool
 
@@ -98,7 +98,7 @@ def _pattern(fact: str) -> str:
     return before + r"\s+".join(map(re.escape, fact.split())) + after
 
 
-def marked(text: str, facts: Sequence[Fact]) -> list[Piece]:
+def marked(text: str, facts: Sequence[Fact]) -> list[Stretch]:
     """The start of a text, split where it states a fact."""
     if len(text) > LONGEST_READ:
         text = f"{text[:LONGEST_READ]}…"
@@ -113,9 +113,9 @@ def marked(text: str, facts: Sequence[Fact]) -> list[Piece]:
     pieces, done = [], 0
     for start, end, mark in spans:
         if end > done:
-            pieces += [Piece(text[done:start]), Piece(text[max(start, done) : end], mark)]
+            pieces += [Stretch(text[done:start]), Stretch(text[max(start, done) : end], mark)]
             done = end
-    return [*pieces, Piece(text[done:])]
+    return [*pieces, Stretch(text[done:])]
 
 
 def folded_runs(keys: Sequence[str], notable: Collection[str]) -> Iterator[tuple[bool, list[str]]]:

@@ -10,7 +10,7 @@ from whatfits.core.rules.retrieval import Chunk, excerpt_of, sentences_of
 from whatfits.core.text.facts import items_with_fact
 from whatfits.lab.packer.outcome import Outcome
 from whatfits.lab.search import vectors
-from whatfits.lab.search.highlights import Piece, pieces_of
+from whatfits.lab.search.highlights import Highlight, pieces_of
 from whatfits.lab.search.projection import MOST_SPOKES, Point, Projection
 from whatfits.lab.search.settings import MOST_SENT
 from whatfits.lab.shared.chart import Chart
@@ -119,7 +119,7 @@ class SearchPictures:
             places.add(next(holders, 0))
         return [self._ranked(place) for place in sorted(places - {0})]
 
-    def pieces(self, key: str, sentence: str, underlines: bool = False) -> list[Piece]:
+    def pieces(self, key: str, sentence: str, underlines: bool = False) -> list[Highlight]:
         """`underlines` asks for the words that it shares with the question."""
         question = self.outcome.search.question if underlines else ""
         return pieces_of(sentence, self.pages[key].content, self.outcome.scenario.needs, question)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 MOST_NAMED = 12
 
 
-class Run(NamedTuple):
+class RowGroup(NamedTuple):
     """Neighbouring rows of a figure."""
 
     is_folded: bool
@@ -147,7 +147,7 @@ class PackerView(View[Scenario]):
         return self._rows([*self.read, *self.left_out][self.shown.start : self.shown.stop])
 
     @property
-    def runs(self) -> tuple[list[Run], list[Run]]:
+    def runs(self) -> tuple[list[RowGroup], list[Run]]:
         """A figure has no pages. It folds most of what is read, and of what is left out."""
         items = [*self.read, *self.left_out]
         rows = {row.decision.key: row for row in self._rows(items)}
@@ -158,7 +158,7 @@ class PackerView(View[Scenario]):
             notable.add(self.touch.removesuffix(".content"))
         read, left_out = (
             [
-                Run(is_folded, [rows[key] for key in keys])
+                RowGroup(is_folded, [rows[key] for key in keys])
                 for is_folded, keys in folded_runs([item.key for item in section], notable)
             ]
             for section in (self.read, self.left_out)

@@ -13,7 +13,7 @@ from whatfits.lab.replay.story import without_filler
 LONGEST_TYPED = 2000
 
 
-class Line(NamedTuple):
+class PromptLine(NamedTuple):
     item: ContextItem
     same: str
     """The start of its text, as far as the prompt still matches the earlier call."""
@@ -23,7 +23,7 @@ class Line(NamedTuple):
 
 
 class EditedCall(NamedTuple):
-    lines: list[Line]
+    lines: list[PromptLine]
     use: CacheUse
     unedited: CacheUse
     is_edited: bool
@@ -56,11 +56,11 @@ def edit_call(outcome: RunOutcome, number: int, typed: Mapping[str, str]) -> Edi
     changed, lines = first_difference(earlier, texts), []
     for place, (item, text) in enumerate(zip(items, texts, strict=True)):
         if place < changed:
-            lines.append(Line(item, text, "", "before"))
+            lines.append(PromptLine(item, text, "", "before"))
         elif place == changed:
             same = first_difference(earlier[place], text) if place < len(earlier) else 0
-            lines.append(Line(item, text[:same], text[same:], "at"))
+            lines.append(PromptLine(item, text[:same], text[same:], "at"))
         else:
-            lines.append(Line(item, "", text, "after"))
+            lines.append(PromptLine(item, "", text, "after"))
     use, before = (_bill(earlier, each, outcome.terms) for each in (texts, unedited))
     return EditedCall(lines, use, before, texts != unedited)

@@ -12,7 +12,7 @@ _WORD = rf"[{KANA_AND_HAN}]|[^\W{KANA_AND_HAN}]+"
 """A word, as `shared_words` sees one."""
 
 
-class Piece(NamedTuple):
+class Highlight(NamedTuple):
     text: str
     is_needed: bool
     is_shared: bool
@@ -26,7 +26,7 @@ def _spans(fact: str, page: str) -> list[tuple[int, int]]:
     return [found.span() for found in re.finditer(pattern, page, re.IGNORECASE)]
 
 
-def pieces_of(sentence: str, page: str, facts: Iterable[str], question: str) -> list[Piece]:
+def pieces_of(sentence: str, page: str, facts: Iterable[str], question: str) -> list[Highlight]:
     """Facts are looked for in the whole page, so a sentence that has half of one shows its half."""
     text, offset = sentence[:LONGEST_SENTENCE], page.find(sentence)
     needed: set[int] = set()
@@ -37,5 +37,5 @@ def pieces_of(sentence: str, page: str, facts: Iterable[str], question: str) -> 
         if word[0].casefold() in asked:
             shared.update(range(*word.span()))
     runs = groupby(range(len(text)), key=lambda n: (n in needed, n in shared))
-    pieces = [Piece("".join(text[n] for n in run), *marks) for marks, run in runs]
-    return pieces if text == sentence else [*pieces, Piece("…", False, False)]
+    pieces = [Highlight("".join(text[n] for n in run), *marks) for marks, run in runs]
+    return pieces if text == sentence else [*pieces, Highlight("…", False, False)]

@@ -7,7 +7,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Step:
+class FigureStep:
     changes: Mapping[str, Any]
     """Changes to the config's scenario."""
     shows: Sequence[str]
@@ -18,7 +18,7 @@ class Step:
 @dataclass(frozen=True)
 class FigureConfig:
     name: str
-    steps: Sequence[Step]
+    steps: Sequence[FigureStep]
     """With more than one, a switch between them is the thing to touch."""
     first_step: int = 0
     touch: str = ""
@@ -28,7 +28,7 @@ class FigureConfig:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "FigureConfig":
-        return cls(**{**data, "steps": [Step(**each) for each in data["steps"]]})
+        return cls(**{**data, "steps": [FigureStep(**each) for each in data["steps"]]})
 
 
 DOCUMENTED = (

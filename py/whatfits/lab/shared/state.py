@@ -71,7 +71,7 @@ class WidgetState(Generic[S]):
         """Its results for each of a contest's questions. It is None until they are asked for."""
         self.asked_text = ""
         """The last scenario that the learner's function was asked to draw."""
-        self.answers = KnownAnswers(config.recorded)
+        self.answers = KnownAnswers(config.recorded, is_for_figure=bool(config.figure))
 
     @property
     def scenario(self) -> S:
