@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha1
+from typing import Any
 
 from whatfits.core.items import ContextItem
 
@@ -23,6 +24,10 @@ class Ask:
     choices: tuple[str, ...] = ()
     """Possible continuations of the prompt, whose probabilities are wanted."""
     writes: bool = True
+    end: str = END
+    """The marker with which the model ends its answer."""
+    most_read: int = MOST_READ
+    most_written: int = MOST_WRITTEN
 
     @property
     def prompt(self) -> str:
@@ -32,6 +37,17 @@ class Ask:
     def key(self) -> str:
         """A hash of the exact prompt, under which its answer is recorded."""
         return sha1(json.dumps(self.pieces).encode()).hexdigest()[:20]
+
+    def request(self, id_: str) -> dict[str, Any]:
+        """What the page hands to the model's worker, which names `id_` in each reply."""
+        return {
+            "id": id_,
+            "pieces": self.pieces,
+            "choices": self.choices,
+            "mostRead": self.most_read,
+            "mostWritten": self.most_written if self.writes else 0,
+            "end": self.end,
+        }
 
 
 @dataclass(frozen=True)

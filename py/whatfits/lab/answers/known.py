@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
-from whatfits.lab.answers.asking import END, MOST_READ, MOST_WRITTEN, Answer, Ask, continuation
+from whatfits.lab.answers.asking import MOST_READ, Answer, Ask, continuation
 from whatfits.lab.answers.question import WithQuestion
 
 MOST_KEPT = 500
@@ -86,10 +86,7 @@ class KnownAnswers:
     def request(self) -> dict[str, Any] | None:
         if self.is_halted or not self.missing:
             return None
-        ask = self.missing[0]
-        most_written = MOST_WRITTEN if ask.writes else 0
-        limits = {"mostRead": MOST_READ, "mostWritten": most_written, "end": END}
-        return {"id": _id(ask), "pieces": ask.pieces, "choices": ask.choices, **limits}
+        return self.missing[0].request(_id(self.missing[0]))
 
 
 LONGEST_PROMPT = 10 * MOST_READ
