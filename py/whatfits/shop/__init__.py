@@ -1,0 +1,1 @@
+"""A small furniture shop, its customers, and the support agent that the learner edits."""

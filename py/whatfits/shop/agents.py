@@ -1,0 +1,58 @@
+"""An agent is its code and three settings. The built-in ones differ only in two functions."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from whatfits.shop import pieces
+from whatfits.shop.world import tool
+
+WINDOW = 900
+SYSTEM = "You are a shop's support agent. Always use a tool, then answer in one short sentence."
+DESCRIPTIONS = {
+    "get_order": "Get an order's item and tracking number.",
+    "track_parcel": "Find where a parcel is now.",
+    "read_help": "Read a help page. Topics: returns, warranty, delivery, assembly, cleaning.",
+    "change_address": "Change an order's address.",
+    "cancel_order": "Cancel an order.",
+}
+POLICIES = ("send_everything", "drop_oldest", "reference")
+"""The agents that the scoreboard sets beside the learner's."""
+_PIECES = {
+    "starter": (pieces.DROP_OLDEST, pieces.NO_GUARD),
+    "send_everything": (pieces.SEND_EVERYTHING, pieces.GUARD),
+    "drop_oldest": (pieces.DROP_OLDEST, pieces.GUARD),
+    "reference": (pieces.SHORTEN, pieces.GUARD),
+}
+BUILT_IN = tuple(_PIECES)
+
+
+@dataclass(frozen=True)
+class Agent:
+    code: str
+    """It defines `respond(history)`, and can use WINDOW, SYSTEM, TOOLS, `chat` and `shop`."""
+    window: int = WINDOW
+    """The most tokens that a prompt may have, by the model's own count."""
+    system: str = SYSTEM
+    descriptions: dict[str, str] = field(default_factory=DESCRIPTIONS.copy)
+    """Of each tool that the model is offered, by name."""
+
+    @property
+    def tools(self) -> list[dict[str, Any]]:
+        return [tool(name, description) for name, description in self.descriptions.items()]
+
+
+def code_of(*chosen: str) -> str:
+    """The loop, under the functions that it calls, with their imports at the top."""
+    imports, functions = ["import json"], []
+    for piece in (*chosen, pieces.LOOP):
+        head, keyword, rest = piece.partition("def ")
+        imports += head.strip().splitlines()
+        functions.append(keyword + rest)
+    return "\n\n".join(["\n".join(imports) + "\n", *functions])
+
+
+def built_in(name: str) -> Agent:
+    """The "starter" that a learner begins with, or one of POLICIES."""
+    if name not in _PIECES:
+        raise ValueError(f"There is no agent called {name!r}. Choose from {', '.join(_PIECES)}.")
+    return Agent(code_of(*_PIECES[name]))
