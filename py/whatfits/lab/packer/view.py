@@ -147,7 +147,7 @@ class PackerView(View[Scenario]):
         return self._rows([*self.read, *self.left_out][self.shown.start : self.shown.stop])
 
     @property
-    def runs(self) -> tuple[list[RowGroup], list[Run]]:
+    def runs(self) -> tuple[list[RowGroup], list[RowGroup]]:
         """A figure has no pages. It folds most of what is read, and of what is left out."""
         items = [*self.read, *self.left_out]
         rows = {row.decision.key: row for row in self._rows(items)}
