@@ -43,7 +43,7 @@ def connect():
 
 if __name__ == "__main__":
     chat, history = connect(), []
-    print(f"You are the customer, and your order is {next(iter(shop.orders))}. An empty line quits.")
+    print(f"You are the customer of order {next(iter(shop.orders))}. An empty line quits.")
     try:
         while said := input("> "):
             history.append({"role": "user", "content": said})
