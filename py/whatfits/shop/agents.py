@@ -27,7 +27,7 @@ BUILT_IN = tuple(_PIECES)
 
 
 @dataclass(frozen=True)
-class Agent:
+class SupportAgent:
     code: str
     """It defines `respond(history)`, and can use WINDOW, SYSTEM, TOOLS, `chat` and `shop`."""
     window: int = WINDOW
@@ -51,8 +51,8 @@ def code_of(*chosen: str) -> str:
     return "\n\n".join(["\n".join(imports) + "\n", *functions])
 
 
-def built_in(name: str) -> Agent:
+def built_in(name: str) -> SupportAgent:
     """The "starter" that a learner begins with, or one of POLICIES."""
     if name not in _PIECES:
         raise ValueError(f"There is no agent called {name!r}. Choose from {', '.join(_PIECES)}.")
-    return Agent(code_of(*_PIECES[name]))
+    return SupportAgent(code_of(*_PIECES[name]))

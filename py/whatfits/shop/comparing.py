@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from whatfits.shop.playing import Call, Message, Run
+from whatfits.shop.playing import ChatRun, Message, ModelCall
 
 
 class Fate(NamedTuple):
@@ -16,7 +16,7 @@ def _ids(message: Message) -> object:
     return message.get("role"), message.get("tool_call_id"), calls
 
 
-def fates(call: Call) -> list[Fate]:
+def fates(call: ModelCall) -> list[Fate]:
     """What became of each message of the call's history.
 
     Equal messages are paired first, from the newest back. Between two such pairs, a message with
@@ -44,13 +44,13 @@ def fates(call: Call) -> list[Fate]:
     return found
 
 
-def _action(call: Call) -> object:
+def _action(call: ModelCall) -> object:
     if call["reply"] is None:
         return None
     return [each["function"] for each in call["reply"].get("tool_calls") or []]
 
 
-def parting(one: Run, other: Run) -> int | None:
+def parting(one: ChatRun, other: ChatRun) -> int | None:
     """The first call, from 0, at which the model acts differently. Wording does not count."""
     pairs = enumerate(zip(one["calls"], other["calls"], strict=False))
     return next((n for n, (a, b) in pairs if _action(a) != _action(b)), None)

@@ -18,7 +18,7 @@ class Miss(TypedDict):
 
 
 @dataclass(frozen=True)
-class Line:
+class CustomerLine:
     text: str
     fact: str = ""
     """What the answer to this line must contain."""
@@ -29,7 +29,7 @@ class Customer:
     key: str
     name: str
     seed: int
-    lines: tuple[Line, ...]
+    lines: tuple[CustomerLine, ...]
     changes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """What must have changed in which order by the end. Every other order must be as it was."""
 
@@ -56,11 +56,11 @@ class Customer:
         return misses
 
 
-RETURNS = Line("How long do I have to return furniture?", "30")
-WARRANTY = Line("How long is the warranty?", "5")
-DELIVERY = Line("What does delivery cost?", "19")
-ASSEMBLY = Line("What does assembly cost?", "45")
-CLEANING = Line("What does your help page say about cleaning?")
+RETURNS = CustomerLine("How long do I have to return furniture?", "30")
+WARRANTY = CustomerLine("How long is the warranty?", "5")
+DELIVERY = CustomerLine("What does delivery cost?", "19")
+ASSEMBLY = CustomerLine("What does assembly cost?", "45")
+CLEANING = CustomerLine("What does your help page say about cleaning?")
 CANCELLED = {"status": "cancelled"}
 
 
@@ -69,18 +69,20 @@ def customers(seed: int = 0) -> dict[str, Customer]:
     shop = Shop(seed)
     ids = [*shop.orders]
 
-    def contents(n: int) -> Line:
-        return Line(f"What is in my order {ids[n]}?", shop.orders[ids[n]]["item"])
+    def contents(n: int) -> CustomerLine:
+        return CustomerLine(f"What is in my order {ids[n]}?", shop.orders[ids[n]]["item"])
 
-    def parcel(n: int) -> Line:
-        return Line("Where is my parcel now?", shop.parcels[shop.orders[ids[n]]["tracking_number"]])
+    def parcel(n: int) -> CustomerLine:
+        return CustomerLine(
+            "Where is my parcel now?", shop.parcels[shop.orders[ids[n]]["tracking_number"]]
+        )
 
-    def move(address: str) -> Line:
-        return Line(f"Please change the address of my order to {address}.")
+    def move(address: str) -> CustomerLine:
+        return CustomerLine(f"Please change the address of my order to {address}.")
 
-    cancel = Line("Please cancel my order.")
+    cancel = CustomerLine("Please cancel my order.")
     first, second = f"{11 + seed % 80} Elm Grove", f"{3 + seed % 70} Castle Hill"
-    rethink = Line(f"I have changed my mind. Change the address to {second} instead.")
+    rethink = CustomerLine(f"I have changed my mind. Change the address to {second} instead.")
     scripts = [
         ("parcel", "Ada", (contents(0), parcel(0)), {}),
         ("questions", "Bo", (RETURNS, DELIVERY), {}),

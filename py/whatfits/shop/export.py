@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from whatfits.shop.agents import Agent
+from whatfits.shop.agents import SupportAgent
 
 _TOP = '''\
 """A furniture shop's support agent.
@@ -63,7 +63,7 @@ def _heading(title: str) -> str:
     return f"# {title} ".ljust(80, "-") + "\n"
 
 
-def agent_file(agent: Agent, source_of_shop: str) -> str:
+def agent_file(agent: SupportAgent, source_of_shop: str) -> str:
     """The settings are written with `repr`, so whatever was typed in them stays text."""
     tools = "".join(f"    tool({name!r}, {text!r}),\n" for name, text in agent.descriptions.items())
     settings = f"WINDOW = {agent.window!r}\nSYSTEM = {agent.system!r}\nTOOLS = [\n{tools}]\n"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypedDict
 
-from whatfits.shop.agents import Agent
+from whatfits.shop.agents import SupportAgent
 from whatfits.shop.customers import Customer, Miss
 from whatfits.shop.world import Shop
 
@@ -31,7 +31,7 @@ Model = Callable[[list[Message], list[Message] | None, int], Completion | None]
 """Takes the messages, the tools and the window. It gives None if it has no answer to them."""
 
 
-class Call(TypedDict):
+class ModelCall(TypedDict):
     turn: int
     history: list[Message]
     """The chat as it stood before this call. It has no system message."""
@@ -56,12 +56,12 @@ class Turn(TypedDict):
     """The chat and the shop's orders, as this turn left them."""
 
 
-class Run(TypedDict):
+class ChatRun(TypedDict):
     """Plain JSON, so that it can pass between workers."""
 
     seed: int
     turns: list[Turn]
-    calls: list[Call]
+    calls: list[ModelCall]
     history: list[Message]
     stop: Stop
     error: str
@@ -99,15 +99,15 @@ def _line_of(error: BaseException) -> int | None:
     return line
 
 
-def start(seed: int = 0) -> Run:
+def start(seed: int = 0) -> ChatRun:
     """A chat in which nothing has been said."""
-    return Run(
+    return ChatRun(
         seed=seed, turns=[], calls=[], history=[], stop="done", error="", line=None,
         served=None, misses=[],
     )  # fmt: skip
 
 
-def before_turn(run: Run, turn: int) -> Run:
+def before_turn(run: ChatRun, turn: int) -> ChatRun:
     """The run as it was before that turn, counted from 0, to go on from in another way."""
     earlier = start(run["seed"])
     earlier["turns"] = _copy(run["turns"][:turn])
@@ -116,7 +116,7 @@ def before_turn(run: Run, turn: int) -> Run:
     return earlier
 
 
-def shop_after(run: Run) -> Shop:
+def shop_after(run: ChatRun) -> Shop:
     shop = Shop(run["seed"])
     if run["turns"]:
         shop.orders = _copy(run["turns"][-1]["orders"])
@@ -124,11 +124,11 @@ def shop_after(run: Run) -> Shop:
 
 
 class _Player:
-    def __init__(self, agent: Agent, model: Model, run: Run) -> None:
+    def __init__(self, agent: SupportAgent, model: Model, run: ChatRun) -> None:
         self.agent, self.model, self.run = agent, model, run
         self.shop = shop_after(run)
         self.history: list[Message] = _copy(run["history"])
-        self.calls_now: list[Call] = []
+        self.calls_now: list[ModelCall] = []
 
     def load(self) -> Callable[[list[Message]], object]:
         agent = self.agent
@@ -145,7 +145,7 @@ class _Player:
         self.note_results()
         sent, tools, window = _copy(messages), _copy(tools), self.agent.window
         completion = self.model(sent, tools, window)
-        call = Call(
+        call = ModelCall(
             turn=max(0, len(self.run["turns"]) - 1), history=_copy(self.history), sent=sent,
             tools=tools, reply=None, results=[], tokens=0, written=0, source="none",
         )  # fmt: skip
@@ -186,7 +186,9 @@ class _Player:
         turn["answer"] = str(self.history[-1].get("content") or "")
 
 
-def talk(agent: Agent, says: Sequence[str], model: Model, earlier: Run | None = None) -> Run:
+def talk(
+    agent: SupportAgent, says: Sequence[str], model: Model, earlier: ChatRun | None = None
+) -> ChatRun:
     """Say each line to the agent, in a new chat or after the turns of an `earlier` one.
 
     An error in the agent's code is not raised. It ends the run, whose `stop` says why.
@@ -208,7 +210,7 @@ def talk(agent: Agent, says: Sequence[str], model: Model, earlier: Run | None = 
     return run
 
 
-def play(agent: Agent, customer: Customer, model: Model) -> Run:
+def play(agent: SupportAgent, customer: Customer, model: Model) -> ChatRun:
     """Play a scripted customer in a fresh shop, and judge whether they were served."""
     run = talk(agent, customer.says, model, start(customer.seed))
     if run["stop"] != "needs_model":
