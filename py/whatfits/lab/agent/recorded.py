@@ -4,7 +4,6 @@ A run is not stored as a whole. Playing the same code against these answers give
 """
 
 from collections.abc import Mapping
-from os.path import commonprefix
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +67,8 @@ def cached_tokens(run: ChatRun) -> list[int]:
             cached.append(0)
             continue
         prompt = tool_ask(call["sent"], call["tools"]).prompt
-        shared = len(commonprefix([last_prompt, prompt]))
+        pairs = enumerate(zip(last_prompt, prompt, strict=False))
+        shared = next((n for n, (a, b) in pairs if a != b), min(len(last_prompt), len(prompt)))
         cached.append(min(call["tokens"], last_tokens * shared // max(1, len(last_prompt))))
         last_prompt, last_tokens = prompt, call["tokens"]
     return cached
