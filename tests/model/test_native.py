@@ -117,6 +117,7 @@ def test_the_frozen_listing_of_version_1_opens_and_a_damaged_file_is_named(tmp_p
     shutil.copy(SAMPLES / "model-v1.json", tmp_path / "model.json")
     frozen = PreparedModel.read(tmp_path)
     assert (frozen.name, len(frozen.listing["files"])) == (TINY.name, 32)
+    assert (frozen.template, frozen.listing["ends"]) == ("smollm2", 1)
     (tmp_path / frozen.listing["files"][0]["name"]).write_text("cut off")
     with pytest.raises(ModelError, match=r"tokenizer-\w+.bin is damaged"):
         SiteModel.of(frozen)

@@ -2,74 +2,53 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import ml_dtypes  # noqa: F401 (teaches numpy bfloat16)
 import numpy as np
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError
 from tqdm import tqdm
 
-from whatfits.lab.answers.asking import END, START
 from whatfits.model import graphs
-from whatfits.model.catalogue import PUBLISHER, Pinned
+from whatfits.model.catalogue import TEMPLATES, Pinned
+from whatfits.model.checkpoint import Llama, read_checkpoint
 from whatfits.model.errors import ModelError
 from whatfits.model.prepared import FORMAT, LICENCE, LISTING, VERSION
 
-_ARCHITECTURE = {
-    "model_type": "llama",
-    "hidden_act": "silu",
-    "tie_word_embeddings": True,
-    "rope_scaling": None,
-}
 APACHE = Path(__file__).with_name("apache-2.0.txt")
+_WEIGHTS_IN_A_PART = 26_000_000
+"""The vocabulary's table is cut up, to keep the files small and to share it among workers."""
 
 
-def _shape(config: dict[str, Any]) -> graphs.Shape:
-    for name, value in _ARCHITECTURE.items():
-        if config.get(name) != value:
-            raise ValueError(f"its {name} is not {json.dumps(value)}")
-    if config.get("attention_bias") or config.get("mlp_bias"):
-        raise ValueError("it has biases")
-    shape = graphs.Shape(
-        config["hidden_size"],
-        config["num_hidden_layers"],
-        config["num_attention_heads"],
-        config["num_key_value_heads"],
-        config["rms_norm_eps"],
-        config["rope_theta"],
-    )
-    if shape.head_size != graphs.BLOCK or config["intermediate_size"] % graphs.BLOCK:
-        raise ValueError(f"its sizes are not in blocks of {graphs.BLOCK}")
-    return shape
+def _template(tokenizer: dict[str, Any]) -> str:
+    for name, marker in TEMPLATES.items():
+        if marker in tokenizer["model"]["vocab"]:
+            return name
+    raise ValueError(f"its chat template uses neither {' nor '.join(TEMPLATES.values())}")
 
 
-def _tokenizer(file: Path) -> bytes:
-    """It knows the template's markers only by name, so in a person's text they stay text."""
-    tokenizer = json.loads(file.read_bytes())
-    if not {START, END} <= tokenizer["model"]["vocab"].keys():
-        raise ValueError(f"its chat template does not use {START}")
+def _without_markers(tokenizer: dict[str, Any]) -> bytes:
+    """The markers stay in its vocabulary, but no text is encoded as one."""
     return json.dumps(tokenizer | {"added_tokens": []}, separators=(",", ":")).encode()
 
 
-def _parts(checkpoint: Path, shape: graphs.Shape) -> Iterator[tuple[str, bytes]]:
-    yield "tokenizer", _tokenizer(checkpoint / "tokenizer.json")
-    with safe_open(checkpoint / "model.safetensors", "np") as stored:
-
-        def within(start: str) -> graphs.Weights:
-            return lambda name: stored.get_tensor(f"{start}{name}.weight").astype(np.float32)
-
-        yield "ends", graphs.ends(shape, within("model."))
-        for number in range(shape.layers):
-            yield f"layer{number:02}", graphs.layer(shape, within(f"model.layers.{number}."))
+def _graphs(llama: Llama, tables: list[graphs.Floats]) -> Iterator[tuple[str, bytes]]:
+    first, gain = 0, llama.weights("model.", "norm")
+    for number, table in enumerate(tables):
+        yield f"ends{number}", graphs.ends(llama.shape, table, first, gain)
+        first += len(table)
+    for number in range(llama.shape.layers):
+        yield f"layer{number:02}", graphs.layer(llama.shape, llama.layer(number))
 
 
 def _licence(checkpoint: Path, model: Pinned) -> str:
     if own := sorted(checkpoint.glob("LICEN[CS]E*")):
         source, terms = model.name, own[0].read_text(encoding="utf-8")
     elif model.revision != model.weights:  # These name their licence, and have no file of it.
-        source, terms = f"{PUBLISHER}/{model.name}, by Hugging Face", APACHE.read_text("utf-8")
+        source, terms = model.repository, APACHE.read_text("utf-8")
     else:
         raise ModelError(f"{checkpoint} has no LICENSE file, which a site must ship with it.")
     change = "Its weights were rotated, rounded to 8 bits and saved as ONNX."
@@ -77,7 +56,7 @@ def _licence(checkpoint: Path, model: Pinned) -> str:
 
 
 def write_model(
-    folder: Path, model: Pinned, parts: Iterable[tuple[str, bytes]], sizes: Mapping[str, int]
+    folder: Path, model: Pinned, parts: Iterable[tuple[str, bytes]], facts: Mapping[str, object]
 ) -> None:
     files = []
     for part, data in parts:
@@ -86,19 +65,26 @@ def write_model(
         files.append({"name": name, "bytes": len(data), "sha256": digest})
     listing = {"format": FORMAT, "version": VERSION, "name": model.name, "revision": model.revision}
     (folder / LISTING).write_text(
-        json.dumps({**listing, **sizes, "files": files}, indent=1), "utf-8"
+        json.dumps({**listing, **facts, "files": files}, indent=1), "utf-8"
     )
 
 
 def convert(checkpoint: Path, model: Pinned, folder: Path) -> None:
     try:
-        shape = _shape(json.loads((checkpoint / "config.json").read_bytes()))
+        llama = read_checkpoint(checkpoint)
+        tokenizer = json.loads((checkpoint / "tokenizer.json").read_bytes())
         (folder / LICENCE).write_text(_licence(checkpoint, model), encoding="utf-8")
-        parts = tqdm(
-            _parts(checkpoint, shape), f"Preparing {model.name}", shape.layers + 2, unit="file"
-        )
+        shape, table = llama.shape, llama.weights("model.", "embed_tokens")
+        tables = np.array_split(table, math.ceil(table.size / _WEIGHTS_IN_A_PART))
         sizes = {"width": shape.width, "groups": shape.groups, "head_size": shape.head_size}
-        write_model(folder, model, parts, sizes)
+        facts = {"template": _template(tokenizer), **sizes, "ends": len(tables)}
+        parts = chain([("tokenizer", _without_markers(tokenizer))], _graphs(llama, tables))
+        count = 1 + len(tables) + shape.layers
+        write_model(
+            folder, model, tqdm(parts, f"Preparing {model.name}", count, unit="file"), facts
+        )
     except (KeyError, ValueError, SafetensorError) as error:
         why = f"{error} is missing" if isinstance(error, KeyError) else error
-        raise ModelError(f"{checkpoint} is not a model built like SmolLM2: {why}.") from None
+        raise ModelError(
+            f"{checkpoint} is not a model built like Granite or SmolLM2: {why}."
+        ) from None

@@ -5,11 +5,11 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from whatfits.model.catalogue import CATALOGUE, DEFAULT, PUBLISHER, Pinned, pinned
+from whatfits.model.catalogue import CATALOGUE, DEFAULT, Pinned, pinned
 from whatfits.model.errors import ModelError, needing_the_extra
 from whatfits.model.prepared import LISTING, PreparedModel
 
-RECIPE = 1
+RECIPE = 2
 """Raise this when graphs.py changes what it computes. Every model is then prepared again."""
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 
@@ -31,11 +31,11 @@ def _identified(checkpoint: Path) -> Pinned:
     return next((each for each in CATALOGUE if each.weights == digest), unknown)
 
 
-def download(model: Pinned, publisher: str = PUBLISHER, files: Sequence[str] = _FILES) -> Path:
+def download(model: Pinned, files: Sequence[str] = _FILES) -> Path:
     """The last of `files` holds the weights."""
     from huggingface_hub import snapshot_download
 
-    repository = f"{publisher}/{model.name}"
+    repository = model.repository
     try:
         found = snapshot_download(repository, revision=model.revision, allow_patterns=[*files])
     except Exception as error:

@@ -1,4 +1,4 @@
-"""A Llama checkpoint as ONNX graphs of 8-bit weights: one for each layer, and one for both ends.
+"""A Llama checkpoint as ONNX graphs of 8-bit weights: one for each layer, and a few for the ends.
 
 A browser can load such small graphs one by one, and never holds the model twice.
 """
@@ -16,6 +16,7 @@ Floats = NDArray[np.float32]
 Weights = Callable[[str], Floats]
 
 BLOCK = 64
+_LANES = 16
 _HADAMARD: Floats = np.array(
     [[(-1) ** (i & j).bit_count() / 8 for i in range(BLOCK)] for j in range(BLOCK)], np.float32
 )
@@ -113,23 +114,27 @@ class Graph:
         return bytes(model.SerializeToString(deterministic=True))
 
 
-def ends(shape: Shape, weights: Weights) -> bytes:
-    """Both ends use one table. A caller that wants one end gives the other no rows.
+def ends(shape: Shape, table: Floats, first: int, gain: Floats) -> bytes:
+    """Both ends, for the rows of the vocabulary's table that start at the token `first`.
 
-    `tokens` and their `positions` give `embedded`, `cos` and `sin`. `hidden` gives `scores`, the
-    next token's log-probabilities.
+    `tokens` and their `positions` give `embedded`, `cos` and `sin`. A token from another part of
+    the vocabulary is embedded as zeros, so the caller adds the parts up. `hidden` gives `scores`,
+    the logits of this part's tokens. A caller that wants one end gives the other no rows.
     """
     g = Graph()
-    columns, scales = table = g.matrix(_rotated(weights("embed_tokens")))
-    rows = g("Transpose", g("Cast", g("Gather", columns, "tokens", axis=1), to=TensorProto.FLOAT))
-    embedded = g("Mul", rows, g.reshaped(g("Gather", scales, "tokens"), -1, 1))
+    columns, scales = matrix = g.matrix(_rotated(table))
+    own = g("Sub", "tokens", g.constant(first, np.int32))
+    nearest = g("Clip", own, g.constant(0, np.int32), g.constant(len(table) - 1, np.int32))
+    is_own = g("Cast", g("Equal", own, nearest), to=TensorProto.FLOAT)
+    rows = g("Transpose", g("Cast", g("Gather", columns, nearest, axis=1), to=TensorProto.FLOAT))
+    embedded = g("Mul", rows, g.reshaped(g("Mul", g("Gather", scales, nearest), is_own), -1, 1))
 
     speeds = shape.rope_theta ** -(np.arange(0, shape.head_size, 2) / shape.head_size)
     # With the first half negated, `sin` needs no sign when it meets the swapped halves.
     angles = g("Mul", g.reshaped("positions", -1, 1, 1), g.constant([*-speeds, *speeds]))
 
-    last = g.normed(g.rotated("hidden", shape.width), weights("norm"), shape.epsilon)
-    scores = g("LogSoftmax", g.times(g.rotated(last, shape.width), table))
+    last = g.normed(g.rotated("hidden", shape.width), gain, shape.epsilon)
+    scores = g.times(g.rotated(last, shape.width), matrix)
     floats = dict.fromkeys(("positions", "hidden"), TensorProto.FLOAT)
     outputs = {"embedded": embedded, "cos": g("Cos", angles), "sin": g("Sin", angles)}
     return g.saved({"tokens": TensorProto.INT32, **floats}, {**outputs, "scores": scores})
@@ -144,15 +149,25 @@ def _attention(g: Graph, shape: Shape, projected: str) -> tuple[str, str, str]:
     turned = g("Add", g("Mul", turning, "cos"), g("Mul", swapped, "sin"))
     queries, keys = g.split(turned, 1, heads, groups)
 
+    # Softmax adds a row up in lanes, and its last few numbers in another order. With the rows
+    # padded to whole lanes, a token's result is the same to the bit whatever it is read with.
+    seen = g("Shape", "mask", start=1)
+    missing = g("Mod", g("Neg", seen), g.constant([_LANES], np.int64))
+    padding = g(
+        "ConstantOfShape", g("Concat", missing, g.constant([groups, size], np.int64), axis=0)
+    )
+    margins = g("Concat", g.constant([0, 0, 0], np.int64), missing, axis=0)
+    mask = g("Pad", "mask", margins, g.constant(-np.inf))
+
     def against(x: str, past: str, new: str, **options: float) -> str:
-        everything = g("Concat", past, new, axis=0)
+        everything = g("Concat", past, new, padding, axis=0)
         return g("FusedMatMul", x, everything, transBatchB=1, domain="com.microsoft", **options)
 
     sharing = heads // groups
     grouped = g("Transpose", g.reshaped(queries, -1, groups, sharing, size), perm=[1, 2, 0, 3])
     flat = g.reshaped(grouped, groups, -1, size)
     scores = against(flat, "past_keys", keys, transB=1, alpha=size**-0.5)
-    masked = g("Add", scores, g("Tile", "mask", g.constant([sharing, 1], np.int64)))
+    masked = g("Add", scores, g("Tile", mask, g.constant([sharing, 1], np.int64)))
     read = g.reshaped(against(g("Softmax", masked), "past_values", values), heads, -1, size)
     return g.reshaped(g("Transpose", read, perm=[1, 0, 2]), -1, shape.width), keys, values
 

@@ -33,7 +33,8 @@ class NativeModel:
         listing = model.listing
         tokenizer, *graphs = listing["files"]
         self._tokenizer = Tokenizer.from_str(model.file(tokenizer).decode()).compile()
-        self._ends, *self._layers = (session_of(model.file(each)) for each in graphs)
+        sessions = [session_of(model.file(each)) for each in graphs]
+        self._ends, self._layers = sessions[: listing["ends"]], sessions[listing["ends"] :]
         self._tokens: list[int] = []
         self._hidden: Floats = np.zeros((0, listing["width"]), np.float32)
         nothing = np.zeros((0, listing["groups"], listing["head_size"]), np.float32)
@@ -95,7 +96,12 @@ class NativeModel:
     def _at_the_ends(self, tokens: Sequence[int], first: int, hidden: Floats) -> list[Floats]:
         positions = np.arange(first, first + len(tokens), dtype=np.float32)
         inputs = {"tokens": np.array(tokens, np.int32), "positions": positions, "hidden": hidden}
-        return list(self._ends.run(None, inputs))
+        parts = (each.run(None, inputs) for each in self._ends)
+        embedded, cos, sin, scores = zip(*parts, strict=True)
+        logits = np.concatenate(scores, axis=1)
+        logits -= logits.max(axis=1, keepdims=True)
+        logits -= np.log(np.exp(logits).sum(axis=1, keepdims=True))
+        return [np.sum(embedded, axis=0), cos[0], sin[0], logits]
 
     def _scores(self, tokens: list[int], count: int) -> Floats:
         """For the token that follows each of the last `count`."""

@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from whatfits.inputs.errors import InputError, excerpt
-from whatfits.inputs.fields import Field, Many, Name, Table, Whole
+from whatfits.inputs.fields import Choice, Field, Many, Name, Table, Whole
 from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.versions import open_versioned
 from whatfits.lab.shared.strings import Strings
+from whatfits.model.catalogue import TEMPLATES
 from whatfits.model.errors import ModelError
 from whatfits.wording import page_messages
 
 FORMAT = "whatfits-model"
-VERSION = 1
+VERSION = 2
 LISTING = "model.json"
 LICENCE = "LICENSE.txt"
 
@@ -32,24 +33,29 @@ class _FileName:
 _FILE: dict[str, Field] = {"name": _FileName(), "bytes": _SIZE, "sha256": Name()}
 _FIELDS: dict[str, Field] = {
     **dict.fromkeys(("name", "revision"), Name()),
-    **dict.fromkeys(("width", "groups", "head_size"), _SIZE),
+    **dict.fromkeys(("width", "groups", "head_size", "ends"), _SIZE),
+    "template": Choice(tuple(TEMPLATES)),
     "files": Many(Table(_FILE, tuple(_FILE)), 200),
 }
+_VERSION_1 = {"template": "smollm2", "ends": 1}
+"""What was true of every model before a listing said so."""
 
 
 @dataclass(frozen=True)
 class PreparedModel:
     folder: Path
     listing: dict[str, Any]
-    """Its `files` are the tokenizer, the ends, and then each layer. An embedding model has
-    one graph in their place, and no `groups`."""
+    """Its `files` are the tokenizer, as many files of the ends as `ends` says, and then each
+    layer. An embedding model has one graph in their place, and no `groups`."""
 
     @classmethod
     def read(cls, folder: Path) -> "PreparedModel":
         try:
             data = open_versioned(parse_file((folder / LISTING).read_bytes()), FORMAT, VERSION)
             listing = Table(_FIELDS, ("name", "revision", "width", "files")).read(data)
-            if len(listing["files"]) < 2:
+            if "groups" in listing:
+                listing = _VERSION_1 | listing
+            if len(listing["files"]) < 2 + listing.get("ends", 0):
                 raise InputError("empty", where="files")
         except InputError as error:
             t = Strings(dict(page_messages()))
@@ -63,6 +69,11 @@ class PreparedModel:
     @property
     def name(self) -> str:
         return str(self.listing["name"])
+
+    @property
+    def template(self) -> str:
+        """The chat template that it takes, as a key of catalogue.TEMPLATES."""
+        return str(self.listing["template"])
 
     def file(self, entry: dict[str, Any]) -> bytes:
         path = self.folder / str(entry["name"])

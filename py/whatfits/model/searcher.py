@@ -24,7 +24,7 @@ def _parts(checkpoint: Path) -> Iterator[tuple[str, bytes]]:
 
 
 def _fill(folder: Path) -> None:
-    checkpoint = download(SEARCHER, "Xenova", ("tokenizer.json", _GRAPH))
+    checkpoint = download(SEARCHER, ("tokenizer.json", _GRAPH))
     source = (
         f"sentence-transformers/{SEARCHER.name}, as ONNX by Xenova. Revision {SEARCHER.revision}."
     )

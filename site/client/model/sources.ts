@@ -18,7 +18,7 @@ function readListing(text: string, { slot }: Store): Listing {
     const own = slot === "model" ? [groups, head_size] : [];
     const sizes = [width, ...own, ...files.map(({ bytes }) => bytes)];
     const texts = [name, ...files.flatMap((file) => [file.name, file.sha256])];
-    const isOurs = format === settings.modelFile.format && version === settings.modelFile.version;
+    const isOurs = format === settings.modelFile.format && version <= settings.modelFile.version;
     const isWhole = sizes.every(Number.isInteger) && texts.every((each) => each.trim());
     if (isOurs && isWhole && (slot === "model" ? files.length > 2 : files.length === 2))
       return listing;
