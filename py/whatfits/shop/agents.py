@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from whatfits.shop import pieces
-from whatfits.shop.world import tool
+from whatfits.shop.world import PARAMETERS, tool
 
 WINDOW = 900
 SYSTEM = "You are a shop's support agent. Always use a tool, then answer in one short sentence."
@@ -35,6 +35,16 @@ class SupportAgent:
     system: str = SYSTEM
     descriptions: dict[str, str] = field(default_factory=DESCRIPTIONS.copy)
     """Of each tool that the model is offered, by name."""
+
+    def __post_init__(self) -> None:
+        if type(self.window) is not int or self.window < 1:
+            raise ValueError(f"WINDOW must be a whole number above 0, not {self.window!r}.")
+        for name in self.descriptions:
+            if name not in PARAMETERS:
+                raise ValueError(f"The shop has no tool called {name!r}.")
+        texts = (self.code, self.system, *self.descriptions.values())
+        if not all(isinstance(each, str) for each in texts):
+            raise TypeError("The code, the system prompt and each description must be text.")
 
     @property
     def tools(self) -> list[dict[str, Any]]:

@@ -14,8 +14,8 @@ from whatfits import count_by_script
 
 
 def fit(messages):
-    """Decide what the model sees: drop the oldest turns until the rest fits."""
-    starts = [n for n, message in enumerate(messages) if message["role"] == "user"]
+    """Decide what the model sees: the newest turns that fit."""
+    starts = [n for n, m in enumerate(messages) if m["role"] == "user"]
     for start in starts:
         kept = [messages[0], *messages[start:]]
         if count_by_script(json.dumps([kept, TOOLS])) <= WINDOW:
@@ -28,21 +28,21 @@ from whatfits import fit_transcript
 
 
 def fit(messages):
-    """Decide what the model sees: shorten old results, and keep their ids."""
+    """Decide what the model sees: old results keep only their ids."""
     request = {"messages": messages, "tools": TOOLS}
     return fit_transcript(request, WINDOW - 100, stable=False).data["messages"]
 '''
 
 NO_GUARD = '''\
-def guard(name, history):
-    """Return a reason to refuse a call of this tool, or None to allow it."""
+def guard(name, arguments, history):
+    """Give a reason to refuse this call, or None to allow it."""
     return None
 '''
 
 GUARD = '''\
-def guard(name, history):
-    """Return a reason to refuse a call of this tool, or None to allow it."""
-    said = [message["content"] for message in history if message["role"] == "user"]
+def guard(name, arguments, history):
+    """Give a reason to refuse this call, or None to allow it."""
+    said = [m["content"] for m in history if m["role"] == "user"]
     if name == "cancel_order" and "cancel" not in said[-1].lower():
         return "Refused: the customer did not ask to cancel."
     return None
@@ -50,17 +50,18 @@ def guard(name, history):
 
 LOOP = '''\
 def run_tool(call, history):
-    """Carry out one call. A mistake goes back to the model as the call's result."""
+    """Carry out one call. A mistake goes back to the model."""
     name = call["function"]["name"]
     try:
         arguments = json.loads(call["function"]["arguments"])
     except ValueError:
         return "Error: the arguments are not valid JSON."
-    return guard(name, history) or shop.use(name, arguments)
+    refusal = guard(name, arguments, history)
+    return refusal or shop.use(name, arguments)
 
 
 def respond(history):
-    """Answer the customer's last message, with at most four calls to the model."""
+    """Answer the customer, in at most four calls to the model."""
     for step in range(4):
         messages = [{"role": "system", "content": SYSTEM}, *history]
         reply = chat(fit(messages), TOOLS)
@@ -68,7 +69,8 @@ def respond(history):
         if not reply.get("tool_calls"):
             return
         for call in reply["tool_calls"]:
-            result = run_tool(call, history)
-            history.append({"role": "tool", "tool_call_id": call["id"], "content": result})
-    history.append({"role": "assistant", "content": "Sorry, I could not do that."})
+            result = {"role": "tool", "tool_call_id": call["id"]}
+            result["content"] = run_tool(call, history)
+            history.append(result)
+    history.append({"role": "assistant", "content": "I am stuck."})
 '''
