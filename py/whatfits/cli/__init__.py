@@ -108,7 +108,8 @@ def _check(options: argparse.Namespace) -> int:
 def _record(options: argparse.Namespace) -> int:
     with needing_the_extra():
         from whatfits.course.recording.record import record_course
-    return 0 if _report(record_course(options.course, verifies=options.verify)) else 1
+    results = record_course(options.course, verifies=options.verify, model_name=options.model)
+    return 0 if _report(results) else 1
 
 
 def _offer_model(command: argparse.ArgumentParser) -> None:
@@ -156,7 +157,10 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument("--browser", action="store_true", help="also in the built site")
     command = add("record", _record, "run a real model, and store its answers in each lesson")
     about = "store nothing: run the stored answers again, and compare"
-    command.add_argument("--verify", action="store_true", help=about)
+    either = command.add_mutually_exclusive_group()
+    either.add_argument("--verify", action="store_true", help=about)
+    about = "record with this model, in place of the one that each lesson was recorded with"
+    either.add_argument("--model", metavar="NAME", help=about)
 
     pack.define(commands.add_parser("pack", help=pack.ABOUT, description=pack.ABOUT))
     grade.define(commands.add_parser("grade", help=grade.ABOUT, description=grade.ABOUT))

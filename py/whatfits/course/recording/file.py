@@ -11,12 +11,14 @@ from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.versions import open_versioned
 from whatfits.lab.answers.asking import MOST_READ, Answer, Ask
 from whatfits.lab.shared.settings import stated_fields
-from whatfits.model.catalogue import Pinned
+from whatfits.model.catalogue import DEFAULT, GRANITE, SMALL, Pinned
 
 FILE = "answers.json"
 FORMAT = "whatfits-answers"
 VERSION = 1
 ADVICE = "Run `whatfits record` on the course."
+LESSON_MODELS = (GRANITE, SMALL)
+"""The models whose answers a lesson can show."""
 
 _ANSWER = Table(
     {
@@ -57,11 +59,17 @@ class Recordings:
             }
         )
 
+    @property
+    def model(self) -> Pinned:
+        """The model whose answers the lesson shows. Its text may quote them, so it stays."""
+        names = {name for name, _ in self.answers}
+        return next((each for each in LESSON_MODELS if each.name in names), DEFAULT)
+
     def of(self, model: Pinned) -> Mapping[str, Answer]:
         return self.answers.get((model.name, model.revision), {})
 
     def find(self, model: Pinned, ask: Ask) -> Answer | None:
-        answer = self.of(model).get(ask.key)
+        answer = self.of(model).get(ask.in_template(model.template).key)
         return answer if answer and answer.covers(ask) else None
 
     def write(self, folder: Path) -> None:

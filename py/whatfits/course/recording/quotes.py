@@ -16,7 +16,7 @@ from whatfits.course.recording.vectors import texts_shown
 from whatfits.inputs.fields import check_names
 from whatfits.lab.answers.asking import continuation
 from whatfits.lab.shared.settings import stated_fields
-from whatfits.model.catalogue import DEFAULT, LARGER, SEARCHER
+from whatfits.model.catalogue import LARGER, SEARCHER
 
 
 @dataclass(frozen=True)
@@ -45,13 +45,16 @@ class Quotes:
     @property
     def for_widget(self) -> dict[str, Any]:
         """Not those that only the study needs."""
-        timed_keys = {ask.key for ask in timed(self._plan)}
+        model = self._recordings.model
+        timed_keys = {ask.in_template(model.template).key for ask in timed(self._plan)}
         answers = {
             key: stated_fields(answer)
-            for key, answer in self._recordings.of(DEFAULT).items()
+            for key, answer in self._recordings.of(model).items()
             if answer.text is not None or key in timed_keys
         }
-        return {"model": DEFAULT.name, "answers": answers} if answers else {}
+        if not answers:
+            return {}
+        return {"model": model.name, "template": model.template, "answers": answers}
 
     @property
     def vectors(self) -> dict[str, Any]:
@@ -63,7 +66,7 @@ class Quotes:
         check_names([variation], self._plan.variations)
         scenario = self._plan.varied(variation)
         ask = self._plan.kind.outcome(scenario).ask
-        if not (answer := ask and self._recordings.find(DEFAULT, ask)):
+        if not (answer := ask and self._recordings.find(self._recordings.model, ask)):
             raise ValueError(f"`{variation}` has no recorded answer. {ADVICE[:-1]}")
         percent = {
             text: round(100 * answer.probabilities[continuation(scenario.opening, text)])
@@ -74,9 +77,8 @@ class Quotes:
     @cached_property
     def spreads(self) -> tuple[StudyResult, StudyResult]:
         asks = study_asks(self._plan)
-        small, large = (
-            StudyResult.of(model, asks, self._recordings) for model in (DEFAULT, LARGER)
-        )
+        small = StudyResult.of(self._recordings.model, asks, self._recordings)
+        large = StudyResult.of(LARGER, asks, self._recordings)
         if not (small and large):
             raise self._plan.file.error(f"the study is not recorded. {ADVICE}", "study")
         return small, large

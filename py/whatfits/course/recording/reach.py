@@ -16,7 +16,7 @@ from whatfits.lab.packer.contest import rivals_asks
 from whatfits.lab.packer.kind import KIND as PACKER
 from whatfits.lab.packer.placing import Places
 from whatfits.lab.packer.sweep import at_every_window
-from whatfits.model.catalogue import DEFAULT, LARGER, Pinned
+from whatfits.model.catalogue import LARGER, Pinned
 
 MOST_ATTEMPTS = 256
 
@@ -58,16 +58,16 @@ def _shown(plan: Plan) -> Iterator[Ask]:
     yield from timed(plan)
 
 
-def _merged(asks: Iterable[Ask]) -> dict[str, Ask]:
+def _merged(asks: Iterable[Ask], model: Pinned) -> dict[str, Ask]:
     by_key: dict[str, Ask] = {}
-    for ask in asks:
+    for ask in (each.in_template(model.template) for each in asks):
         other = by_key.get(ask.key, ask)
         choices = tuple(dict.fromkeys(other.choices + ask.choices))
         by_key[ask.key] = replace(ask, choices=choices, writes=ask.writes or other.writes)
     return by_key
 
 
-def wanted(plan: Plan) -> Mapping[Pinned, dict[str, Ask]]:
-    """What each model must have answered, by the prompt's key."""
+def wanted(plan: Plan, shown: Pinned) -> Mapping[Pinned, dict[str, Ask]]:
+    """What the model that is shown and the larger one must have answered, by the prompt's key."""
     studied = [ask for asks in study_asks(plan).values() for ask in asks]
-    return {DEFAULT: _merged([*_shown(plan), *studied]), LARGER: _merged(studied)}
+    return {shown: _merged([*_shown(plan), *studied], shown), LARGER: _merged(studied, LARGER)}

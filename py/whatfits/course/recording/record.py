@@ -10,13 +10,13 @@ from tqdm import tqdm
 from whatfits.course.authoring.manifest import read_manifest
 from whatfits.course.authoring.plan import Plan
 from whatfits.course.errors import CourseError
-from whatfits.course.recording.file import FILE, Recordings
+from whatfits.course.recording.file import FILE, LESSON_MODELS, Recordings
 from whatfits.course.recording.reach import timed, wanted
 from whatfits.course.recording.staleness import recording_problems
 from whatfits.course.recording.vectors import record_vectors, verify_vectors
 from whatfits.inputs.errors import excerpt
 from whatfits.lab.answers.asking import Answer, Ask
-from whatfits.model.catalogue import Pinned
+from whatfits.model.catalogue import Pinned, pinned
 from whatfits.model.errors import ModelError
 from whatfits.model.fetch import prepare
 from whatfits.model.native import NativeModel
@@ -27,38 +27,47 @@ TOLERANCE = 0.2
 Load = Callable[[Pinned], NativeModel]
 
 
+def _timed(plan: Plan, model: Pinned) -> list[Ask]:
+    return [ask.in_template(model.template) for ask in timed(plan)]
+
+
 def _in_turn(plan: Plan, model: Pinned, asks: Mapping[str, Ask]) -> Iterator[Ask]:
     """Sorted prompts share long prefixes, which the model then reads once."""
-    first = [ask for ask in timed(plan) if ask.key in asks]
+    first = [ask for ask in _timed(plan, model) if ask.key in asks]
     rest = sorted((ask for ask in asks.values() if ask not in first), key=lambda ask: ask.pieces)
     if asks:
         yield from tqdm([*first, *rest], f"{plan.folder.name}, {model.name}", unit="prompt")
 
 
 def _answer(plan: Plan, model: NativeModel, ask: Ask) -> Answer:
-    if timed(plan)[:1] == (ask,):
+    timed_asks = [each.in_template(ask.template) for each in timed(plan)]
+    if timed_asks[:1] == [ask]:
         model.forget()
     try:
         answer = model.answer(ask)
     except ModelError as error:
         raise CourseError(f"{error} Shorten the scenario.", plan.folder) from None
-    if ask in timed(plan):
+    if ask in timed_asks:
         return replace(answer, seconds=round(answer.seconds, 3))
     rounded = {choice: round(each, 4) for choice, each in answer.probabilities.items()}
     return replace(answer, probabilities=rounded, reused=0, seconds=0)
 
 
-def record(plan: Plan, load: Load) -> list[CourseError]:
-    """Runs only what is missing, and saves as it goes. What nothing leads to is removed."""
-    earlier, recordings, all_wanted = Recordings.read(plan.folder), Recordings(), wanted(plan)
+def record(plan: Plan, load: Load, shown: Pinned | None = None) -> list[CourseError]:
+    """Runs only what is missing, and saves as it goes. What nothing leads to is removed.
+
+    The lesson keeps the model that it was recorded with, unless `shown` names another.
+    """
+    earlier, recordings = Recordings.read(plan.folder), Recordings()
+    all_wanted = wanted(plan, shown or earlier.model)
     for model, asks in all_wanted.items():
         if asks:
             found = {key: earlier.find(model, ask) for key, ask in asks.items()}
             recordings.answers[model.name, model.revision] = {k: v for k, v in found.items() if v}
     for model, asks in all_wanted.items():
         missing = {key: ask for key, ask in asks.items() if not recordings.find(model, ask)}
-        if any(ask.key in missing for ask in timed(plan)):
-            missing |= {ask.key: ask for ask in timed(plan)}
+        if any(ask.key in missing for ask in _timed(plan, model)):
+            missing |= {ask.key: ask for ask in _timed(plan, model)}
         for ask in _in_turn(plan, model, missing):
             answer = _answer(plan, load(model), ask)
             recordings.answers[model.name, model.revision][ask.key] = answer
@@ -84,7 +93,7 @@ def verify(plan: Plan, load: Load) -> list[CourseError]:
     if problems := list(recording_problems(plan)):
         return problems
     recordings = Recordings.read(plan.folder)
-    for model, asks in wanted(plan).items():
+    for model, asks in wanted(plan, recordings.model).items():
         for ask in _in_turn(plan, model, asks):
             stored, fresh = recordings.of(model)[ask.key], _answer(plan, load(model), ask)
             if said := difference(load(model), ask, stored, fresh):
@@ -94,9 +103,13 @@ def verify(plan: Plan, load: Load) -> list[CourseError]:
 
 
 def record_course(
-    course: Path | None, *, verifies: bool
+    course: Path | None, *, verifies: bool, model_name: str | None = None
 ) -> Iterator[tuple[str, list[CourseError]]]:
     """Each lesson's folder name, and what is wrong with it."""
+    shown = pinned(model_name) if model_name else None
+    if model_name and shown not in LESSON_MODELS:
+        names = " or ".join(each.name for each in LESSON_MODELS)
+        raise ModelError(f"a lesson is recorded with {names}, not {model_name}.")
     load = cache(lambda model: NativeModel(prepare(model.name)))
     searcher = cache(lambda: NativeSearcher(prepare_searcher()))
     for folder in read_manifest(course).folders.values():
@@ -107,4 +120,4 @@ def record_course(
             yield folder.name, [*differing, *verify(plan, load)]
         else:
             record_vectors(Plan(folder), lambda text: searcher()(text))
-            yield folder.name, record(Plan(folder), load)
+            yield folder.name, record(Plan(folder), load, shown)

@@ -23,14 +23,13 @@ class StudyResult:
         cls, model: Pinned, asks: Mapping[str, list[Ask]], recordings: Recordings
     ) -> "StudyResult | None":
         """None until all of it is recorded."""
-        if not asks or not all(recordings.find(model, a) for each in asks.values() for a in each):
-            return None
-        answers = recordings.of(model)
-        values = {
-            name: [answers[ask.key].probabilities[ask.choices[0]] for ask in each]
-            for name, each in asks.items()
-        }
-        return cls(model.name, values)
+        values: dict[str, list[float]] = {name: [] for name in asks}
+        for name, each in asks.items():
+            for ask in each:
+                if not (answer := recordings.find(model, ask)):
+                    return None
+                values[name].append(answer.probabilities[ask.choices[0]])
+        return cls(model.name, values) if values else None
 
     @property
     def variants(self) -> int:

@@ -9,14 +9,14 @@ from whatfits.course.recording.reach import wanted
 from whatfits.course.recording.spread import LEAST_SHARE, StudyResult
 from whatfits.course.recording.variants import study_asks
 from whatfits.course.recording.vectors import vector_problems
-from whatfits.model.catalogue import DEFAULT
 
 
 def recording_problems(plan: Plan) -> Iterator[CourseError]:
     if problems := list(vector_problems(plan)):
         yield from problems  # The prompts follow from the vectors.
         return
-    recordings, file, asked = Recordings.read(plan.folder), plan.folder / FILE, wanted(plan)
+    recordings, file = Recordings.read(plan.folder), plan.folder / FILE
+    asked = wanted(plan, recordings.model)
     for model, asks in asked.items():
         if missing := sum(not recordings.find(model, ask) for ask in asks.values()):
             problem = (
@@ -30,7 +30,7 @@ def recording_problems(plan: Plan) -> Iterator[CourseError]:
                 f"some answers of {name} are stale, of another prompt or revision: {len(stale)}."
             )
             yield CourseError(f"{problem} {ADVICE}", file)
-    if spread := StudyResult.of(DEFAULT, study_asks(plan), recordings):
+    if spread := StudyResult.of(recordings.model, study_asks(plan), recordings):
         for claim in plan.table["study"].get("claims", ()):
             if not spread.holds(**claim):
                 problem = (

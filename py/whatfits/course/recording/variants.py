@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 from typing import Any
 
@@ -55,7 +56,7 @@ def _watched(plan: Plan, scenario: Any, condition: str) -> Ask:
         problem = f"`{condition}` needs a prompt, and {watch}_answers to watch."
         raise plan.file.error(problem, "study", "conditions")
     choice = continuation(scenario.opening, answers[0])
-    return Ask(ask.pieces, (choice,), writes=False)
+    return replace(ask, choices=(choice,), writes=False)
 
 
 def study_asks(plan: Plan) -> dict[str, list[Ask]]:

@@ -2,32 +2,46 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha1
 from typing import Any
 
 from whatfits.core.items import ContextItem
+from whatfits.lab.answers.templates import DEFAULT_TEMPLATE, TEMPLATES, Message
 
-START, END = "<|im_start|>", "<|im_end|>"
-DEFAULT_SYSTEM = "You are a helpful AI assistant named SmolLM, trained by Hugging Face"
-"""SmolLM2's chat template adds this where there is no system message."""
 MOST_WRITTEN = 32
 MOST_READ = 2048
-"""SmolLM2 can read 8,192 tokens, but a tab would need 0.7 GB more to remember so many."""
+"""These limits are for a lesson's question. A chat with tools has its own, in chatting.py."""
 
 
 @dataclass(frozen=True)
 class Ask:
-    pieces: tuple[str, ...]
-    """The chat template's markers alternate with plain text, so text is never read as a marker."""
+    messages: tuple[Message, ...]
+    tools: tuple[str, ...] = ()
+    """Each as JSON text."""
+    opening: str = ""
+    """The first words of the answer, which we write for the model."""
     choices: tuple[str, ...] = ()
     """Possible continuations of the prompt, whose probabilities are wanted."""
     writes: bool = True
-    end: str = END
-    """The marker with which the model ends its answer."""
+    template: str = DEFAULT_TEMPLATE
     most_read: int = MOST_READ
     most_written: int = MOST_WRITTEN
+
+    def in_template(self, template: str) -> "Ask":
+        """The same question, for a model that takes that chat template."""
+        return self if template == self.template else replace(self, template=template)
+
+    @cached_property
+    def pieces(self) -> tuple[str, ...]:
+        """The template's markers alternate with plain text, so text is never read as a marker."""
+        return tuple(TEMPLATES[self.template].render(self.messages, self.tools, self.opening))
+
+    @property
+    def end(self) -> str:
+        """The marker with which the model ends its answer."""
+        return TEMPLATES[self.template].end
 
     @property
     def prompt(self) -> str:
@@ -84,13 +98,10 @@ def chat_ask(
     messages: Iterable[Mapping[str, str]], opening: str = "", answers: Iterable[str] = ()
 ) -> Ask:
     """`opening` is how we start the model's answer for it."""
-    turns = [(message["role"], message["content"]) for message in messages]
-    if not turns or turns[0][0] != "system":
-        turns.insert(0, ("system", DEFAULT_SYSTEM))
-    pieces = [piece for role, text in turns for piece in (START, f"{role}\n{text}", END, "\n")]
+    turns = tuple(Message(message["role"], message["content"]) for message in messages)
     choices = tuple(continuation(opening, answer) for answer in answers)
     # A token starts with its space, so a prompt that ended in one would rule most tokens out.
-    return Ask((*pieces, START, f"assistant\n{opening.rstrip(' ')}"), choices)
+    return Ask(turns, opening=opening.rstrip(" "), choices=choices)
 
 
 def plain_ask(prompt: str) -> Ask:

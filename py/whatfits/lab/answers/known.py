@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from whatfits.lab.answers.asking import MOST_READ, Answer, Ask, continuation
 from whatfits.lab.answers.question import WithQuestion
+from whatfits.lab.answers.templates import DEFAULT_TEMPLATE
 
 MOST_KEPT = 500
 
@@ -31,12 +32,13 @@ class KnownAnswers:
         self._recorded, self._is_for_figure = recorded, is_for_figure
         self._live: dict[str, Found] = {}
         self.live_model = ""
+        self._live_template = self._recorded_template = recorded.get("template", DEFAULT_TEMPLATE)
         self.is_halted = False
         self.missing: list[Ask] = []
 
-    def switch_to(self, model: str) -> None:
+    def switch_to(self, model: str, template: str = DEFAULT_TEMPLATE) -> None:
         """Forget the live answers. An empty name means that the tab has no model now."""
-        self.live_model, self._live = model, {}
+        self.live_model, self._live_template, self._live = model, template, {}
 
     def hear(self, message: Mapping[str, Any]) -> None:
         """Take the answer so far to the prompt that `id` names, which may no longer be in view."""
@@ -49,12 +51,13 @@ class KnownAnswers:
             del self._live[next(iter(self._live))]
 
     def recorded(self, ask: Ask) -> Found:
-        stored = self._recorded.get("answers", {}).get(ask.key)
+        stored = self._recorded.get("answers", {}).get(ask.in_template(self._recorded_template).key)
         if stored and (answer := Answer(**stored)).covers(ask):
             return Found("recorded", self._recorded["model"], answer, is_whole=True)
         return Found()
 
     def live(self, ask: Ask) -> Found:
+        ask = ask.in_template(self._live_template)
         found = self._live.get(_id(ask), Found())
         if found.is_whole or not self.live_model:
             return found
@@ -81,6 +84,11 @@ class KnownAnswers:
         if recorded.answer and self.live_model in ("", recorded.model):
             return recorded
         return self.live(ask)
+
+    def prompt_behind(self, ask: Ask, found: Found) -> str:
+        """The exact prompt, in the chat template of the model whose answer is shown or awaited."""
+        is_live = self.live_model and found.source != "recorded"
+        return ask.in_template(self._live_template if is_live else self._recorded_template).prompt
 
     @property
     def request(self) -> dict[str, Any] | None:
@@ -153,7 +161,8 @@ def panel_for(asked: WithQuestion, ask: Ask | None, known: KnownAnswers, why: st
         for text in asked.named_answers
     )
     obstacle = why if not ask else "too_long" if found.too_long else ""
-    return Panel(found, ask.prompt if ask else "", asked.opening.rstrip(" "), bars, obstacle)
+    prompt = known.prompt_behind(ask, found) if ask else ""
+    return Panel(found, prompt, asked.opening.rstrip(" "), bars, obstacle)
 
 
 class Origin(NamedTuple):

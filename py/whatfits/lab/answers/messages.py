@@ -2,27 +2,14 @@
 
 import json
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from whatfits.inputs.errors import excerpt
+from whatfits.lab.answers.templates import Call, Message
 from whatfits.transcripts.objects import as_plain
 
 ROLES = ("system", "developer", "user", "assistant", "tool")
 _KINDS = {str: "a string", list: "a list", dict: "a dict"}
-
-
-class Call(NamedTuple):
-    id: str
-    name: str
-    arguments: str
-
-
-class Message(NamedTuple):
-    role: str
-    text: str
-    calls: tuple[Call, ...] = ()
-    call_id: str = ""
-    """In a tool's result, the id of the call that it answers."""
 
 
 def _checked(value: Any, kind: type, where: str) -> Any:

@@ -1,5 +1,7 @@
 """Three calls in a row, which show what a model's own prefix cache saves."""
 
+from dataclasses import replace
+
 from whatfits.lab.answers.asking import Ask, chat_ask
 from whatfits.lab.answers.known import Found, KnownAnswers
 
@@ -31,7 +33,8 @@ def timed_asks(attempt: int = 0) -> tuple[Ask, ...]:
         )
         user = f"Why is order A-{order} late?"
         turns = {"system": system, "user": user}
-        return Ask(chat_ask({"role": r, "content": c} for r, c in turns.items()).pieces, (), False)
+        ask = chat_ask({"role": role, "content": text} for role, text in turns.items())
+        return replace(ask, writes=False)
 
     return call(0, 101), call(0, 202), call(5, 202)
 

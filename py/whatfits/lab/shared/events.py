@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.text import read_upload
 from whatfits.lab.answers.question import QUESTION_FIELDS, WithQuestion
+from whatfits.lab.answers.templates import DEFAULT_TEMPLATE
 from whatfits.lab.shared.config import LOCKS
 from whatfits.lab.shared.drawing import Drawing, failed, read_drawing
 from whatfits.lab.shared.editor import Place
@@ -173,7 +174,8 @@ def take_drawing(state: State, event: Event) -> None:
 
 @SHARED.on("model", source="page")
 def switch_model(state: State, event: Event) -> None:
-    state.answers.switch_to(event["value"])
+    """`value` is the model's name, and `name` is that of its chat template."""
+    state.answers.switch_to(event["value"], event.get("name") or DEFAULT_TEMPLATE)
     state.answers.is_halted = False
 
 
