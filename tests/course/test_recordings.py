@@ -13,7 +13,7 @@ from whatfits.course.recording.file import Recordings
 from whatfits.course.recording.variants import study_asks
 from whatfits.course.site.publish import site_files
 from whatfits.lab.search.vectors import cosine, key_of
-from whatfits.model.catalogue import DEFAULT
+from whatfits.model.catalogue import SMALL
 
 
 @pytest.fixture
@@ -25,8 +25,9 @@ def test_the_frozen_course_of_version_2_checks_and_builds(lesson):
     assert main(["check", str(lesson.parents[1])]) == 0
     page = site_files(lesson.parents[1])["lessons/shorter/index.html"].decode()
     plan = Plan(lesson)
-    answer = Recordings.read(lesson).find(DEFAULT, plan.kind.outcome(plan.scenario).ask)
+    answer = Recordings.read(lesson).find(SMALL, plan.kind.outcome(plan.scenario).ask)
     assert f"gives noon {answer.probabilities[' noon']:.0%}. The note helps in 20 variants" in page
+    assert f"Recorded from {SMALL.name}" in page and "&lt;|im_start|&gt;" in page
     assert page.count('<i class="dot"') == 2 * 2 * 20
     assert "Neither model stands for a frontier model" in page
 
@@ -48,7 +49,7 @@ def test_the_frozen_vectors_of_version_1_still_rank_by_meaning(lesson):
     [
         ("scenario.json", "When?", "When, then?", "prompts have no recorded answer"),
         ("scenario.json", '"night"', '"teatime"', "prompts have no recorded answer"),
-        ("answers.json", DEFAULT.revision, "0" * 40, "are stale"),
+        ("answers.json", SMALL.revision, "0" * 40, "are stale"),
         ("answers.json", '"answers": {\n', '"answers": {"00": {},\n', "or revision: 1."),
         ("answers.json", '"version": 1', '"version": 2', "newer"),
         ("lesson.toml", 'more = "start", less = "small"', 'more = "small", less = "start"', "80%"),

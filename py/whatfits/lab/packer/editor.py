@@ -83,7 +83,7 @@ class ItemEditor(Editor[Scenario]):
         refusals = {
             at: each for at, each in snapshot.refusals.items() if at.row is None or at.row in rows
         }
-        self._commit(Snapshot(scenario, tuple(rows), refusals, snapshot.is_challenged))
+        self._commit(replace(snapshot, scenario=scenario, rows=tuple(rows), refusals=refusals))
 
 
 def _with_item(snapshot: Snapshot[Scenario], row: int, item: ContextItem) -> Snapshot[Scenario]:

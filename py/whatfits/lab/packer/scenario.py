@@ -162,6 +162,13 @@ class Scenario(WithQuestion, WithSearch):
         return " ".join(item.content for item in self.items if item.kind == "request")
 
     @property
+    def asked_texts(self) -> set[str]:
+        texts = {self.question, *(item.content for item in self.items if item.kind == "request")}
+        if self.as_chat and self.items:
+            texts.add(self.items[-1].content)
+        return texts - {""}
+
+    @property
     def truncation(self) -> Truncation | None:
         return cast(Truncation, self.strategy) if self.strategy in get_args(Truncation) else None
 

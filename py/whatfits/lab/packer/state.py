@@ -112,7 +112,9 @@ class PackerState(WidgetState[Scenario]):
         self.followed_row = None
 
     def _panel(self, outcome: Outcome) -> Panel | None:
-        if not (self.scenario.has_question or self.config.is_playground or self.tab == "answers"):
+        is_reworded = self.scenario.asked_texts - self.base.asked_texts and not self.config.figure
+        is_asked = self.scenario.has_question or (is_reworded and self.base.has_question)
+        if not (is_asked or self.config.is_playground or self.tab == "answers"):
             return None
         # Writing out a huge prompt on every edit would slow the slider.
         if sum(len(item.content) + 1 for item in outcome.prompt_items) > LONGEST_PROMPT:

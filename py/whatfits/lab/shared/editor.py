@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple
 
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Field
+from whatfits.lab.answers.question import ANSWER_FIELDS, without_stale_answers
 from whatfits.lab.shared.kind import S
 
 UNDO_DEPTH = 200
@@ -34,6 +35,8 @@ class Snapshot(Generic[S]):
     """A number for each item that never changes. Its key will not do, since that can be edited."""
     refusals: Mapping[Place, Refusal] = field(default_factory=dict)
     is_challenged: bool = False
+    has_own_answers: bool = False
+    """Whether the person has set the opening words or the named answers, which then stay."""
 
 
 class Editor(Generic[S]):
@@ -137,7 +140,11 @@ class Editor(Generic[S]):
         refusals = {
             other: refusal for other, refusal in snapshot.refusals.items() if other != place
         }
-        return replace(snapshot, scenario=self._changed(snapshot, place, value), refusals=refusals)
+        scenario = self._changed(snapshot, place, value)
+        is_own = snapshot.has_own_answers or place.name in ANSWER_FIELDS
+        if not is_own:
+            scenario = without_stale_answers(scenario, snapshot.scenario, self.start)
+        return replace(snapshot, scenario=scenario, refusals=refusals, has_own_answers=is_own)
 
     def _retry_refusals(self, snapshot: Snapshot[S]) -> Snapshot[S]:
         """An edit elsewhere can make a refused value usable: a lower reserve, or a freed key."""

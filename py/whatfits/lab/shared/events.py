@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.text import read_upload
-from whatfits.lab.answers.question import QUESTION_FIELDS, WithQuestion
+from whatfits.lab.answers.question import QUESTION_FIELDS, WithQuestion, has_same_answers, without_stale_answers
 from whatfits.lab.answers.templates import DEFAULT_TEMPLATE
 from whatfits.lab.shared.config import LOCKS
 from whatfits.lab.shared.drawing import Drawing, failed, read_drawing
@@ -204,6 +204,8 @@ def restore(state: State, event: Event) -> None:
             # The stage may have gained its question since this was saved.
             saved = replace(saved, **{name: getattr(state.base, name) for name in QUESTION_FIELDS})
         saved = state.within_locks(saved)
+        if is_in_stage and not state.config.figure and has_same_answers(saved, state.base):
+            saved = without_stale_answers(saved, state.base, state.base)
     except InputError:
         # A later release may have saved it, so it is set aside and not lost.
         state.reply.setdefault("aside", []).append(text)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from whatfits.inputs.fields import Field, check_names
+from whatfits.lab.answers.question import ANSWER_FIELDS
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.settings import declared
 
@@ -40,7 +41,8 @@ class Challenge(ABC):
     def forbidden_changes(self, start: Any, now: Any) -> Iterator[str]:
         """The names of the fields that differ from the start and should not."""
         # `against` only chooses what a run is compared with, and the packer compares its `items`.
-        free = (*self.may_change, "against", "items")
+        # The model's answer is no goal, and rewording the question clears its opening words.
+        free = (*self.may_change, "against", "items", *ANSWER_FIELDS)
         for name in dict.fromkeys([*self.settings, *vars(start)]):
             if name not in free and getattr(start, name) != getattr(now, name):
                 yield name
