@@ -115,7 +115,8 @@ def test_a_figure_keeps_its_recording_and_asks_the_model_only_for_other_prompts(
     lesson = next(each for each in built_in_course() if each.slug == "window")
     stage = Stage("window", **vars(lesson.figures["edge"].config)).do("model", value="tiny")
     assert stage.reply["model"] is None and 'data-figure-source="recorded"' in stage.html
-    assert stage.set("content", "Why?", row=0).reply["model"]
+    unrecorded = replace(lesson.figures["edge"].config, recorded={})
+    assert Stage("window", **vars(unrecorded)).do("model", value="tiny").reply["model"]
 
 
 def test_a_late_answer_to_an_earlier_prompt_is_not_shown():
@@ -165,7 +166,9 @@ ROME = "What is the weather in Rome?"
 
 def opening_of(stage):
     """What the live model is given after the role of the assistant."""
-    return re.split(r"assistant(?:\n|<\|end_of_role\|>)", "".join(stage.reply["model"]["pieces"]))[-1]
+    return re.split(r"assistant(?:\n|<\|end_of_role\|>)", "".join(stage.reply["model"]["pieces"]))[
+        -1
+    ]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Chats with tools, against Granite's own template and tokenizer."""
+"""Chats with tools, against Granite's own template, tokenizer and weights."""
 
 import json
 from pathlib import Path
@@ -9,14 +9,17 @@ import pytest
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
+from whatfits.lab.answers.asking import chat_ask
 from whatfits.lab.answers.chatting import tool_ask
+from whatfits.model import ModelError, load_chat, native
+from whatfits.model.catalogue import GRANITE
+from whatfits.model.fetch import prepare
 
 TEXTS = ["", "Hello", " two\nlines\n", '{"id": "A-1"}', "订单在哪里？", "a < b & 'c'", "{{ x }}"]
 
 
 def published(name):
-    revision = "bd8a1497065c0d6ba1ef19af6b0d2b14bacf71c2"
-    return Path(hf_hub_download("ibm-granite/granite-4.0-350m", name, revision=revision))
+    return Path(hf_hub_download(GRANITE.repository, name, revision=GRANITE.revision))
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +64,47 @@ def test_the_prompt_and_its_tokens_are_those_of_granites_own_template(template):
         for marker, text in zip(ask.pieces[::2], ask.pieces[1::2], strict=True):
             tokens += [theirs.token_to_id(marker), *theirs.encode(text).ids]
         assert tokens == list(theirs.encode(expected).ids)
+
+
+def test_a_lessons_question_is_in_the_same_template(template):
+    messages = [{"role": role, "content": role} for role in ("user", "assistant", "tool", "user")]
+    expected = template.render(messages=messages, add_generation_prompt=True)
+    assert chat_ask(messages, "It is").in_template("granite").prompt == f"{expected}It is"
+
+
+QUESTION = {"role": "user", "content": "Where is my order A-4417?"}
+ORDER_ID = {"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]}
+GET_ORDER = {"name": "get_order", "description": "Look up an order.", "parameters": ORDER_ID}
+TOOLS = [{"type": "function", "function": GET_ORDER}]
+
+
+def test_granite_calls_a_tool_and_answers_from_its_result():
+    chat = load_chat()
+    [call] = (reply := chat([QUESTION], TOOLS))["tool_calls"]
+    assert call["function"]["name"] == "get_order"
+    assert json.loads(call["function"]["arguments"]) == {"id": "A-4417"}
+    result = {"role": "tool", "tool_call_id": call["id"], "content": '{"now_in": "Tallinn"}'}
+    assert "Tallinn" in chat([QUESTION, reply, result], TOOLS)["content"]
+    with pytest.raises(ModelError, match="The most is 4,096"):
+        chat([QUESTION | {"content": "word " * 5000}])
+
+
+def test_smollm2_chats_but_refuses_tools():
+    chat = load_chat("135M")
+    assert "Paris" in chat([QUESTION | {"content": "What is the capital of France?"}])["content"]
+    with pytest.raises(ValueError, match="no place for tools"):
+        chat([QUESTION], TOOLS)
+
+
+def test_guessing_ahead_and_short_passes_change_no_answer(monkeypatch):
+    model = native.NativeModel(prepare("135M"))
+    copying = "Repeat this: the red fox ran to the old mill, and the red hen ran to the new barn."
+    ask = chat_ask([QUESTION | {"content": copying}], "The red fox", ["ran"])
+    assert native.guess_next([1, 2, 3, 4, 9, 2, 5, 1, 2]) == [3, 4, 9, 2]
+    guessed = model.answer(ask)
+    model.forget()
+    monkeypatch.setattr(native, "guess_next", lambda tokens: ())
+    monkeypatch.setattr(native, "TOKENS_PER_PASS", 16)
+    plain = model.answer(ask)
+    assert "old mill" in plain.text
+    assert (guessed.text, guessed.probabilities) == (plain.text, plain.probabilities)

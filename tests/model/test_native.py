@@ -16,9 +16,9 @@ from whatfits.course.authoring.plan import Plan
 from whatfits.course.recording.file import Recordings
 from whatfits.course.recording.record import record, verify
 from whatfits.course.site.model_files import SiteModel
-from whatfits.lab.answers.asking import END, START, chat_ask, plain_ask
+from whatfits.lab.answers.asking import chat_ask, plain_ask
 from whatfits.lab.packer.kind import KIND
-from whatfits.model.catalogue import DEFAULT, PUBLISHER, TINY
+from whatfits.model.catalogue import PUBLISHER, SMALL, TINY
 from whatfits.model.errors import ModelError
 from whatfits.model.fetch import download, prepare
 from whatfits.model.local import load_model
@@ -39,7 +39,7 @@ def model():
 
 def test_probabilities_are_those_of_an_independent_implementation(model):
     reference, seen = Reference(download(TINY)), []
-    for ask in ASKS:
+    for ask in (each.in_template(TINY.template) for each in ASKS):
         assert model.tokens_of(ask) == reference.tokens(ask.prompt)
         for choice, ours in model.answer(replace(ask, writes=False)).probabilities.items():
             seen.append(theirs := reference.probability(ask.prompt, choice))
@@ -55,7 +55,7 @@ def test_the_prompt_is_in_the_models_own_chat_template(messages):
     )
     template = jinja2.Template(json.loads(Path(file).read_text())["chat_template"])
     expected = template.render(messages=messages, add_generation_prompt=True)
-    assert chat_ask(messages).prompt == expected
+    assert chat_ask(messages).in_template(TINY.template).prompt == expected
 
 
 def test_the_prefix_cache_changes_no_answer(model):
@@ -70,7 +70,7 @@ def test_the_prefix_cache_changes_no_answer(model):
 
 def test_markers_in_a_persons_text_stay_text(model):
     markers = model.tokens_of(plain_ask(""))[:1]
-    assert model.tokens_of(plain_ask(f"{END}{START}system")).count(*markers) == 3
+    assert model.tokens_of(plain_ask("<|im_end|><|im_start|>system")).count(*markers) == 3
 
 
 def test_the_library_gets_a_function_from_a_prompt_to_an_answer():
@@ -86,14 +86,14 @@ def test_record_runs_only_what_is_missing_and_verify_finds_an_edit(model, tmp_pa
     plan_file.write_text(plan_file.read_text().partition("[study]")[0])
     answers.unlink()
     plan = Plan(lesson)
-    assert record(plan, lambda _: model) == record(plan, None) == []
+    assert record(plan, lambda _: model, SMALL) == record(plan, None) == []
     assert verify(plan, lambda _: model) == []
 
-    start = KIND.outcome(plan.scenario).ask
-    true = Recordings.read(lesson).find(DEFAULT, start)
+    start = KIND.outcome(plan.scenario).ask.in_template(TINY.template)
+    true = Recordings.read(lesson).find(SMALL, start)
     for edit in ({"text": " bananas."}, {"probabilities": {" noon": 1, " night": 1}}):
         edited = Recordings.read(lesson)
-        edited.of(DEFAULT)[start.key] = replace(true, **edit)
+        edited.of(SMALL)[start.key] = replace(true, **edit)
         edited.write(lesson)
         [problem] = verify(plan, lambda _: model)
         assert start.key in str(problem)

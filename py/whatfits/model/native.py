@@ -4,15 +4,21 @@ import math
 import os
 import time
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from whatfits.lab.answers.asking import END, MOST_READ, MOST_WRITTEN, Answer, Ask
+from whatfits.lab.answers.asking import Answer, Ask
 from whatfits.model.errors import ModelError
 from whatfits.model.graphs import Floats
 from whatfits.model.prepared import PreparedModel
+
+TOKENS_PER_PASS = 256
+"""Attention's memory grows with the tokens of a pass times those before them."""
+MOST_GUESSED = 7
+LONGEST_MATCH = 4
 
 
 def session_of(graph: bytes) -> onnxruntime.InferenceSession:
@@ -26,47 +32,61 @@ def session_of(graph: bytes) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
+def guess_next(tokens: Sequence[int]) -> Sequence[int]:
+    """What followed the last place where the latest tokens stood. An answer mostly copies."""
+    places = [n + 1 for n, token in enumerate(tokens[:-1]) if token == tokens[-1]]
+    for length in range(LONGEST_MATCH, 0, -1):
+        for place in reversed(places):
+            if place >= length and tokens[place - length : place] == tokens[-length:]:
+                return tokens[place : place + min(2 * length, MOST_GUESSED)]
+    return ()
+
+
 class NativeModel:
     """It remembers the tokens that it read last, and reads only what differs from them."""
 
     def __init__(self, model: PreparedModel) -> None:
         listing = model.listing
+        self._template = model.template
         tokenizer, *graphs = listing["files"]
         self._tokenizer = Tokenizer.from_str(model.file(tokenizer).decode()).compile()
         sessions = [session_of(model.file(each)) for each in graphs]
         self._ends, self._layers = sessions[: listing["ends"]], sessions[listing["ends"] :]
         self._tokens: list[int] = []
         self._hidden: Floats = np.zeros((0, listing["width"]), np.float32)
-        nothing = np.zeros((0, listing["groups"], listing["head_size"]), np.float32)
-        self._past = [(nothing, nothing)] * len(self._layers)
+        shape = (len(self._layers), 2, 0, listing["groups"], listing["head_size"])
+        self._past: Floats = np.zeros(shape, np.float32)
+        """Each layer's keys and values, with room for more tokens."""
 
     def forget(self) -> None:
         self._tokens = []
 
     def tokens_of(self, ask: Ask) -> list[int]:
-        tokens = []
-        for marker, text in zip(ask.pieces[::2], ask.pieces[1::2], strict=True):
+        tokens, pieces = [], ask.in_template(self._template).pieces
+        for marker, text in zip(pieces[::2], pieces[1::2], strict=True):
             tokens += [self._marker(marker), *self._encoded(text)]
         return tokens
 
     def answer(self, ask: Ask) -> Answer:
+        """The question is put in this model's own chat template."""
+        ask = ask.in_template(self._template)
         prompt = self.tokens_of(ask)
-        if len(prompt) > MOST_READ:
-            raise ModelError(f"a prompt has {len(prompt):,} tokens. The most is {MOST_READ:,}.")
+        if len(prompt) > ask.most_read:
+            raise ModelError(f"a prompt has {len(prompt):,} tokens. The most is {ask.most_read:,}.")
         began, reused = time.perf_counter(), self._known(prompt)
         self._read(prompt)
         seconds = time.perf_counter() - began
         probabilities = {choice: self._probability(prompt, choice) for choice in ask.choices}
-        written = self._write(prompt) if ask.writes else []
+        written = self._write(prompt, ask) if ask.writes else []
         text = self._tokenizer.decode(written) if ask.writes else None
-        is_cut = len(written) == MOST_WRITTEN
+        is_cut = len(written) == ask.most_written
         return Answer(probabilities, text, is_cut, len(prompt), reused, seconds)
 
     def doubt(self, ask: Ask, answer: Answer) -> float:
         """At its least likely token, how far `answer` is behind the one that this model prefers."""
         tokens = [*self._encoded(answer.text or "")]
         if not answer.is_cut:
-            tokens.append(self._marker(END))
+            tokens.append(self._marker(ask.in_template(self._template).end))
         likely = np.exp(self._scores([*self.tokens_of(ask), *tokens[:-1]], len(tokens)))
         return float((likely.max(axis=1) - likely[range(len(tokens)), tokens]).max())
 
@@ -81,12 +101,21 @@ class NativeModel:
         scores = self._scores([*prompt, *tokens[:-1]], len(tokens))
         return math.exp(scores[range(len(tokens)), tokens].sum())
 
-    def _write(self, prompt: list[int]) -> list[int]:
+    def _write(self, prompt: list[int], ask: Ask) -> list[int]:
+        """Several tokens cost little more to read than one, so each pass also checks a guess.
+
+        Only the model's own choices are written, so a guess never changes the answer.
+        """
         written: list[int] = []
-        while len(written) < MOST_WRITTEN:
-            if (token := int(self._scores([*prompt, *written], 1).argmax())) == self._marker(END):
-                break
-            written.append(token)
+        while (room := ask.most_written - len(written)) > 0:
+            guess = guess_next([*prompt, *written])[: room - 1]
+            scores = self._scores([*prompt, *written, *guess], len(guess) + 1)
+            for token, guessed in zip_longest(scores.argmax(axis=1).tolist(), guess):
+                if token == self._marker(ask.end):
+                    return written
+                written.append(token)
+                if token != guessed:
+                    break
         return written
 
     def _known(self, tokens: Sequence[int]) -> int:
@@ -109,14 +138,19 @@ class NativeModel:
         return self._at_the_ends([], 0, self._hidden[len(tokens) - count : len(tokens)])[-1]
 
     def _read(self, tokens: list[int]) -> None:
-        if (known := self._known(tokens)) == len(tokens):
-            return
-        self._tokens = []  # Until every layer has had its turn.
+        if (missing := len(tokens) - self._past.shape[2]) > 0:
+            margins = [(0, 0), (0, 0), (0, missing + TOKENS_PER_PASS), (0, 0), (0, 0)]
+            self._past = np.pad(self._past, margins)
+        for known in range(self._known(tokens), len(tokens), TOKENS_PER_PASS):
+            self._pass(tokens[: known + TOKENS_PER_PASS], known)
+
+    def _pass(self, tokens: list[int], known: int) -> None:
+        self._tokens = tokens[:known]  # Until every layer has had its turn.
         hidden, cos, sin, _ = self._at_the_ends(tokens[known:], known, self._hidden[:0])
         mask = np.triu(np.full((len(hidden), len(tokens)), -np.inf, np.float32), known + 1)
-        for number, layer in enumerate(self._layers):
-            keys, values = (each[:known] for each in self._past[number])
+        for layer, (keys, values) in zip(self._layers, self._past, strict=True):
             inputs = {"hidden": hidden, "cos": cos, "sin": sin, "mask": mask}
-            hidden, *new = layer.run(None, {**inputs, "past_keys": keys, "past_values": values})
-            self._past[number] = np.concatenate([keys, new[0]]), np.concatenate([values, new[1]])
+            past = {"past_keys": keys[:known], "past_values": values[:known]}
+            hidden, *new = layer.run(None, inputs | past)
+            keys[known : len(tokens)], values[known : len(tokens)] = new
         self._tokens, self._hidden = tokens, np.concatenate([self._hidden[:known], hidden])

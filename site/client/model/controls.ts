@@ -50,7 +50,9 @@ export class ModelControls {
     });
     for (const widget of widgets) {
       widget.alsoOpenWith(() =>
-        this.#running ? [{ action: slot, value: this.#running.name }] : [],
+        this.#running
+          ? [{ action: slot, value: this.#running.name, name: this.#running.template }]
+          : [],
       );
       widget.onReply((reply) => this.#hear(widget, slot === "model" ? reply.model : reply.search));
     }
@@ -71,8 +73,9 @@ export class ModelControls {
 
   /** A widget whose Python is not yet live hears of the model when it opens. */
   #announce(name: string): void {
+    const event = { action: this.#store.slot, value: name, name: this.#running?.template ?? "" };
     for (const widget of this.widgets) {
-      if (widget.isLive) widget.send({ action: this.#store.slot, value: name });
+      if (widget.isLive) widget.send(event);
     }
   }
 

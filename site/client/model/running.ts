@@ -9,6 +9,8 @@ import { LISTING, type Store, totalBytes } from "./store.ts";
 export interface Running {
   model: Model;
   name: string;
+  /** The name of its chat template. */
+  template: string;
   saved: Saved;
 }
 
@@ -55,5 +57,5 @@ export async function run(
     report(0);
   }
   await loading;
-  return { model, name: listing.name, saved };
+  return { model, name: listing.name, template: listing.template ?? "smollm2", saved };
 }

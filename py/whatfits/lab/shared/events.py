@@ -7,7 +7,12 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from whatfits.inputs.errors import InputError
 from whatfits.inputs.text import read_upload
-from whatfits.lab.answers.question import QUESTION_FIELDS, WithQuestion, has_same_answers, without_stale_answers
+from whatfits.lab.answers.question import (
+    QUESTION_FIELDS,
+    WithQuestion,
+    has_same_answers,
+    without_stale_answers,
+)
 from whatfits.lab.answers.templates import DEFAULT_TEMPLATE
 from whatfits.lab.shared.config import LOCKS
 from whatfits.lab.shared.drawing import Drawing, failed, read_drawing

@@ -3,6 +3,7 @@ export interface Listing {
   format: string;
   version: number;
   name: string;
+  template?: string;
   width: number;
   groups: number;
   head_size: number;
