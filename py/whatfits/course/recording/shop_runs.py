@@ -12,7 +12,7 @@ from whatfits.inputs.errors import excerpt
 from whatfits.lab.agent.recorded import FILE, FORMAT, VERSION, completion_of, load_runs
 from whatfits.lab.answers.asking import Answer, Ask
 from whatfits.lab.answers.chatting import tool_ask
-from whatfits.model.catalogue import DEFAULT, Pinned
+from whatfits.model.catalogue import GRANITE, Pinned
 from whatfits.shop import pieces
 from whatfits.shop.agents import BUILT_IN, SupportAgent, built_in, code_of
 from whatfits.shop.customers import customers
@@ -63,14 +63,14 @@ def _agents() -> Iterator[SupportAgent]:
 
 def _stored(file: Path) -> Answers:
     runs = load_runs(file) if file.exists() else {}
-    is_current = (runs.get("model"), runs.get("revision")) == (DEFAULT.name, DEFAULT.revision)
+    is_current = (runs.get("model"), runs.get("revision")) == (GRANITE.name, GRANITE.revision)
     return dict(runs["answers"]) if is_current else {}
 
 
 def _write(file: Path, answers: Answers) -> None:
     """One call to a line, in the order of the runs, so that a change is easy to review."""
-    head = {"format": FORMAT, "version": VERSION, "model": DEFAULT.name}
-    opening = json.dumps(head | {"revision": DEFAULT.revision}).removesuffix("}")
+    head = {"format": FORMAT, "version": VERSION, "model": GRANITE.name}
+    opening = json.dumps(head | {"revision": GRANITE.revision}).removesuffix("}")
     lines = ",\n".join(f'"{key}": {json.dumps(each)}' for key, each in answers.items())
     unfinished = file.with_name(f".{file.name}.part")
     unfinished.write_text(f'{opening}, "answers": {{\n{lines}\n}}}}\n', encoding="utf-8")
@@ -96,8 +96,8 @@ def record_runs(load: "Callable[[Pinned], NativeModel]", file: Path = FILE) -> l
     """Runs only what is missing, and saves as it goes. What nothing leads to is removed."""
     if not runs_problems(file):
         return []
-    load(DEFAULT)  # Inside a run, a failure to load would be taken for the agent's own error.
-    recorder = Recorder(_stored(file), lambda: load(DEFAULT))
+    load(GRANITE)  # Inside a run, a failure to load would be taken for the agent's own error.
+    recorder = Recorder(_stored(file), lambda: load(GRANITE))
     for customer in customers().values():
         for agent in _agents():
             play(agent, customer, recorder)
