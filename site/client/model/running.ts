@@ -1,6 +1,6 @@
 // Gets a model's files, checks and keeps each, and loads it. Fetched only when the model is asked for.
-import type { ModelFile } from "../runtime/model/messages.ts";
-import { Model } from "../runtime/model/model.ts";
+import type { Listing, ModelFile } from "../runtime/model/messages.ts";
+import { Model, type Tuning } from "../runtime/model/model.ts";
 import { t } from "../settings.ts";
 import type { Saved } from "../storage.ts";
 import { fromDisk, fromSite } from "./sources.ts";
@@ -9,7 +9,7 @@ import { LISTING, type Store, totalBytes } from "./store.ts";
 export interface Running {
   model: Model;
   name: string;
-  /** The name of its chat template. */
+  /** The chat template that it takes. */
   template: string;
   saved: Saved;
 }
@@ -25,13 +25,14 @@ export async function run(
   chosen: File[] | undefined,
   signal: AbortSignal,
   onProgress: (done: number, total: number) => void,
+  tuning?: Tuning,
 ): Promise<Running> {
   if (!crypto.subtle) throw new Error(t("model.insecure"));
   const source = await (chosen ? fromDisk(store, chosen) : fromSite(store, signal));
   const { listing } = source;
-  const text = JSON.stringify(listing);
-  if (JSON.stringify(await store.keptListing()) !== text) await store.removeAll(); // They are another model's.
-  let saved = await store.keep(LISTING, text);
+  const namesIn = (each?: Listing) => each?.files.map(({ name }) => name).join();
+  if (namesIn(await store.keptListing()) !== namesIn(listing)) await store.removeAll(); // They are another model's.
+  let saved = await store.keep(LISTING, JSON.stringify(listing));
   let done = 0;
   const report = (more: number) => onProgress(done + more, totalBytes(listing));
 
@@ -46,16 +47,16 @@ export async function run(
   };
 
   signal.throwIfAborted();
-  const model = new Model();
+  const model = new Model(listing, tuning);
   signal.addEventListener("abort", () => model.stop());
   // One file is loaded while the next is fetched, so the page never holds more than two.
-  let loading = model.start(listing);
-  for (const file of listing.files) {
+  let loading = model.start();
+  for (const [number, file] of listing.files.entries()) {
     const [bytes] = await Promise.all([checked(file), loading]);
-    loading = model.load(file.name, bytes);
+    loading = model.load(number, bytes);
     done += file.bytes;
     report(0);
   }
   await loading;
-  return { model, name: listing.name, template: listing.template ?? "smollm2", saved };
+  return { model, name: listing.name, template: listing.template, saved };
 }

@@ -10,18 +10,20 @@ export interface Source {
 }
 
 const LARGEST_LISTING = 100_000;
+/** What was true of every model before a listing said so. */
+const VERSION_1 = { template: "smollm2", ends: 1 };
 
 function readListing(text: string, { slot }: Store): Listing {
   try {
-    const listing: Listing = JSON.parse(text);
-    const { format, version, name, width, groups, head_size, files } = listing;
-    const own = slot === "model" ? [groups, head_size] : [];
+    const listing: Listing = { ...VERSION_1, ...JSON.parse(text) };
+    const { format, version, name, width, groups, head_size, template, ends, files } = listing;
+    const own = slot === "model" ? [groups, head_size, ends] : [];
     const sizes = [width, ...own, ...files.map(({ bytes }) => bytes)];
-    const texts = [name, ...files.flatMap((file) => [file.name, file.sha256])];
+    const texts = [name, template, ...files.flatMap((file) => [file.name, file.sha256])];
     const isOurs = format === settings.modelFile.format && version <= settings.modelFile.version;
     const isWhole = sizes.every(Number.isInteger) && texts.every((each) => each.trim());
-    if (isOurs && isWhole && (slot === "model" ? files.length > 2 : files.length === 2))
-      return listing;
+    const hasAll = slot === "model" ? ends > 0 && files.length > 1 + ends : files.length === 2;
+    if (isOurs && isWhole && hasAll) return listing;
   } catch {
     // Whatever is wrong with it, the message is the same.
   }
@@ -34,7 +36,7 @@ async function siteListing(store: Store, signal: AbortSignal): Promise<Listing> 
     store.offer && (await fetch(store.addressOf(LISTING), options).catch(() => null));
   if (response?.ok) return readListing(await response.text(), store);
   const listing = await store.keptListing(); // Offline, or chosen from the disk before.
-  if (listing) return listing;
+  if (listing) return readListing(JSON.stringify(listing), store);
   const [cause, status] = response ? ["status", response.status] : ["offline", ""];
   throw new Error(t(`runtime.${cause}`, { file: LISTING, status }));
 }

@@ -1,7 +1,5 @@
-// Gives each text the mean of its tokens' vectors, as model/searcher.py does on the host.
-import type { Tokenizer } from "@huggingface/tokenizers";
+// Gives a text the mean of its tokens' vectors, as model/searcher.py does on the host.
 import type * as Onnx from "onnxruntime-web/wasm";
-import type { Step, Texts } from "./messages.ts";
 
 export class Embedder {
   #session: Onnx.InferenceSession | undefined;
@@ -15,20 +13,7 @@ export class Embedder {
     this.#session = await this.onnx.InferenceSession.create(graph, { logSeverityLevel: 3 });
   }
 
-  async *embed(tokenizer: Tokenizer, { texts, mostRead }: Texts): AsyncGenerator<undefined, Step> {
-    const vectors: Record<string, number[]> = {};
-    for (const [key, text] of Object.entries(texts)) {
-      const { ids }: { ids: number[] } = tokenizer.encode(text);
-      vectors[key] = await this.#vector([
-        ...ids.slice(0, -1).slice(0, mostRead - 1),
-        ...ids.slice(-1),
-      ]);
-      yield;
-    }
-    return { done: true, vectors };
-  }
-
-  async #vector(tokens: number[]): Promise<number[]> {
+  async vector(tokens: number[]): Promise<number[]> {
     const row = (value: (token: number) => number) =>
       new this.onnx.Tensor(BigInt64Array.from(tokens.map(value), BigInt), [1, tokens.length]);
     const outputs = await this.#session?.run({

@@ -1,10 +1,16 @@
-// The graphs of model/graphs.py, and what they remember of the tokens that they have read.
-// Those form a tree: a prompt, and after it a branch for each answer. All are read in one pass.
-import type * as Onnx from "onnxruntime-web/wasm";
-import type { Listing } from "./messages.ts";
+// The model as a whole, whose graphs are shared among workers, and the tokens that it has read.
+// Those form a tree: a prompt, and after it a branch for each answer. Each token has a row.
+import type { Embedded, Listing, Pass, Scores, Worker } from "./messages.ts";
+import { Table } from "./table.ts";
 
-/** Each pass has a fixed cost, and one that is dropped loses its work. */
-const TOKENS_PER_PASS = 144;
+/** Any pass takes as long as this many more tokens would, since it must fetch every weight. */
+const COST_OF_A_PASS = 6;
+/** The runtime multiplies this many rows at a time. */
+const ROWS_AT_ONCE = 4;
+/** A step cannot be interrupted, so it is kept to what one worker does with this many tokens. */
+const TOKENS_PER_STEP = 128;
+/** Attention needs memory for each pair of a new token and an earlier one. */
+const MOST_PAIRS = 32 * 4096;
 
 interface Row {
   token: number;
@@ -13,49 +19,30 @@ interface Row {
   position: number;
 }
 
-/** Rows of numbers, with room to grow. */
-class Table {
-  #data = new Float32Array();
-
-  constructor(private readonly width: number) {}
-
-  rows(first: number, end: number): Float32Array {
-    return this.#data.subarray(first * this.width, end * this.width);
-  }
-
-  write(row: number, values: Float32Array): void {
-    const needed = row * this.width + values.length;
-    if (needed > this.#data.length) {
-      const larger = new Float32Array(needed + TOKENS_PER_PASS * this.width);
-      larger.set(this.#data);
-      this.#data = larger;
-    }
-    this.#data.set(values, row * this.width);
-  }
+/** Which of `workers` holds a graph. The ends are dealt out, and the layers go in runs. */
+export function holderOf(graph: number, { ends, files }: Listing, workers: number): number {
+  const layers = files.length - 1 - ends;
+  return graph < ends ? graph % workers : Math.floor(((graph - ends) * workers) / layers);
 }
 
-type Outputs<Name extends string> = Record<Name, Onnx.TypedTensor<"float32">>;
+/** Small passes get every worker going sooner, but each has its cost. This balances the two. */
+function passSize(count: number, total: number, workers: number): number {
+  const best = Math.sqrt((COST_OF_A_PASS * count) / (workers - 1));
+  const size = Math.min(best, TOKENS_PER_STEP / workers, MOST_PAIRS / total);
+  const passes = Math.max(1, Math.round(count / size));
+  return ROWS_AT_ONCE * Math.ceil(count / passes / ROWS_AT_ONCE);
+}
 
 export class Network {
-  readonly #layers: { session: Onnx.InferenceSession; keys: Table; values: Table }[] = [];
+  /** What the last layer made of each row. */
   readonly #hidden: Table;
-  #ends: Onnx.InferenceSession | undefined;
   #rows: Row[] = [];
 
   constructor(
-    private readonly onnx: typeof Onnx,
+    private readonly workers: Worker[],
     private readonly listing: Listing,
   ) {
     this.#hidden = new Table(listing.width);
-  }
-
-  /** The ends first, and then the layers in order. */
-  async add(graph: ArrayBuffer): Promise<void> {
-    const session = await this.onnx.InferenceSession.create(graph, { logSeverityLevel: 3 });
-    const width = this.listing.groups * this.listing.head_size;
-    if (this.#ends)
-      this.#layers.push({ session, keys: new Table(width), values: new Table(width) });
-    else this.#ends = session;
   }
 
   /** Forgets all but the start that `prompt` shares with the last one, and gives its length. */
@@ -65,7 +52,7 @@ export class Network {
     return this.#rows.length;
   }
 
-  /** Reads what is new in each path, pausing after every layer. Gives each path's rows. */
+  /** Reads what is new in each path, pausing after every step. Gives each path's rows. */
   async *read(paths: number[][]): AsyncGenerator<undefined, number[][]> {
     const rows = [...this.#rows];
     const places = new Map(rows.map(({ parent, token }, n) => [`${parent} ${token}`, n]));
@@ -78,60 +65,87 @@ export class Network {
         return parent;
       });
     });
-    while (this.#rows.length < rows.length) {
-      const through = rows.slice(0, this.#rows.length + TOKENS_PER_PASS);
-      yield* this.#pass(through);
-      this.#rows = through;
-    }
+    yield* this.#readRest(rows);
     return found;
   }
 
-  /** For each row, the log-probabilities of the token after it. */
-  async scores(rows: number[]): Promise<Float32Array[]> {
+  /** For each row, the token that is likeliest to come after it. */
+  async likeliest(rows: number[]): Promise<number[]> {
+    return (await this.#scores(rows, false)).map((parts) => {
+      let [token, highest, first] = [0, -Infinity, 0];
+      for (const part of parts) {
+        if (part.highest > highest) [token, highest] = [first + part.best, part.highest];
+        first += part.size;
+      }
+      return token;
+    });
+  }
+
+  /** For each row, the probability of any token after it. */
+  async chances(rows: number[]): Promise<((token: number) => number)[]> {
+    return (await this.#scores(rows, true)).map((parts) => {
+      const all = new Float32Array(parts.reduce((sum, { size }) => sum + size, 0));
+      let first = 0;
+      for (const { logits = [], size } of parts) {
+        all.set(logits, first);
+        first += size;
+      }
+      const highest = Math.max(...parts.map((part) => part.highest));
+      const total = all.reduce((sum, logit) => sum + Math.exp(logit - highest), 0);
+      return (token) => Math.exp((all[token] ?? NaN) - highest) / total;
+    });
+  }
+
+  /** An assembly line: in each step, every worker takes the pass that the one before it just left. */
+  async *#readRest(rows: Row[]): AsyncGenerator<undefined> {
+    const size = passSize(rows.length - this.#rows.length, rows.length, this.workers.length);
+    let line: (Pass | undefined)[] = [];
+    for (let first = this.#rows.length; this.#rows.length < rows.length; first += size) {
+      line.unshift(
+        first < rows.length ? await this.#embed(rows.slice(0, first + size), first) : undefined,
+      );
+      line = await Promise.all(
+        this.workers.map(async (worker, n) => {
+          const pass = line[n];
+          return pass && { ...pass, hidden: await worker.send({ type: "layers", pass }) };
+        }),
+      );
+      const finished = line.pop();
+      if (finished) {
+        this.#hidden.write(finished.first, finished.hidden);
+        this.#rows = rows.slice(0, finished.parents.length);
+      }
+      yield;
+    }
+  }
+
+  /** The pass of the rows from `first` on. Each token is in one part, and zeros in the others. */
+  async #embed(rows: Row[], first: number): Promise<Pass> {
+    const tokens = rows.slice(first).map(({ token }) => token);
+    const positions = rows.slice(first).map(({ position }) => position);
+    const parts = await this.#atTheEnds((worker, part) =>
+      worker.send<Embedded>({ type: "embed", part, tokens, positions }),
+    );
+    const embedded = parts.reduce(({ hidden, cos, sin }, part) => {
+      return { hidden: hidden.map((value, n) => value + (part.hidden[n] ?? 0)), cos, sin };
+    });
+    return { ...embedded, first, parents: rows.map(({ parent }) => parent) };
+  }
+
+  /** For each row, the parts of the vocabulary in order. */
+  async #scores(rows: number[], isWhole: boolean): Promise<Scores[][]> {
     const { width } = this.listing;
     const hidden = new Float32Array(rows.length * width);
     for (const [n, row] of rows.entries()) hidden.set(this.#hidden.rows(row, row + 1), n * width);
-    const { data } = (await this.#atTheEnds([], hidden)).scores;
-    const size = data.length / rows.length;
-    return rows.map((_, n) => data.subarray(n * size, (n + 1) * size));
+    const parts = await this.#atTheEnds((worker, part) =>
+      worker.send<Scores[]>({ type: "score", part, hidden, isWhole }),
+    );
+    return rows.map((_, n) => parts.flatMap((part) => part[n] ?? []));
   }
 
-  async #atTheEnds(rows: Row[], hidden: Float32Array) {
-    const { Tensor } = this.onnx;
-    const { width } = this.listing;
-    const outputs = await this.#ends?.run({
-      tokens: new Tensor(Int32Array.from(rows, ({ token }) => token)),
-      positions: new Tensor(Float32Array.from(rows, ({ position }) => position)),
-      hidden: new Tensor(hidden, [hidden.length / width, width]),
-    });
-    return outputs as Outputs<"embedded" | "cos" | "sin" | "scores">;
-  }
-
-  /** A token sees itself and those before it on its own branch. */
-  #mask(rows: Row[], known: number): Onnx.Tensor {
-    const mask = new Float32Array((rows.length - known) * rows.length).fill(-Infinity);
-    for (let row = known; row < rows.length; row++) {
-      const start = (row - known) * rows.length;
-      for (let seen = row; seen >= 0; seen = rows[seen]?.parent ?? -1) mask[start + seen] = 0;
-    }
-    return new this.onnx.Tensor(mask, [rows.length - known, rows.length]);
-  }
-
-  async *#pass(rows: Row[]): AsyncGenerator<undefined> {
-    const known = this.#rows.length;
-    const { embedded, cos, sin } = await this.#atTheEnds(rows.slice(known), new Float32Array());
-    const shared = { cos, sin, mask: this.#mask(rows, known) };
-    const shape = [known, this.listing.groups, this.listing.head_size];
-    const past = (table: Table) => new this.onnx.Tensor(table.rows(0, known), shape);
-    let hidden = embedded;
-    for (const { session, keys, values } of this.#layers) {
-      const inputs = { ...shared, hidden, past_keys: past(keys), past_values: past(values) };
-      const outputs = (await session.run(inputs)) as Outputs<"next" | "keys" | "values">;
-      keys.write(known, outputs.keys.data);
-      values.write(known, outputs.values.data);
-      hidden = outputs.next;
-      yield;
-    }
-    this.#hidden.write(known, hidden.data);
+  #atTheEnds<Result>(work: (worker: Worker, part: number) => Promise<Result>): Promise<Result[]> {
+    const holder = (part: number) =>
+      this.workers[holderOf(part, this.listing, this.workers.length)] as Worker;
+    return Promise.all(Array.from({ length: this.listing.ends }, (_, n) => work(holder(n), n)));
   }
 }
