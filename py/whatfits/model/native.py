@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import time
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -67,6 +68,14 @@ class NativeModel:
             tokens += [self._marker(marker), *self._encoded(text)]
         return tokens
 
+    def written_tokens(self, text: str) -> list[int]:
+        """The tokens of an answer, in which the model writes a call's tags as markers."""
+        tokens: list[int] = []
+        for number, piece in enumerate(re.split("(</?tool_call>)", text)):
+            marker = self._tokenizer.token_to_id(piece) if number % 2 else None
+            tokens += [marker] if marker else self._encoded(piece)
+        return tokens
+
     def answer(self, ask: Ask) -> Answer:
         """The question is put in this model's own chat template."""
         ask = ask.in_template(self._template)
@@ -84,7 +93,7 @@ class NativeModel:
 
     def doubt(self, ask: Ask, answer: Answer) -> float:
         """At its least likely token, how far `answer` is behind the one that this model prefers."""
-        tokens = [*self._encoded(answer.text or "")]
+        tokens = self.written_tokens(answer.text or "")
         if not answer.is_cut:
             tokens.append(self._marker(ask.in_template(self._template).end))
         likely = np.exp(self._scores([*self.tokens_of(ask), *tokens[:-1]], len(tokens)))
