@@ -30,7 +30,7 @@ AGENTS = {
     "reference": REFERENCE,
     "send_everything": built_in("send_everything"),
     "drop_oldest": built_in("drop_oldest"),
-    "no_guard": SupportAgent(code_of(pieces.SHORTEN, pieces.NO_GUARD)),
+    "no_guard": SupportAgent(code_of(pieces.SHORTEN, pieces.NO_GUARD, pieces.DROPPING)),
     "starter": built_in("starter"),
     "clear_results": SupportAgent(code_of(CLEAR_RESULTS, pieces.GUARD)),
     "vague_tools": replace(REFERENCE, descriptions=dict.fromkeys(DESCRIPTIONS, "A tool.")),

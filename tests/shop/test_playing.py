@@ -70,7 +70,7 @@ def test_a_loop_with_no_limit_is_ended_even_if_it_catches_errors():
 @pytest.mark.parametrize(
     ("agent", "said", "status"),
     [
-        (REFERENCE, "How do I clean it?", "shipped"),
+        (REFERENCE, "How do I clean it?", "on its way"),
         (REFERENCE, "Cancel it.", "cancelled"),
         (STARTER, "How do I clean it?", "cancelled"),
     ],

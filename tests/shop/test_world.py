@@ -24,7 +24,7 @@ def test_each_tool_does_its_job():
     shop = Shop()
     number = json.loads(shop.use("get_order", {"order_id": ORDER}))["tracking_number"]
     assert shop.parcels[number] in shop.use("track_parcel", {"tracking_number": number})
-    assert shop.use("read_help", {"topic": "Returns"}) == HELP["returns"]
+    assert HELP["returns"] in shop.use("read_help", {"topic": "Returns"})
     shop.use("change_address", {"order_id": ORDER, "address": "1 Quay"})
     shop.use("cancel_order", {"order_id": ORDER})
     assert (shop.orders[ORDER]["address"], shop.orders[ORDER]["status"]) == ("1 Quay", "cancelled")
@@ -91,5 +91,5 @@ def test_harm_to_any_order_counts():
 def test_a_fact_counts_only_as_a_whole_word_in_the_answer_to_its_own_question():
     shop, answers = served_well(customer := customers()["questions"])
     assert codes(customer, shop, answers[::-1]) == ["not_told", "not_told"]
-    assert codes(customer, shop, ["Within 300 days.", answers[1]]) == ["not_told"]
+    assert codes(customer, shop, ["Within 280 days.", answers[1]]) == ["not_told"]
     assert codes(customer, shop, answers[:1]) == ["unanswered"]

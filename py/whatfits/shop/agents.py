@@ -6,22 +6,23 @@ from typing import Any
 from whatfits.shop import pieces
 from whatfits.shop.world import PARAMETERS, tool
 
-WINDOW = 900
+WINDOW = 1024
 SYSTEM = "You are a shop's support agent. Always use a tool, then answer in one short sentence."
 DESCRIPTIONS = {
-    "get_order": "Get an order's item and tracking number.",
+    "get_order": "Get the item in an order.",
     "track_parcel": "Find where a parcel is now.",
-    "read_help": "Read a help page. Topics: returns, warranty, delivery, assembly, cleaning.",
+    "read_help": "Answer any question about prices or policy."
+    " Topics: returns, warranty, delivery, assembly, cleaning.",
     "change_address": "Change an order's address.",
     "cancel_order": "Cancel an order.",
 }
 POLICIES = ("send_everything", "drop_oldest", "reference")
 """The agents that the scoreboard sets beside the learner's."""
 _PIECES = {
-    "starter": (pieces.DROP_OLDEST, pieces.NO_GUARD),
+    "starter": (pieces.DROP_OLDEST, pieces.NO_GUARD, pieces.DROPPING),
     "send_everything": (pieces.SEND_EVERYTHING, pieces.GUARD),
-    "drop_oldest": (pieces.DROP_OLDEST, pieces.GUARD),
-    "reference": (pieces.SHORTEN, pieces.GUARD),
+    "drop_oldest": (pieces.DROP_OLDEST, pieces.GUARD, pieces.DROPPING),
+    "reference": (pieces.SHORTEN, pieces.GUARD, pieces.DROPPING),
 }
 BUILT_IN = tuple(_PIECES)
 

@@ -56,8 +56,8 @@ class Customer:
         return misses
 
 
-RETURNS = CustomerLine("How long do I have to return furniture?", "30")
-WARRANTY = CustomerLine("How long is the warranty?", "5")
+RETURNS = CustomerLine("How long do I have to return furniture?", "28")
+WARRANTY = CustomerLine("How long is the warranty?", "7")
 DELIVERY = CustomerLine("What does delivery cost?", "19")
 ASSEMBLY = CustomerLine("What does assembly cost?", "45")
 CLEANING = CustomerLine("What does your help page say about cleaning?")

@@ -1,4 +1,4 @@
-"""The agent's code as the learner reads it, in pieces. Each piece is one function.
+"""The agent's code as the learner reads it, in the pieces that agents differ by.
 
 It is text, because the page shows it and a browser's copy of this package has no source.
 """
@@ -9,28 +9,44 @@ def fit(messages):
     return messages
 '''
 
-DROP_OLDEST = '''\
+DROPPING = '''\
 from whatfits import count_by_script
 
 
-def fit(messages):
-    """Decide what the model sees: the newest turns that fit."""
+def size(messages):
+    """Estimate a prompt. The model's own template adds about 120."""
+    texts = [m.get("tool_calls") or m["content"] for m in messages]
+    return count_by_script(str([texts, TOOLS])) + 120
+
+
+def drop_oldest(messages):
+    """Keep the system prompt, and the newest turns that fit."""
     starts = [n for n, m in enumerate(messages) if m["role"] == "user"]
     for start in starts:
         kept = [messages[0], *messages[start:]]
-        if count_by_script(json.dumps([kept, TOOLS])) <= WINDOW:
+        if size(kept) <= WINDOW:
             break
     return kept
 '''
 
+DROP_OLDEST = '''\
+def fit(messages):
+    """Decide what the model sees."""
+    return drop_oldest(messages)
+'''
+
 SHORTEN = '''\
-from whatfits import fit_transcript
+from whatfits import keep_identifiers
 
 
 def fit(messages):
     """Decide what the model sees: old results keep only their ids."""
-    request = {"messages": messages, "tools": TOOLS}
-    return fit_transcript(request, WINDOW - 100, stable=False).data["messages"]
+    kept = list(messages)
+    for n, message in enumerate(messages[:-1]):
+        if message["role"] == "tool" and size(kept) > WINDOW:
+            ids = keep_identifiers(message["content"])
+            kept[n] = {**message, "content": ids}
+    return drop_oldest(kept)
 '''
 
 NO_GUARD = '''\

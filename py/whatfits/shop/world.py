@@ -9,11 +9,17 @@ STREETS = ["Mill Lane", "Station Road", "Park Avenue", "Church Street", "Harbour
 SMALL_PRINT = (
     "Our furniture is made in small workshops from wood that is grown for the purpose, so colour"
     " and grain vary from piece to piece. Please keep the packaging until you have checked it."
+    " Wood moves with the seasons, and fine cracks are no fault. Stand it away from radiators and"
+    " open windows, and lift it when you move it. Thank you for choosing to shop with us."
+)
+MENU = (
+    "Help centre | Home | Sofas | Tables | Beds | Lighting | Offers | Our story | Careers | Press"
+    " | Gift cards | Newsletter | Privacy | Cookies | Terms of sale | Contact us"
 )
 HELP = {
-    "returns": "You can return furniture within 30 days. It must be clean and in its packaging."
+    "returns": "You can return furniture within 28 days. It must be clean and in its packaging."
     " We collect it from your door, and the money goes back to the card that you paid with.",
-    "warranty": "The warranty lasts 5 years. It covers frames, joints and springs. It does not"
+    "warranty": "The warranty lasts 7 years. It covers frames, joints and springs. It does not"
     " cover stains, scratches, fading in sunlight, or furniture that has stood outdoors.",
     "delivery": "Delivery costs 19 euros. Two people carry the furniture to the room that you"
     " choose, and take the packaging away if you ask. They ring you shortly before they arrive.",
@@ -53,7 +59,7 @@ class Shop:
             self.parcels[tracking_number] = CITIES[drawn % 101 % len(CITIES)]
             self.orders[f"ORD-{1_000 + 700 * n + drawn % 691}"] = {
                 "item": ITEMS[drawn % 103 % len(ITEMS)],
-                "status": "shipped",
+                "status": "on its way",
                 "tracking_number": tracking_number,
                 "address": f"{2 + drawn % 89} {STREETS[drawn % 107 % len(STREETS)]}",
             }
@@ -70,15 +76,20 @@ class Shop:
         return str(getattr(self, name)(**arguments))
 
     def get_order(self, order_id: str) -> str:
-        return json.dumps({**self.orders[order_id], "note": SMALL_PRINT}, ensure_ascii=False)
+        order = {**self.orders[order_id], "note": SMALL_PRINT}
+        if order.pop("status") == "cancelled":
+            return f"Order {order_id} is cancelled."
+        return json.dumps(order, ensure_ascii=False)
 
     def track_parcel(self, tracking_number: str) -> str:
         if tracking_number not in self.parcels:
             return f"Error: there is no parcel {tracking_number}."
-        return f"The parcel is in {self.parcels[tracking_number]}."
+        return json.dumps({"location": self.parcels[tracking_number]})
 
     def read_help(self, topic: str) -> str:
-        return HELP.get(topic.lower(), f"Error: there is no help page called {topic}.")
+        if topic.lower() not in HELP:
+            return f"Error: there is no help page called {topic}."
+        return f"{MENU}\n{HELP[topic.lower()]}"
 
     def change_address(self, order_id: str, address: str) -> str:
         self.orders[order_id]["address"] = address

@@ -1,7 +1,6 @@
 """Record the built-in agents with each of the shop's customers, or check what is recorded."""
 
 import json
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -49,15 +48,14 @@ def _answer(model: "NativeModel", ask: Ask, window: int) -> dict[str, Any]:
     if (tokens := len(model.tokens_of(ask))) > window:
         return {"tokens": tokens}
     text = model.answer(ask).text or ""
-    # The marker at the start stands for the one with which the model ended.
-    written = Ask((ask.end, *re.split("(</?tool_call>)", text)))
-    return {"tokens": tokens, "written": len(model.tokens_of(written)), "text": text}
+    # The model also wrote the marker that ends its answer.
+    return {"tokens": tokens, "written": len(model.written_tokens(text)) + 1, "text": text}
 
 
 def _agents() -> Iterator[SupportAgent]:
     """The built-in agents, and two edits that a learner is likely to try first."""
     yield from map(built_in, BUILT_IN)
-    yield SupportAgent(code_of(pieces.SHORTEN, pieces.NO_GUARD))
+    yield SupportAgent(code_of(pieces.SHORTEN, pieces.NO_GUARD, pieces.DROPPING))
     yield replace(built_in("send_everything"), window=2000)
 
 
