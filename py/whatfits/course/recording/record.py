@@ -12,6 +12,7 @@ from whatfits.course.authoring.plan import Plan
 from whatfits.course.errors import CourseError
 from whatfits.course.recording.file import FILE, LESSON_MODELS, Recordings
 from whatfits.course.recording.reach import timed, wanted
+from whatfits.course.recording.shop_runs import record_runs, verify_runs
 from whatfits.course.recording.staleness import recording_problems
 from whatfits.course.recording.vectors import record_vectors, verify_vectors
 from whatfits.inputs.errors import excerpt
@@ -121,3 +122,5 @@ def record_course(
         else:
             record_vectors(Plan(folder), lambda text: searcher()(text))
             yield folder.name, record(Plan(folder), load, shown)
+    if not course:
+        yield "shop", verify_runs(load, TOLERANCE) if verifies else record_runs(load)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 ADVICE = "Run `whatfits record`."
 Answers = dict[str, dict[str, Any]]
+Load = Callable[[Pinned], "NativeModel"]
 
 
 class Recorder:
@@ -90,7 +91,7 @@ def runs_problems(file: Path = FILE) -> list[CourseError]:
     return _problems(Recorder(_stored(file)), file)
 
 
-def record_runs(load: "Callable[[Pinned], NativeModel]", file: Path = FILE) -> list[CourseError]:
+def record_runs(load: Load, file: Path = FILE) -> list[CourseError]:
     """Runs only what is missing, and saves as it goes. What nothing leads to is removed."""
     if not runs_problems(file):
         return []
@@ -104,11 +105,12 @@ def record_runs(load: "Callable[[Pinned], NativeModel]", file: Path = FILE) -> l
     return runs_problems(file)
 
 
-def verify_runs(model: "NativeModel", tolerance: float, file: Path = FILE) -> list[CourseError]:
+def verify_runs(load: Load, tolerance: float, file: Path = FILE) -> list[CourseError]:
     """Words may differ from the recording only where the model is nearly torn between two."""
     recorder = Recorder(_stored(file))
     if problems := _problems(recorder, file):
         return problems
+    model = load(GRANITE)
     for key, ask in sorted(recorder.asked.items(), key=lambda each: each[1].pieces):
         stored, said = recorder.answers[key], ""
         answer = Answer(text=stored.get("text"), is_cut=stored.get("written", 0) > ask.most_written)

@@ -1,0 +1,95 @@
+"""agent.py, run as a user runs it."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from support import MARKUP, ROOT
+from whatfits.lab.agent.recorded import load_runs, recorded_model
+from whatfits.model import local
+from whatfits.shop.agents import built_in
+from whatfits.shop.customers import customers
+from whatfits.shop.export import agent_file, shop_source
+from whatfits.shop.playing import play
+
+REFERENCE = built_in("reference")
+
+
+@pytest.fixture
+def server():
+    """It speaks OpenAI's protocol, and answers only the prompts that the real model answered."""
+    model = recorded_model(load_runs())
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            mock.seen.append((self.path, self.headers["Authorization"], request["model"]))
+            completion = model(request["messages"], request["tools"], REFERENCE.window)
+            choice = {"index": 0, "message": completion and completion["message"]}
+            self.send_response(200 if completion else 400)
+            self.send_header("Content-Type", "application/json")
+            self.end_headers()
+            self.wfile.write(json.dumps({"choices": [choice]}).encode())
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as mock:
+        mock.seen = []
+        threading.Thread(target=mock.serve_forever, args=(0.01,)).start()
+        yield mock
+        mock.shutdown()
+
+
+def test_with_one_line_changed_it_serves_a_customer_through_the_openai_sdk(server, tmp_path):
+    customer, text = customers()["long_parcel"], agent_file(REFERENCE, shop_source())
+    assert text.count("SERVER = None") == 1
+    line = f'SERVER = ("http://127.0.0.1:{server.server_port}/v1", "granite")'
+    (tmp_path / "agent.py").write_text(text.replace("SERVER = None", line), encoding="utf-8")
+    # A key that is meant for OpenAI must not go to whatever server the file names.
+    environment = {"PYTHONPATH": str(ROOT / "py"), "OPENAI_API_KEY": "other", "NO_PROXY": "*"}
+    done = subprocess.run(
+        [sys.executable, "agent.py"],
+        input="\n".join(customer.says),
+        cwd=tmp_path,
+        env={**os.environ, **environment, "AGENT_API_KEY": ""},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    run = play(REFERENCE, customer, recorded_model(load_runs()))
+    assert done.stdout.splitlines()[1:] == [f"Agent: {turn['answer']}" for turn in run["turns"]]
+    assert server.seen == [("/v1/chat/completions", "Bearer none", "granite")] * len(run["calls"])
+
+
+def loaded(agent, monkeypatch, chat=None):
+    monkeypatch.setattr(local, "load_chat", lambda: chat)
+    names = {"__name__": "agent"}
+    exec(agent_file(agent, shop_source()), names)
+    return names
+
+
+def test_as_it_is_it_uses_load_chat_and_does_what_the_page_does(monkeypatch):
+    model, customer = recorded_model(load_runs()), customers()["changed_mind"]
+    names = loaded(REFERENCE, monkeypatch, lambda *call: model(*call, REFERENCE.window)["message"])
+    history = []
+    for said in customer.says:
+        history.append({"role": "user", "content": said})
+        names["respond"](history)
+    run = play(REFERENCE, customer, model)
+    assert (history, names["shop"].orders) == (run["history"], run["turns"][-1]["orders"])
+
+
+@pytest.mark.parametrize("text", [MARKUP, '"\nraise SystemExit #', "\\", "\0\r\ud800 订单 {0}", ""])
+def test_the_learners_settings_stay_text(text, monkeypatch):
+    agent = replace(REFERENCE, window=123, system=text, descriptions={"read_help": text})
+    agent_file(agent, shop_source()).encode()
+    names = loaded(agent, monkeypatch)
+    assert (names["WINDOW"], names["SYSTEM"], names["TOOLS"]) == (123, text, agent.tools)
+
+
+def test_the_learners_code_is_in_it_as_written():
+    assert REFERENCE.code in agent_file(REFERENCE, shop_source())
