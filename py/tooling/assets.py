@@ -83,6 +83,7 @@ def _fonts_and_styles(scratch: Path) -> dict[str, bytes]:
         "site.css": _styles("site.css", scratch, linked),
         "fonts.css": _styles("fonts.css", scratch, held),
         "paper.css": _bundle("styles/paper.css", scratch),
+        "agent.css": _bundle("styles/agent.css", scratch),
     }
 
 
@@ -133,6 +134,7 @@ def _build(*, snapshot: bool) -> None:
         scratch = Path(folder)
         workers = _workers(scratch)
         files = {"page.js": _bundle("client/page.ts", scratch, workers)}
+        files["agent.js"] = _bundle("client/agent/page.ts", scratch, workers)
         files |= _fonts_and_styles(scratch)
         files["editor.js"] = _bundle("client/lesson/codemirror.ts", scratch)
         files["model.js"] = _bundle("client/model/running.ts", scratch, workers)

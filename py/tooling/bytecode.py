@@ -9,7 +9,7 @@ import importlib.util
 import marshal
 import sys
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 SCRATCH = Path("/scratch")
@@ -22,8 +22,8 @@ IMPORTED_FOR_US = {
     *(f"encodings.{name}" for name in ("ascii", "latin_1", "utf_8_sig", "unicode_escape")),
     *(f"encodings.utf_{bits}{end}" for bits in (16, 32) for end in ("", "_le", "_be")),
 }
-# Exercises have Pythons of their own, and the page unzips a chat export before Python sees it.
-NOT_FOR_WIDGETS = ("whatfits.lab.exercise", "whatfits.transcripts.exports")
+# Exercises and /agent/ use the whole library. The page unzips a chat export before Python sees it.
+NOT_FOR_WIDGETS = ("whatfits.lab.exercise", "whatfits.lab.agent", "whatfits.transcripts.exports")
 
 Entries = Iterable[tuple[str, bytes]]
 
@@ -82,16 +82,30 @@ def _module_in(file: str) -> str:
     return file.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
 
 
+def _template_modules(is_wanted: Callable[[str], bool]) -> set[str]:
+    """The compiled templates of the folders that are wanted, and their package."""
+    from jinja2 import FileSystemLoader, ModuleLoader
+
+    names = FileSystemLoader(SCRATCH / "templates").list_templates()
+    keys = (ModuleLoader.get_template_key(n) for n in names if is_wanted(n.partition("/")[0]))
+    return {"whatfits_templates", *(f"whatfits_templates.{key}" for key in keys)}
+
+
 def write_whole_library() -> None:
-    """The exercises' zip: all of the standard library, and all of ours that runs in a browser."""
-    ours = [entry for entry in _python_files(SOURCE) if entry[0].startswith("whatfits/")]
+    """For exercises and /agent/: the standard library, and all of ours that runs in a browser."""
+    _compile_templates()
+    templates = _template_modules(lambda folder: folder == "agent")
+    ours = [
+        (name, source)
+        for name, source in _python_files(SOURCE)
+        if name.startswith("whatfits/") or _module_in(name) in templates
+    ]
     ours.append(("whatfits_remove_stand_ins.py", (SCRATCH / "remove_stand_ins.py").read_bytes()))
     _write(SCRATCH / "python-whole.zip", [*_standard_library().items(), *_compiled(ours)])
 
 
 def write_widgets_library(with_stand_ins: bool) -> None:
     """The widgets' zip, with everything in it. `write_part` then keeps only what is needed."""
-    _compile_templates()
     files = _standard_library() | dict(_compiled(_python_files(SOURCE), lean=True))
     if with_stand_ins:
         files = {name: data for name, data in files.items() if not name.startswith("asyncio/")}
@@ -134,11 +148,7 @@ def modules_for_widgets(only_packer: bool) -> list[str]:
 
 def write_part(zip_name: str, modules: Iterable[str], only_packer: bool) -> None:
     """Write these modules of the widgets' zip, and its compiled templates, as `zip_name`."""
-    from jinja2 import FileSystemLoader, ModuleLoader
-
-    wanted = {*modules, "whatfits_templates"}
-    for template in FileSystemLoader(SCRATCH / "templates").list_templates():
-        if template.partition("/")[0] not in _kinds_left_out(only_packer):
-            wanted.add(f"whatfits_templates.{ModuleLoader.get_template_key(template)}")
+    left_out = {"agent", *_kinds_left_out(only_packer)}
+    wanted = {*modules, *_template_modules(lambda folder: folder not in left_out)}
     files = _read(SCRATCH / "python.zip").items()
     _write(SCRATCH / zip_name, (file for file in files if _module_in(file[0]) in wanted))

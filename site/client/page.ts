@@ -9,6 +9,7 @@ import { startExercise } from "./lesson/exercise.ts";
 import { startLesson } from "./lesson/lesson.ts";
 import { startPresenter } from "./lesson/presenter.ts";
 import { startQuiz, startReview } from "./lesson/recall.ts";
+import { startRuns } from "./lesson/runs.ts";
 import { startWhy } from "./lesson/why.ts";
 import { ModelControls } from "./model/controls.ts";
 import { startOffline } from "./offline/panel.ts";
@@ -24,7 +25,8 @@ function each<T extends HTMLElement>(selector: string, start: (element: T) => vo
 startKeeping();
 const { embed } = document.body.dataset;
 const figures = new Map<string, Widget>();
-each("[data-figure]", (root) => {
+each("[data-runs]", startRuns);
+each("[data-figure]:not([data-runs])", (root) => {
   // An embed's locks are for its widget, unless it is of this figure alone.
   const isAlone = embed && !document.querySelector("[data-widget]");
   const figure = new Widget(root, isAlone ? { ...embedding(), fragment: "" } : undefined);

@@ -15,6 +15,7 @@ import { tags } from "@lezer/highlight";
 export interface CodeView {
   read(): string;
   write(code: string): void;
+  select(from: number, to: number): void;
 }
 
 const ONE_DAY_MS = 86_400_000;
@@ -68,5 +69,9 @@ export function replaceTextArea(area: HTMLTextAreaElement, onEdit: (code: string
         changes: { from: 0, to: view.state.doc.length, insert },
         annotations: Transaction.remote.of(true),
       }),
+    select(anchor, head) {
+      view.dispatch({ selection: { anchor, head }, scrollIntoView: true });
+      view.focus();
+    },
   } satisfies CodeView;
 }

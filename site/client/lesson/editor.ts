@@ -15,6 +15,10 @@ export class Editor {
       write: (code) => {
         area.value = code;
       },
+      select: (from, to) => {
+        area.focus();
+        area.setSelectionRange(from, to);
+      },
     };
     const upgrade = async () => {
       // If it does not load, the text area goes on doing the job.
@@ -33,5 +37,12 @@ export class Editor {
 
   set code(code: string) {
     if (code !== this.code) this.#view.write(code);
+  }
+
+  /** Selects the line with this number, counted from 1. */
+  goToLine(number: number): void {
+    const lines = this.code.split("\n").slice(0, number);
+    const end = lines.join("\n").length;
+    this.#view.select(end - (lines.at(-1)?.trimStart().length ?? 0), end);
   }
 }

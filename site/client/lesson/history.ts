@@ -4,27 +4,37 @@ import { progressIn, watch } from "../progress/store.ts";
 import type { Version } from "../progress/versions.ts";
 import { t, timeInWords } from "../settings.ts";
 
-export function startHistory(root: HTMLElement, slug: string, restore: (code: string) => void) {
+/** `listing` gives the text to show of a version's code. */
+export function showVersions(
+  root: HTMLElement,
+  versions: Version[],
+  restore: (code: string) => void,
+  listing = (code: string) => code,
+): void {
   const entry = ({ code, state, at }: Version) => {
     const item = document.importNode(find<HTMLTemplateElement>(root, "template").content, true);
     find(item, "li").dataset.version = state;
     find(item, "b").textContent = t(`versions.${state}`);
     find(item, "time").textContent = timeInWords(at);
-    find(item, "pre").textContent = code;
+    find(item, "pre").textContent = listing(code);
     find(item, "button").addEventListener("click", () => {
       restore(code);
       find(root, "summary").focus(); // This button is about to leave the list.
     });
     return item;
   };
+  root.hidden = !versions.length;
+  setText(find(root, "summary"), t("versions.title", { n: versions.length }));
+  find(root, "ol").replaceChildren(...versions.map(entry));
+}
+
+export function startHistory(root: HTMLElement, slug: string, restore: (code: string) => void) {
   let shown: Version[] = [];
   watch(() => {
     const { code, versions = [] } = progressIn(slug);
     const others = versions.filter((each) => each.code !== code);
     if (others.length === shown.length && others.every((each, n) => each === shown[n])) return;
     shown = others;
-    root.hidden = !others.length;
-    setText(find(root, "summary"), t("versions.title", { n: others.length }));
-    find(root, "ol").replaceChildren(...others.map(entry));
+    showVersions(root, others, restore);
   });
 }

@@ -132,6 +132,23 @@ export class Runner {
     return both;
   }
 
+  /** For a page that only calls `run`, and so has no use for the judge. */
+  warmLearner(): void {
+    void this.#learner.get();
+  }
+
+  restartLearner(): void {
+    this.#learner.stop();
+    this.warmLearner();
+  }
+
+  /** Turns the error with which `run` rejected into an outcome. */
+  outcomeAfter(error: Error): Outcome {
+    if (error instanceof CouldNotStart) return { fault: "no-python", traceback: error.message };
+    this.warmLearner();
+    return error instanceof TimedOut ? { fault: "timed-out" } : { traceback: error.message };
+  }
+
   /** Ends the learner's Python, with all that ran in it, and starts the next. */
   renew(): Promise<unknown> {
     this.#learner.stop();

@@ -8,6 +8,8 @@ import type { Widget } from "../widget/widget.ts";
 import type { Running, run } from "./running.ts";
 import { Store, totalBytes } from "./store.ts";
 
+/** What a model needs of a widget, or of anything else that asks it. */
+export type Asker = Pick<Widget, "isLive" | "send" | "onReply" | "alsoOpenWith">;
 type State = "off" | "loading" | "running" | "failed";
 
 const OUT_OF_MEMORY = /memory|alloc|\bOOM\b/i;
@@ -30,12 +32,12 @@ export class ModelControls {
   #hasAllFiles = false;
   #drawn: Element | null = null;
   /** What each widget is waiting for. The last to ask is served first. */
-  readonly #wanted = new Map<Widget, Ask | Texts>();
+  readonly #wanted = new Map<Asker, Ask | Texts>();
 
   constructor(
     private readonly root: HTMLElement,
     /** The one in `root`, which holds the controls, and the figures that share its model. */
-    private readonly widgets: Widget[],
+    private readonly widgets: Asker[],
     slot: Slot,
   ) {
     this.#store = new Store(slot);
@@ -58,7 +60,7 @@ export class ModelControls {
     }
   }
 
-  #hear(widget: Widget, wanted: Ask | Texts | null | undefined): void {
+  #hear(widget: Asker, wanted: Ask | Texts | null | undefined): void {
     // A scenario with no question has no panel, so the controls can come and go.
     const drawn = this.root.querySelector(this.#own);
     if (drawn !== this.#drawn) void (this.#shown ? this.#draw() : this.#showOff());

@@ -19,6 +19,8 @@ interface Page {
   apply(reply: Reply): void;
   /** Hears of the edits that Python has not answered while it loads. Says whether they are saved. */
   keep(events: WidgetEvent[]): boolean;
+  /** Whether work that Python has asked for is going on elsewhere. That counts as busy too. */
+  isWorking?(): boolean;
 }
 
 export class Connection {
@@ -178,6 +180,7 @@ export class Connection {
 
   #setBusy(isBusy: boolean): void {
     this.#isBusy = isBusy;
-    this.root.toggleAttribute(attributeOf(this.root, "busy"), isBusy);
+    const isShown = isBusy || Boolean(this.page.isWorking?.());
+    this.root.toggleAttribute(attributeOf(this.root, "busy"), isShown);
   }
 }

@@ -10,9 +10,10 @@ from markupsafe import Markup
 
 from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.figure_plan import Changes, FigurePlan
-from whatfits.course.authoring.lesson import Figure
+from whatfits.course.authoring.lesson import Figure, RunsFigure
 from whatfits.course.authoring.plan import Plan
 from whatfits.course.authoring.prose import Prose
+from whatfits.course.authoring.two_runs import TwoRuns
 from whatfits.inputs.fields import check_names
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.counting import ENCODINGS
@@ -54,19 +55,34 @@ class Figures:
         self._added = {*plan.opens_with}
         self._seen: list[Changes] = [{}]
         self.made: dict[str, Figure] = {}
+        self.runs: dict[str, RunsFigure] = {}
 
-    def named(self, name: str) -> Figure:
+    def named(self, name: str) -> Figure | RunsFigure:
         """One that `::: figure NAME` places."""
-        if name in self.made:
+        if name in self.made or name in self.runs:
             raise self._page.error(f"the figure `{name}` is placed twice.", f"figure {name}")
         with self._page.checking(f"figure {name}"):
-            check_names([name], self._plan.figures.keys() - OF_ACTIVITIES)
+            check_names([name], {*self._plan.figures, *self._plan.runs} - {*OF_ACTIVITIES})
+        if name in self._plan.runs:
+            return self._of_runs(name, **self._plan.runs[name])
         return self._make(name, self._plan.figures[name])
+
+    def _of_runs(self, name: str, customer: str, agents: list[str]) -> RunsFigure:
+        words, t = self._words.get(name, {}), self._t
+        labels = {agent: Markup.escape(t(f"agent.runs.policy.{agent}")) for agent in agents}
+        with self._page.checking(f"[figures.{name}]"):
+            check_names(words.get("steps", {}), agents)
+        for agent, text in words.get("steps", {}).items():
+            labels[agent] = self._prose.render(text, self._page, inline=True)
+        caption = words.get("caption", t("agent.runs.caption"))
+        runs = TwoRuns(customer, labels, t)
+        self.runs[name] = RunsFigure(name, self._prose.render(caption, self._page, inline=True), runs)
+        return self.runs[name]
 
     def under_links(self, labels: Mapping[str, str]) -> Figure:
         """The figure under a paragraph. `labels` has its links' words, by their variations."""
         first = re.sub(r"[^\w-]+", "-", next(iter(labels)), flags=re.ASCII)
-        taken = {*self.made, *self._plan.figures, *OF_ACTIVITIES}
+        taken = {*self.made, *self._plan.figures, *self._plan.runs, *OF_ACTIVITIES}
         names = (first if n == 1 else f"{first}-{n}" for n in count(1))
         name = next(each for each in names if each not in taken)
         return self._make(name, self._compared(*labels), labels)
@@ -81,10 +97,10 @@ class Figures:
 
     def finish(self) -> None:
         """Refuse a figure that was never placed, and words for one that there is not."""
-        for name in self._plan.figures.keys() - self.made.keys() - {"design"}:
+        for name in {*self._plan.figures, *self._plan.runs} - {*self.made, *self.runs, "design"}:
             raise self._page.error(f"put `::: figure {name}` on a line of its own.", ":::")
         with self._page.checking("[figures."):
-            check_names(self._words, self.made)
+            check_names(self._words, [*self.made, *self.runs])
 
     def _compared(self, *names: str) -> FigurePlan:
         """These variations. A single one is put beside the earlier state that is most like it."""

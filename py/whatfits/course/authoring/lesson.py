@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.prose import Passage
+from whatfits.course.authoring.two_runs import TwoRuns
 from whatfits.course.recording.quotes import Study
 from whatfits.lab.shared.chart import Chart
 from whatfits.lab.shared.config import WidgetConfig
@@ -98,13 +99,22 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class RunsFigure:
+    """Two recorded runs side by side. The build draws every call, so it needs no Python."""
+
+    name: str
+    caption: Markup
+    view: TwoRuns
+
+
+@dataclass(frozen=True)
 class Folded:
     name: str
     """Either "after_prediction" or "further"."""
     sections: list["Section"]
 
 
-Section = Passage | Figure | Folded | str
+Section = Passage | Figure | RunsFigure | Folded | str
 """A string is the name of an activity, of the study or of the chart."""
 
 
@@ -123,6 +133,7 @@ class Lesson:
     sections: list[Section]
     figures: Mapping[str, Figure]
     """By name, in the page's order. Those of the prediction and the exercises are among them."""
+    runs: Mapping[str, RunsFigure]
     prediction: Prediction
     challenge: dict[str, Markup]
     solved: Any

@@ -19,6 +19,8 @@ from whatfits.inputs.fields import (
     Whole,
 )
 from whatfits.lab.shared.kind import WidgetKind
+from whatfits.shop.agents import BUILT_IN
+from whatfits.shop.customers import customers
 
 VERSION = 4
 LEAST_VARIANTS = 20
@@ -45,6 +47,14 @@ class _Either:
         return (self._table if isinstance(value, dict) else self._names).read(value)
 
 
+class _AnyFigure:
+    """A figure of two runs is known by its fields."""
+
+    def read(self, value: object) -> object:
+        is_of_runs = isinstance(value, dict) and value.keys() & _RUNS.fields.keys()
+        return (_RUNS if is_of_runs else _FIGURE).read(value)
+
+
 def _all_of(**fields: Field) -> Table:
     return Table(fields, tuple(fields))
 
@@ -60,6 +70,7 @@ _PREDICT = Table(
     },
     ("shows", "true_when"),
 )
+_RUNS = _all_of(customer=Choice(tuple(customers())), agents=Many(Choice(BUILT_IN), 2))
 _FIGURE = Table(
     {
         "scenario": Name(),
@@ -127,7 +138,7 @@ def plan_for(kind: WidgetKind[Any]) -> Table:
             "broken": _all_of(shows=Name()),
             "exercise": Table({"settings": _Changes()}),
             "challenge": Table({**challenge, **kind.challenge_goals}, ("may_change", "solution")),
-            "figures": Each(_FIGURE),
+            "figures": Each(_AnyFigure()),
             "chart": _all_of(x=_NUMBERS, series=Each(_NUMBERS)),
             "study": _STUDY,
         },

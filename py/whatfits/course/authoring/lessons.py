@@ -90,6 +90,7 @@ class _Reader:
             solved=self.plan.challenge[1],
             sections=self.sections(figures),
             figures=figures.made,
+            runs=figures.runs,
             prediction=prediction,
             challenge=self.texts(self.head["challenge"]),
             exercise=self.exercise("exercise", slug, self.folder),

@@ -76,12 +76,25 @@ class Plan:
     def figures(self) -> dict[str, FigurePlan]:
         """Those that lesson.toml declares, and each exercise's, which needs no declaring."""
         tables = {"exercise": {}, "design": {}, **self.table.get("figures", {})}
-        return {name: self._figure(name, table) for name, table in tables.items()}
+        for name in tables:
+            if not re.fullmatch(r"[a-z0-9_-]+", name):
+                problem = "a figure's name is its address. Use only a to z, digits, - and _."
+                raise self.file.error(problem, "figures", name)
+        return {n: self._figure(n, table) for n, table in tables.items() if n not in self.runs}
+
+    @cached_property
+    def runs(self) -> dict[str, Mapping[str, Any]]:
+        """The figures that set two of the shop's recorded runs side by side."""
+        runs = {n: each for n, each in self.table.get("figures", {}).items() if "agents" in each}
+        for name, table in runs.items():
+            if len(set(table["agents"])) != 2:
+                raise self.file.error("name two different `agents`.", "figures", name)
+            if name in ("predict", "exercise", "design"):
+                problem = f"the figure `{name}` belongs to an activity. Give the runs another name."
+                raise self.file.error(problem, "figures", name)
+        return runs
 
     def _figure(self, name: str, table: Mapping[str, Any]) -> FigurePlan:
-        if not re.fullmatch(r"[a-z0-9_-]+", name):
-            problem = "a figure's name is its address. Use only a to z, digits, - and _."
-            raise self.file.error(problem, "figures", name)
         if len(table.get("steps", ())) > 1 and table.get("touch"):
             problem = "a figure has one thing to touch. Give it `steps` or `touch`, not both."
             raise self.file.error(problem, "figures", name)

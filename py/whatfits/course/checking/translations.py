@@ -56,7 +56,7 @@ def _contents(lesson: Lesson) -> Mapping[str, str]:
             for n in range(1, len(lines) + 1)
         },
         **{f"glossary term {n}": "[glossary]" for n in range(1, len(lesson.glossary) + 1)},
-        **{f"the figure `{name}`": "+++" for name in lesson.figures},
+        **{f"the figure `{name}`": "+++" for name in (*lesson.figures, *lesson.runs)},
         **{
             f"a link to `try:{name}`": "+++"
             for name in re.findall(r"\(try:(\S+?)\)", lesson.page.text)

@@ -16,6 +16,7 @@ from whatfits.course.authoring.lesson import Lesson
 from whatfits.course.authoring.lessons import read_lesson
 from whatfits.course.authoring.manifest import BUILT_IN, Course
 from whatfits.course.authoring.prose import highlighted, plain_markdown
+from whatfits.course.authoring.recorded_chats import agent_config
 from whatfits.course.resources import SITE, asset_manifest, load_strings, site_templates
 from whatfits.course.site.ahead import drawn_ahead, file_ahead, needs_a_download
 from whatfits.course.site.class_plans import plans_for
@@ -27,6 +28,8 @@ from whatfits.course.site.review import cases_of, mixed_recall
 from whatfits.course.site.source_page import packer_source
 from whatfits.inputs.text import MAX_BYTES, MAX_MEGABYTES
 from whatfits.lab import progress
+from whatfits.lab.agent.desk import Desk
+from whatfits.lab.agent.state import WINDOWS
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.packer.kind import KIND as PACKER
 from whatfits.lab.packer.scenario import MAX_ITEMS
@@ -114,6 +117,7 @@ class Pages:
         transcript = self._drawn(transcript_widget(titles, host))
         reads = {"names": _format_names(self._t), "megabytes": MAX_MEGABYTES}
         self._add("transcript/", "transcript", widget=transcript, reads=reads, exported=EXPORTED)
+        self._add("agent/", "agent", desk=self._desk())
         self._add("lessons/", "index")
         for number, lesson in enumerate(lessons, start=1):
             self._add_lesson(lesson, number)
@@ -147,6 +151,18 @@ class Pages:
             self._add(f"{embed}{part}/", f"embed/{part}", **values)
         for name, drawn in figures.items():
             self._add(f"{embed}figure/{name}/", "embed/figure", figures={name: drawn}, **values)
+        for name in lesson.runs:
+            self._add(f"{embed}figure/{name}/", "embed/runs", name=name, lesson=lesson, full=address)
+
+    def _desk(self) -> dict[str, Any]:
+        desk = Desk(config := agent_config(), self._t, site_templates())
+        return {
+            "config": config,
+            "html": desk.handle()["html"],
+            "agent": desk.state.agent,
+            "windows": WINDOWS,
+            "offers": {"site_model": self._offers.get("model", {})},
+        }
 
     def _drawn(
         self, config: WidgetConfig, *, is_drawn_ahead: bool = False, beside: Mapping[str, Any] = {}
@@ -183,7 +199,9 @@ class Pages:
         ]
         drawn = filter(None, [values.get("widget"), *values.get("figures", {}).values()])
         is_packer = {each["config"]["kind"] for each in drawn} == {PACKER.name}
-        unused = _BUILD_ONLY + _NOT_FOR_A_PACKER if is_packer else _BUILD_ONLY
+        unused: tuple[str, ...] = _BUILD_ONLY + _NOT_FOR_A_PACKER if is_packer else _BUILD_ONLY
+        if template != "agent":
+            unused += ("agent.",)
         values |= {
             "t": self._t,
             "root": root,

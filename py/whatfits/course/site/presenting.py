@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from whatfits.course.authoring.lesson import Figure, Folded, Lesson, Section
+from whatfits.course.authoring.lesson import Figure, Folded, Lesson, RunsFigure, Section
 from whatfits.course.authoring.prose import Passage
 
 MOST_ON_A_SLIDE = 420
@@ -63,7 +63,7 @@ def slides_of(lesson: Lesson) -> list[Slide]:
             is_explaining = isinstance(following, Figure) and not following.has_own_caption
             if number < predict or is_defining or is_explaining:
                 _add_text(slides, each, heading)
-        elif isinstance(each, Figure):
+        elif isinstance(each, Figure | RunsFigure):
             slides.append(Slide("state", figure=each.name))
         elif each == "predict":
             slides.append(Slide("vote", lesson.prediction.question))

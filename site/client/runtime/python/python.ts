@@ -16,6 +16,11 @@ const DRAWING: Runtime = {
 
 /** Most first visits are to a page with only packers, which has a smaller library of its own. */
 export function drawingFor(kinds: string[]): Runtime {
+  // /agent/ needs the whole library for the learner's code, so it draws from that too.
+  if (kinds.includes("agent")) {
+    const library = DRAWING.snapshot ? LEARNER.library : DRAWING.library;
+    return { ...DRAWING, library, module: "whatfits.lab.agent.worker" };
+  }
   const isSmall = DRAWING.snapshot && kinds.every((kind) => kind === "packer");
   return isSmall ? { ...DRAWING, library: "python.zip.packer" } : DRAWING;
 }

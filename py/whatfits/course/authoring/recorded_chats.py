@@ -1,0 +1,44 @@
+"""The built-in agents' chats with the scripted customers, played from the recorded answers."""
+
+from functools import cache
+from typing import Any
+
+from whatfits.lab.agent.calls import CUSTOMERS, ChatReading
+from whatfits.lab.agent.dialogue import Dialogue
+from whatfits.lab.agent.job import play_job
+from whatfits.lab.agent.recorded import load_runs
+from whatfits.lab.agent.state import EXAMPLES
+from whatfits.shop.export import shop_source
+
+OPENING = ("starter", "long_parcel")
+"""/agent/ opens on the chat in which the learner's first agent makes a number up."""
+
+
+@cache
+def recordings() -> dict[str, Any]:
+    return load_runs()
+
+
+@cache
+def recorded_chat(agent: str, customer: str) -> ChatReading:
+    chat = Dialogue(EXAMPLES[agent], CUSTOMERS[customer].says)
+    chat.take(play_job(chat.job({"recorded": recordings()["answers"]})))
+    return ChatReading(chat)
+
+
+def _score(agent: str, customer: str) -> dict[str, Any]:
+    """With the turn of each call, by which a link can open the chat at that call."""
+    reading = recorded_chat(agent, customer)
+    return reading.score | {"turns": [call["turn"] for call in reading.calls]}
+
+
+def agent_config() -> dict[str, Any]:
+    """What the build tells /agent/."""
+    return {
+        "id": "agent",
+        "kind": "agent",
+        "recorded": recordings(),
+        "opening": recorded_chat(*OPENING).dialogue.as_json,
+        "scores": {name: {key: _score(name, key) for key in CUSTOMERS} for name in EXAMPLES},
+        "shop_source": shop_source(),
+    }
