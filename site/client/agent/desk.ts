@@ -151,7 +151,8 @@ export class Desk implements Asker {
   /** Only a change in the call moves the log, so that someone who has scrolled back can read on. */
   #scrollToCall(): void {
     const log = find(this.root, "[data-log]");
-    const call = log.querySelector<HTMLElement>("[data-in-view]") ?? log.querySelector("li:last-child");
+    const call =
+      log.querySelector<HTMLElement>("[data-in-view]") ?? log.querySelector("li:last-child");
     const inView = `${call?.id} ${call?.offsetTop} ${call?.textContent} ${log.clientHeight}`;
     if (!call || inView === this.#inView) return;
     this.#inView = inView;

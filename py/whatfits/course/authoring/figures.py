@@ -76,7 +76,9 @@ class Figures:
             labels[agent] = self._prose.render(text, self._page, inline=True)
         caption = words.get("caption", t("agent.runs.caption"))
         runs = TwoRuns(customer, labels, t)
-        self.runs[name] = RunsFigure(name, self._prose.render(caption, self._page, inline=True), runs)
+        self.runs[name] = RunsFigure(
+            name, self._prose.render(caption, self._page, inline=True), runs
+        )
         return self.runs[name]
 
     def under_links(self, labels: Mapping[str, str]) -> Figure:

@@ -152,7 +152,9 @@ class Pages:
         for name, drawn in figures.items():
             self._add(f"{embed}figure/{name}/", "embed/figure", figures={name: drawn}, **values)
         for name in lesson.runs:
-            self._add(f"{embed}figure/{name}/", "embed/runs", name=name, lesson=lesson, full=address)
+            self._add(
+                f"{embed}figure/{name}/", "embed/runs", name=name, lesson=lesson, full=address
+            )
 
     def _desk(self) -> dict[str, Any]:
         desk = Desk(config := agent_config(), self._t, site_templates())

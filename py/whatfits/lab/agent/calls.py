@@ -239,7 +239,9 @@ class CallView:
         """What a scripted customer needs to be told, if this call is the answer to them."""
         turn, customer, reply = self.call["turn"], self.reading.customer, self.reply
         is_last = all(c["turn"] != turn for c in self.reading.calls[self.number + 1 :])
-        return customer.lines[turn].fact if customer and reply and is_last and not reply.uses else ""
+        return (
+            customer.lines[turn].fact if customer and reply and is_last and not reply.uses else ""
+        )
 
     @cached_property
     def made_up(self) -> list[str]:
@@ -276,7 +278,9 @@ def marked(text: str, marks: Collection[str], wrong: Sequence[str] = ()) -> list
         return [(text, "")]
     pieces = re.split(rf"(?<![\w-])({'|'.join(map(re.escape, words))})(?![\w-])", text)
     looks = ("wrong" if piece in wrong else "mark" for piece in pieces)
-    return [(p, look if n % 2 else "") for n, (p, look) in enumerate(zip(pieces, looks, strict=True))]
+    return [
+        (p, look if n % 2 else "") for n, (p, look) in enumerate(zip(pieces, looks, strict=True))
+    ]
 
 
 def gist(text: str, marks: Collection[str], length: int = 46) -> str:

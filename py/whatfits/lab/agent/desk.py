@@ -42,7 +42,8 @@ class Desk:
         if any(event["action"] not in _UNPROMPTED for event in events):
             state.notice = ""
         for event in events:
-            getattr(state, f"on_{event['action']}")(event.get("value"))
+            action = event["action"]
+            getattr(state, f"on_{action}")(event if action == "model" else event.get("value"))
         reply = state.reply | state.orders()
         # The model shares the processor with this Python, so one more word redraws nothing else.
         if events and all(e["action"] == "answered" and not e["value"]["done"] for e in events):

@@ -29,7 +29,7 @@ def example_name(agent: SupportAgent) -> str:
 
 
 class DeskState:
-    """The method `on_NAME` takes the value of the event NAME."""
+    """The method `on_NAME` takes the value of the event NAME, and `on_model` the whole event."""
 
     def __init__(self, config: Mapping[str, Any], t: Strings) -> None:
         self.config, self.t = config, t
@@ -47,6 +47,7 @@ class DeskState:
         """The scoreboard's chats, by customer."""
 
         self.live_model = self.writing = ""
+        self.has_model = False
         self.live_answers: dict[str, dict[str, Any]] = {}
         self._playing: Dialogue | None = None
         self._job_number = 0
@@ -77,9 +78,9 @@ class DeskState:
 
     def on_edit(self, fields: Mapping[str, Any]) -> None:
         """A WINDOW that cannot be used stays in its field, and the last good one applies."""
-        texts = {name: Text().read(fields[name]) for name in ("code", "system")}
+        code, system = Text().read(fields["code"]), Text().read(fields["system"])
         descriptions = Each(Text()).read(fields["descriptions"])
-        self.agent = replace(self.agent, descriptions=descriptions, **texts)
+        self.agent = replace(self.agent, code=code, system=system, descriptions=descriptions)
         try:
             self.agent = replace(self.agent, window=WINDOWS.read(fields["window"]) or 0)
             self.window_problem = ""
@@ -193,8 +194,10 @@ class DeskState:
         if chat is not self.chat:
             self.on_stop(None)  # Every other customer would wait as long for the same end.
 
-    def on_model(self, name: str) -> None:
-        self.live_model, self.writing = name, ""
+    def on_model(self, event: Mapping[str, Any]) -> None:
+        self.live_model, self.writing = event["value"], ""
+        # The other chat template has no place for tools.
+        self.has_model = bool(self.live_model) and event["name"] == "granite"
 
     def on_answered(self, step: Mapping[str, Any]) -> None:
         chat = self.asking
@@ -220,11 +223,6 @@ class DeskState:
     @staticmethod
     def _id_of(chat: Dialogue) -> str:
         return f"{chat.ask.key} {chat.agent.window}"
-
-    @property
-    def has_model(self) -> bool:
-        """Only the recorded model's chat template has tools."""
-        return bool(self.live_model == self.config["recorded"]["model"])
 
     @property
     def asking(self) -> Dialogue | None:
