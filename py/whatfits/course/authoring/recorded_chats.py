@@ -26,10 +26,14 @@ def recorded_chat(agent: str, customer: str) -> ChatReading:
     return ChatReading(chat)
 
 
-def _score(agent: str, customer: str) -> dict[str, Any]:
-    """With the turn of each call, by which a link can open the chat at that call."""
-    reading = recorded_chat(agent, customer)
-    return reading.score | {"turns": [call["turn"] for call in reading.calls]}
+def _scores(agent: str) -> dict[str, Any]:
+    """With the turn of each call, by which a link can open a chat at that call."""
+    readings = {key: recorded_chat(agent, key) for key in CUSTOMERS}
+    return {
+        key: each.score | {"turns": [call["turn"] for call in each.calls]}
+        for key, each in readings.items()
+        if not each.dialogue.is_unfinished
+    }
 
 
 def agent_config() -> dict[str, Any]:
@@ -39,6 +43,6 @@ def agent_config() -> dict[str, Any]:
         "kind": "agent",
         "recorded": recordings(),
         "opening": recorded_chat(*OPENING).dialogue.as_json,
-        "scores": {name: {key: _score(name, key) for key in CUSTOMERS} for name in EXAMPLES},
+        "scores": {name: _scores(name) for name in EXAMPLES},
         "shop_source": shop_source(),
     }

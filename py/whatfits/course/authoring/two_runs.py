@@ -1,22 +1,13 @@
 """What the figure of two runs shows at each call."""
 
-from collections.abc import Iterator, Mapping
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from markupsafe import Markup
 
 from whatfits.course.authoring.recorded_chats import recorded_chat, recordings
-from whatfits.lab.agent.calls import Bubble, CallView, gist, marked
+from whatfits.lab.agent.calls import CallView, gist, marked
 from whatfits.lab.shared.strings import Strings
 from whatfits.shop.comparing import parting
-
-
-class FoldedTurn(NamedTuple):
-    """A turn that has no bearing on the call in view, on one line."""
-
-    question: Bubble
-    rest: list[Bubble]
 
 
 class TwoRuns:
@@ -43,14 +34,3 @@ class TwoRuns:
     def marks_at(self, number: int) -> set[str]:
         """What either run needed is marked in both."""
         return {mark for call in self.calls_at(number).values() for mark in call.marks}
-
-    def rows(self, call: CallView) -> Iterator[Bubble | FoldedTurn]:
-        marks = self.marks_at(call.number)
-        for turn, group in groupby(call.before, lambda bubble: bubble.turn):
-            first, *rest = bubbles = [*group]
-            is_marked = any(len(marked(each.original or each.text, marks)) > 1 for each in bubbles)
-            is_mixed = len({each.sent == "no" for each in bubbles}) > 1
-            if turn in (None, call.call["turn"]) or is_marked or is_mixed or first.role != "user":
-                yield from bubbles
-            else:
-                yield FoldedTurn(first, rest)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from whatfits.core.agents.cache import CacheUse
@@ -86,6 +87,13 @@ class Bubble:
     @property
     def uses(self) -> list[ToolUse]:
         return _uses(self.message)
+
+
+class FoldedTurn(NamedTuple):
+    """A turn that has no bearing on the call in view, on one line."""
+
+    question: Bubble
+    rest: list[Bubble]
 
 
 class Judgement(NamedTuple):
@@ -209,6 +217,21 @@ class CallView:
             bubbles.append(as_sent)
         add_up_to(len(sent))
         return bubbles
+
+    def rows(self, marks: Collection[str], unfolded: Collection[int] = ()) -> list[object]:
+        """`before`, with most turns folded. Those stay open that tell this call's story: its own,
+        the first that holds a mark, and the first in which a mark was sent.
+        """
+        holding = [b for b in self.before if len(marked(b.original or b.text, marks)) > 1]
+        sent = [each for each in holding if each.sent != "no"]
+        kept = {None, self.call["turn"], *unfolded, *(b.turn for b in (*holding[:1], *sent[:1]))}
+        rows: list[object] = []
+        for turn, group in groupby(self.before, lambda bubble: bubble.turn):
+            first, *rest = bubbles = [*group]
+            is_split = len({each.sent == "no" for each in bubbles}) > 1
+            is_plain = first.role == "user" and not first.original and rest and not is_split
+            rows += [FoldedTurn(first, rest)] if is_plain and turn not in kept else bubbles
+        return rows
 
     @property
     def later(self) -> list[Bubble]:

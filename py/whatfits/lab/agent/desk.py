@@ -17,7 +17,7 @@ from whatfits.lab.shared.strings import Strings
 REGIONS = ("top", "log", "meters", "status", "examples", "window", "changed", "shop", "board")
 """Each is a macro in agent/regions.html, and fills the element with the id "agent-NAME"."""
 _UNPROMPTED = ("answered", "played", "model", "edit")
-_NOT_SAVED = ("model", "edit", "restore", "download", "score")
+_NOT_SAVED = ("model", "edit", "restore", "download", "score", "unfold")
 
 
 class Desk:

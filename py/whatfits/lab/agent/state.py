@@ -43,6 +43,8 @@ class DeskState:
         """The last chat with lines of the learner's own that another has replaced."""
         self.in_view: int | None = ChatReading(self.chat).telling_call
         """The number of a call. With None, the view follows the chat."""
+        self.unfolded: set[int] = set()
+        """The turns of a scripted chat that the learner has opened."""
         self.board: dict[str, Dialogue] = {}
         """The scoreboard's chats, by customer."""
 
@@ -106,7 +108,7 @@ class DeskState:
         is_scripted = any(each.says[: len(says)] == says for each in CUSTOMERS.values())
         if not is_scripted and chat.says[: len(says)] != says:
             self.set_aside = self.chat
-        self.chat, self.in_view, self.writing = chat, call, ""
+        self.chat, self.in_view, self.writing, self.unfolded = chat, call, "", set()
 
     def on_say(self, line: str) -> None:
         line, chat = Text().read(line).strip(), self.chat
@@ -151,6 +153,10 @@ class DeskState:
 
     def on_look(self, number: str) -> None:
         self.in_view = int(number) - 1
+
+    def on_unfold(self, turn: str) -> None:
+        self.unfolded.add(int(turn))
+        self.reply["focus"] = "agent-messages"
 
     def on_open(self, address: str) -> None:
         """Open "AGENT/CUSTOMER", or "AGENT/CUSTOMER/CALL" up to the turn of that call."""

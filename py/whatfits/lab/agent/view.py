@@ -1,5 +1,6 @@
 """What the templates of /agent/ read. It changes nothing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -57,6 +58,13 @@ class DeskView:
         """For the segment of each call."""
         wrong = self.reading.wrong_calls
         return ["wrong" if n in wrong else "" for n in range(len(self.reading.calls))]
+
+    @property
+    def rows(self) -> Sequence[object]:
+        """A script's old turns are folded, so that its whole story is in sight."""
+        if not (call := self.call):
+            return []
+        return call.rows(call.marks, self.state.unfolded) if self.reading.customer else call.before
 
     @property
     def unsent(self) -> list[Bubble]:
