@@ -13,10 +13,10 @@ from whatfits.course.resources import load_strings, site_templates
 from whatfits.lab.agent.calls import CUSTOMERS, TERMS, gist, marked
 from whatfits.lab.agent.desk import Desk
 from whatfits.lab.agent.job import play_job
+from whatfits.lab.agent.recorded import load_runs, recorded_model
 from whatfits.lab.agent.state import EXAMPLES, MOST_TURNS
 from whatfits.shop.agents import POLICIES
 from whatfits.shop.playing import play
-from whatfits.lab.agent.recorded import load_runs, recorded_model
 
 CONFIG = json.dumps(agent_config())
 STARTER = EXAMPLES["starter"]
@@ -60,7 +60,9 @@ class Page:
 
     def answer(self, text, tokens=50):
         answer = {"text": text, "tokens": tokens}
-        return self.do("answered", {"id": self.reply["model"]["id"], "done": True, "answer": answer})
+        return self.do(
+            "answered", {"id": self.reply["model"]["id"], "done": True, "answer": answer}
+        )
 
     def text(self, region):
         return " ".join(unescape(re.sub("<[^>]+>", "", self.html[f"agent-{region}"])).split())
@@ -125,13 +127,18 @@ def test_a_prompt_with_no_recording_waits_for_the_model_and_then_goes_on(page):
     page.do("say", "Is it raining in Rome?")
     assert page.status == "needs_model" and not page.reply["working"] and not page.reply["model"]
     page.load_model()
-    assert page.reply["working"] and "Is it raining in Rome?" in "".join(page.reply["model"]["pieces"])
+    assert page.reply["working"] and "Is it raining in Rome?" in "".join(
+        page.reply["model"]["pieces"]
+    )
     assert page.reply["model"]["mostRead"] == STARTER.window
     step = {"id": page.reply["model"]["id"], "done": False, "answer": {"text": "I can"}}
     assert page.send("answered", step).reply["writing"] == "I can" and "html" not in page.reply
     page.answer("I cannot say.")
     assert page.status == "done" and page.reply["announce"] == "I cannot say."
-    assert [call["source"] for call in page.desk.state.chat.run["calls"]][1:] == ["recorded", "live"]
+    assert [call["source"] for call in page.desk.state.chat.run["calls"]][1:] == [
+        "recorded",
+        "live",
+    ]
 
 
 def test_a_model_that_cannot_call_tools_is_not_asked(page):
@@ -211,6 +218,24 @@ def respond(history):
     assert live.reply["announce"] == "Hi."
 
 
+def test_a_call_at_the_top_of_edited_code_is_asked_once_and_leaves_earlier_turns(live):
+    live.do("say", "one").answer("1")
+    top = 'import time\nchat([{"role": "user", "content": str(time.perf_counter_ns())}])\n'
+    live.edit(code=top + STARTER.code).do("say", "two").answer("top").answer("2")
+    run = live.desk.state.chat.run
+    assert [turn["answer"] for turn in run["turns"]] == ["1", "2"] and len(run["calls"]) == 3
+
+
+def test_an_id_that_the_customer_gave_in_other_words_is_not_called_made_up(live):
+    call = '<tool_call>{"name": "get_order", "arguments": {"order_id": "ORD-5233"}}</tool_call>'
+    assert "made that up" not in live.do("say", "Order 5233?").answer(call).do("look", "1").text(
+        "log"
+    )
+    assert "made that up" in live.do("new").do("say", "Mine?").answer(call).do("look", "1").text(
+        "log"
+    )
+
+
 def test_what_the_code_deletes_stays_in_the_chat_and_what_it_adds_is_marked(live):
     code = """
 def respond(history):
@@ -279,7 +304,7 @@ def test_the_download_is_the_agent_in_the_fields(page):
 def test_a_saved_chat_opens_whole_and_a_damaged_one_is_kept(page):
     saved = json.loads((SAMPLES / "agent-v1.json").read_text(encoding="utf-8"))["agent-chat"]
     page.do("restore", saved)
-    assert "I cannot tell you the weather." in page.text("log") and page.status == "done"
+    assert "tool for retrieving weather information" in page.text("log") and page.status == "done"
     newer = saved.replace('"version": 1', '"version": 2')
     for text in (newer, saved[:-9], saved.replace('"sent"', '"lost"'), "[]"):
         assert Page().do("restore", text).reply["is_unreadable"]

@@ -124,9 +124,12 @@ export class Desk implements Asker {
     const { root } = this;
     const waiting = this.#connection.waitingEvents.map(({ action }) => action);
     const held = new Set(this.#connection.waitingFields);
+    const focused = document.activeElement;
     for (const [id, html] of Object.entries(reply.html ?? {})) {
       patch(find(root, `[id="${id}"]`), html, held);
     }
+    // A button such as Stop can go away while it has the focus.
+    if (!focused?.isConnected) find(root, "[data-log]").focus({ preventScroll: true });
     root.removeAttribute("data-opening");
     if (reply.writing !== undefined)
       root.querySelector("[data-writing]")?.replaceChildren(reply.writing);

@@ -268,8 +268,12 @@ class CallView:
 
     @cached_property
     def made_up(self) -> list[str]:
-        sent = json.dumps(self.call["sent"], ensure_ascii=False).lower()
-        return [value for _, value in self._ids_used if value.lower() not in sent]
+        """An id is not made up if its number was sent, as when a customer says "order 5233"."""
+        sent = json.dumps([self.call["sent"], self.call["tools"]], ensure_ascii=False).lower()
+        cores = {value: re.findall(r"\d{3,}", value) or [value] for _, value in self._ids_used}
+        return [
+            value for value, parts in cores.items() if any(p.lower() not in sent for p in parts)
+        ]
 
     @property
     def marks(self) -> list[str]:
@@ -291,7 +295,8 @@ class CallView:
             is_told = not any(m["code"] == "not_told" and m["turn"] == turn for m in misses)
             return Judgement("told" if is_told else "not_told", self._fact, is_told)
         real = [value for name, value in self._ids_used if value in IDS[name]]
-        return Judgement("found", real[0], is_right=True) if real else None
+        went_well = not any(m["turn"] in (turn, None) for m in misses)
+        return Judgement("found", real[0], is_right=True) if real and went_well else None
 
 
 def marked(text: str, marks: Collection[str], wrong: Sequence[str] = ()) -> list[tuple[str, str]]:

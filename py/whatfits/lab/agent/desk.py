@@ -17,7 +17,8 @@ from whatfits.lab.shared.strings import Strings
 REGIONS = ("top", "log", "meters", "status", "examples", "window", "changed", "shop", "board")
 """Each is a macro in agent/regions.html, and fills the element with the id "agent-NAME"."""
 _UNPROMPTED = ("answered", "played", "model", "edit")
-_NOT_SAVED = ("model", "edit", "restore", "download", "score", "unfold")
+_LEAVE_THE_CHAT = ("model", "edit", "download", "score", "look", "unfold")
+"""After these, the chat need not be read or saved again."""
 
 
 class Desk:
@@ -27,6 +28,7 @@ class Desk:
         self.state = DeskState(config, t)
         self._macros = templates.get_template("agent/regions.html").module
         self._shown: dict[str, str] = {}
+        self._reading = ChatReading(self.state.chat)
         self._scores: dict[Dialogue, dict[str, Any]] = {}
 
     @property
@@ -34,7 +36,8 @@ class Desk:
         ended = {key: chat for key, chat in self.state.board.items() if not chat.is_unfinished}
         known = self._scores
         self._scores = {c: known.get(c) or ChatReading(c).score for c in ended.values()}
-        return DeskView(self.state, {key: self._scores[chat] for key, chat in ended.items()})
+        scores = {key: self._scores[chat] for key, chat in ended.items()}
+        return DeskView(self.state, self._reading, scores)
 
     def handle(self, events: Iterable[Mapping[str, Any]] = ()) -> dict[str, Any]:
         state, events = self.state, [*events]
@@ -48,7 +51,9 @@ class Desk:
         # The model shares the processor with this Python, so one more word redraws nothing else.
         if events and all(e["action"] == "answered" and not e["value"]["done"] for e in events):
             return reply | {"writing": state.writing}
-        if any(event["action"] not in _NOT_SAVED for event in events):
+        if changes := {event["action"] for event in events} - {*_LEAVE_THE_CHAT}:
+            self._reading = ChatReading(state.chat)
+        if changes - {"restore"}:
             reply["stored"] = state.stored_text
 
         view = self.view

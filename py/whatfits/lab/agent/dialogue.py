@@ -91,13 +91,16 @@ class Dialogue:
         calls = run["calls"]
         for call, before in zip(calls, self.run["calls"], strict=False):
             call["sent"], call["tools"] = before["sent"], before["tools"]
+        # A call at the top of the code comes before its first turn, and is counted in that turn.
+        for call in calls[sum(each["turn"] < self.since for each in self.run["calls"]) :]:
+            call["turn"] = max(call["turn"], self.since)
         # Code with a bare `except` goes on past a call that has no answer yet.
         waiting = next((n for n, call in enumerate(calls) if call["source"] == "none"), None)
         if waiting is not None:
-            del calls[waiting + 1 :], run["turns"][calls[waiting]["turn"] + 1 :]
-            run["stop"] = "needs_model"
-            if run["turns"]:
-                run["turns"][-1]["answer"] = None
+            turn, run["stop"] = calls[waiting]["turn"], "needs_model"
+            del calls[waiting + 1 :], run["turns"][turn + 1 :]
+            for each in run["turns"][turn:]:
+                each["answer"] = None
         for call in calls:
             call["history"] = []  # The page works this out, so it need not be stored.
         self.run = run

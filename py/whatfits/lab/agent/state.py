@@ -92,7 +92,7 @@ class DeskState:
 
     def on_example(self, name: str) -> None:
         self._use(EXAMPLES[name])
-        self.on_again("0")
+        self._show(self.chat.again(0, self.agent))
 
     def _use(self, agent: SupportAgent) -> None:
         self.agent, self.window_problem, self.reply["agent"] = agent, "", asdict(agent)
@@ -128,6 +128,8 @@ class DeskState:
         self.chat.is_stopped, self.in_view = False, None
 
     def on_again(self, turn: str) -> None:
+        if not self.chat.says:
+            self.notice = self.t("agent.nothing_said")
         self._show(self.chat.again(min(int(turn), self.chat.answered), self.agent))
 
     def on_take_back(self, _: object) -> None:

@@ -36,10 +36,12 @@ class DeskView:
     customers, examples, help_pages = CUSTOMERS, EXAMPLES, HELP
     gist, marked = staticmethod(gist), staticmethod(marked)
 
-    def __init__(self, state: DeskState, scores: dict[str, dict[str, Any]]) -> None:
+    def __init__(
+        self, state: DeskState, reading: ChatReading, scores: dict[str, dict[str, Any]]
+    ) -> None:
         """`scores` are those of the learner's agent."""
         self.state, self.t, self.chat = state, state.t, state.chat
-        self.reading, self.model = ChatReading(state.chat), state.config["recorded"]["model"]
+        self.reading, self.model = reading, state.config["recorded"]["model"]
         self.columns = [BoardColumn("yours", scores)]
         self.columns += (BoardColumn(name, state.config["scores"][name]) for name in POLICIES)
 

@@ -1,0 +1,159 @@
+"""/agent/ and the figure of two runs, on the recorded answers."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from browser.axe import findings
+from browser.driver import hold
+from support import SAMPLES
+from whatfits.course.authoring.recorded_chats import recorded_chat
+from whatfits.lab.agent.calls import CUSTOMERS
+from whatfits.lab.agent.state import EXAMPLES
+from whatfits.shop.comparing import parting
+
+ADA = CUSTOMERS["parcel"]
+ENDLESS = "def respond(history):\n    while True:\n        pass\n"
+
+
+class AgentPage:
+    def __init__(self, page):
+        self.page, self.root = page, page.locator("[data-agent]")
+        self.field = self.root.locator("[name=say]")
+        self.editor = self.root.locator(".cm-editor").get_by_role("textbox")
+        self.deed = self.root.locator("[data-in-view]")
+        self.status = self.root.locator("[data-chat]")
+
+    def settled(self):
+        expect(self.page.locator("[data-agent][data-state=live]:not([data-busy])")).to_be_attached()
+        return self
+
+    def button(self, name):
+        return self.root.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+        return self.settled()
+
+    def say(self, line):
+        self.field.fill(line)
+        self.field.press("Enter")
+        return self
+
+    def becomes(self, status):
+        expect(self.status).to_have_attribute("data-chat", status)
+        return self
+
+
+@pytest.fixture
+def agent(page, site):
+    page.goto(site + "agent/")
+    return AgentPage(page).settled()
+
+
+def test_it_shows_a_failure_before_python_and_keeps_what_is_typed_meanwhile(page, site):
+    release = hold(page, "**/py*.bin")
+    page.goto(site + "agent/")
+    agent = AgentPage(page)
+    expect(agent.deed).to_contain_text("It made that up")
+    expect(agent.deed).to_be_in_viewport()
+    expect(agent.root.locator("[data-sent=no] mark:visible").first).to_be_in_viewport()
+    agent.root.locator("[name=system]").fill("Be brief.")
+    agent.say("<b>Hello</b>").field.fill("Half a thou")
+    page.reload()
+    release()
+    agent.becomes("needs_model").settled()
+    expect(agent.root.locator("[data-role=user]").last).to_contain_text("<b>Hello</b>")
+    expect(agent.root.locator("[data-role=system]")).to_contain_text("Be brief.")
+    expect(agent.field).to_have_value("Half a thou")
+    expect(agent.button("Run the model here")).to_be_visible()
+    expect(agent.press("Take it back").field).to_have_value("<b>Hello</b> Half a thou")
+
+
+def test_a_typed_chat_the_examples_the_scoreboard_and_the_file(page, agent):
+    agent.press("New chat").say(ADA.says[0]).settled()
+    expect(agent.root.locator("[data-tool-call=get_order]")).to_contain_text(ADA.says[0][-9:-1])
+    expect(agent.deed.locator("[data-source=recorded]")).to_contain_text("Recorded from")
+    agent.root.get_by_role("slider").press("ArrowLeft")
+    first = recorded_chat("starter", "parcel").calls[0]
+    expect(agent.root.locator("[data-tokens]")).to_have_text(str(first["tokens"]))
+    agent.press("JSON")
+    assert (
+        json.loads(agent.root.locator("[data-request]").inner_text())["messages"] == first["sent"]
+    )
+    page.keyboard.press("Escape")
+
+    agent.root.get_by_label("Play").select_option("long_parcel")
+    expect(agent.root.locator("[data-served=false]")).to_be_visible()
+    agent.root.get_by_label("Start from").select_option("reference")
+    expect(agent.root.locator("[data-served=true]")).to_be_visible()
+    expect(agent.root.locator("[data-role=tool][data-sent=shortened]").first).to_be_attached()
+    expect(agent.editor).to_contain_text("fit_transcript")
+
+    agent.press("Run all the customers")
+    expect(agent.root.locator("[data-board]")).to_have_attribute("data-board", "done")
+    reference = agent.root.locator("[data-score=reference]").inner_text()
+    expect(agent.root.locator("[data-score=yours]")).to_have_text(reference)
+    with page.expect_download() as download:
+        agent.button("Download agent.py").click()
+    assert download.value.suggested_filename == "agent.py"
+    assert EXAMPLES["reference"].code in download.value.path().read_text(encoding="utf-8")
+    assert findings(page) == []
+
+
+def test_endless_code_is_stopped_an_error_has_its_line_and_no_code_is_lost(page, agent):
+    agent.press("New chat").editor.fill(ENDLESS)
+    agent.say(ADA.says[0]).becomes("running")
+    expect(agent.root).to_have_attribute("data-busy", "")
+    agent.press("Stop").becomes("stopped")
+    page.reload()
+    agent.settled().becomes("stopped")
+    expect(agent.editor).to_contain_text("while True")
+
+    agent.editor.fill("print('top')\ndef respond(history):\n    return 1 / 0\n")
+    agent.editor.press("Control+Enter")
+    expect(agent.becomes("error").status).to_contain_text("Line 3: return 1 / 0 ZeroDivisionError")
+    expect(agent.root.locator("[data-printed]")).to_have_text("top")
+    agent.button("Go to the line").click()
+    page.wait_for_function("getSelection().toString() === 'return 1 / 0'")
+
+    agent.root.get_by_label("Start from").select_option("starter")
+    expect(agent.becomes("done").root.locator("[data-tool-call=get_order]")).to_be_visible()
+    agent.root.get_by_text("Earlier versions").click()
+    agent.button("Restore").first.click()
+    expect(agent.editor).to_contain_text("return 1 / 0")
+
+
+def test_saved_work_of_version_1_opens_whole(page, site):
+    saved = json.loads((SAMPLES / "agent-v1.json").read_text(encoding="utf-8"))
+    page.goto(site + "glossary/")
+    store = "([name, text]) => localStorage.setItem(`whatfits:/some/course/:${name}`, text)"
+    for entry in saved.items():
+        page.evaluate(store, entry)
+    page.goto(site + "zh/agent/")
+    agent = AgentPage(page).settled()
+    expect(agent.root.locator("[name=window]")).to_have_value("1000")
+    expect(agent.field).to_have_value("Half a thou")
+    expect(agent.root.locator("[data-role=user]")).to_contain_text("weather in Rome")
+    expect(agent.deed.locator("[data-source=live]")).to_be_visible()
+
+
+def test_the_figure_opens_where_the_runs_part_and_hands_over_at_any_call(page, site):
+    runs = [recorded_chat(n, "long_parcel") for n in ("drop_oldest", "reference")]
+    number = parting(*(each.run for each in runs)) + 1
+    page.goto(site + "embed/compaction/figure/forgetting/")
+    figure = page.locator("[data-figure=forgetting][data-figure-state=live]")
+    expect(figure.locator("[data-title]")).to_have_text(f"Call {number}: the runs part here")
+    expect(figure.locator(".deed:visible")).to_contain_text(["It made that up", "It found TRK"])
+    figure.get_by_role("slider").press("Home")
+    figure.get_by_role("slider").press("ArrowRight")
+    figure.get_by_role("slider").press("ArrowRight")
+    with page.context.expect_page() as opened:
+        figure.get_by_role("link", name="Take over from this call").last.click()
+    agent = AgentPage(opened.value).settled()
+    expect(agent.root.get_by_role("slider")).to_have_value("3")
+    expect(agent.editor).to_contain_text("fit_transcript")
+    agent.say(CUSTOMERS["long_parcel"].says[2]).settled().becomes("done")
+    expect(agent.root.locator("[data-role=user]")).to_have_count(3)
+    assert "#" not in opened.value.url
