@@ -240,7 +240,7 @@ def test_what_the_code_deletes_stays_in_the_chat_and_what_it_adds_is_marked(live
     code = """
 def respond(history):
     del history[:-1]
-    history.append(chat([{"role": "user", "content": "A summary"}, {"role": "assistant", "content": "OK"}, *history]))
+    history.append(chat([{"role": "user", "content": "A summary"}, *history]))
 """
     live.edit(code=code).do("say", "one").answer("1").do("say", "two").answer("2")
     assert "one" in live.text("log") and "A summary" in live.text("log")

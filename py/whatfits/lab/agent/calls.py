@@ -15,7 +15,7 @@ from whatfits.core.agents.cache import CacheUse
 from whatfits.lab.agent.dialogue import Dialogue
 from whatfits.lab.agent.recorded import cached_tokens
 from whatfits.lab.shared.prices import PRICES
-from whatfits.shop.comparing import fates
+from whatfits.shop.comparing import Fate, fates
 from whatfits.shop.customers import Customer, Miss, customers
 from whatfits.shop.playing import Message, ModelCall, shop_after
 from whatfits.shop.world import Shop
@@ -196,6 +196,12 @@ class CallView:
         """The chat up to this call, with the code's own additions in their places."""
         chat, sent = self.reading.bubbles[: self._end], self.call["sent"]
         found = fates({**self.call, "history": [each.message for each in chat]})
+        for number, (bubble, (how, position)) in enumerate(zip(chat, found, strict=True)):
+            # A summary can have the role of a message that it replaces, and is told by its size.
+            if how == "shortened" and position is not None and bubble.role != "tool":
+                text = _text(sent[position].get("content") or "")
+                if len(text) > len(bubble.text) and bubble.text not in text:
+                    found[number] = Fate("no", None)
         added = sorted(set(range(len(sent))) - {fate.position for fate in found})
         bubbles = []
 
