@@ -89,7 +89,7 @@ def test_a_typed_chat_the_examples_the_scoreboard_and_the_file(page, agent):
     agent.root.get_by_label("Start from").select_option("reference")
     expect(agent.root.locator("[data-served=true]")).to_be_visible()
     expect(agent.root.locator("[data-role=tool][data-sent=shortened]").first).to_be_attached()
-    expect(agent.editor).to_contain_text("fit_transcript")
+    expect(agent.editor).to_contain_text("keep only their ids")
 
     agent.press("Run all the customers")
     expect(agent.root.locator("[data-board]")).to_have_attribute("data-board", "done")
@@ -153,7 +153,7 @@ def test_the_figure_opens_where_the_runs_part_and_hands_over_at_any_call(page, s
         figure.get_by_role("link", name="Take over from this call").last.click()
     agent = AgentPage(opened.value).settled()
     expect(agent.root.get_by_role("slider")).to_have_value("3")
-    expect(agent.editor).to_contain_text("fit_transcript")
+    expect(agent.editor).to_contain_text("keep only their ids")
     agent.say(CUSTOMERS["long_parcel"].says[2]).settled().becomes("done")
     expect(agent.root.locator("[data-role=user]")).to_have_count(3)
     assert "#" not in opened.value.url

@@ -21,7 +21,7 @@ from whatfits.shop.playing import Message, ModelCall, shop_after
 from whatfits.shop.world import Shop
 
 TERMS = replace(PRICES.terms, min_prefix=0)
-"""The shop is a scale model, whose prompts are all shorter than a vendor's least cached prefix."""
+"""The shop is a scale model. With the vendor's least prefix, its prompts would never be cached."""
 CUSTOMERS = customers()
 IDS = {"order_id": [*Shop().orders], "tracking_number": [*Shop().parcels]}
 """For each parameter that takes an id, the ids that exist."""
