@@ -156,7 +156,7 @@ export class Desk implements Asker {
     const log = find(this.root, "[data-log]");
     const call =
       log.querySelector<HTMLElement>("[data-in-view]") ?? log.querySelector("li:last-child");
-    const inView = `${call?.id} ${call?.offsetTop} ${call?.textContent} ${log.clientHeight}`;
+    const inView = `${call?.offsetTop} ${call?.textContent} ${log.clientHeight}`;
     if (!call || inView === this.#inView) return;
     this.#inView = inView;
     log.scrollTop = call.offsetTop + Math.min(0, call.offsetHeight - log.clientHeight);
