@@ -91,7 +91,7 @@ def test_it_opens_where_the_starter_makes_up_a_number_that_it_had_dropped(page):
     call = page.desk.view.call
     [made_up] = call.made_up
     assert made_up not in json.dumps(call.call["sent"])
-    assert f"It made that up. Nothing in the frame says {made_up}." in page.text("log")
+    assert f"It made that up. Nothing it was sent says {made_up}." in page.text("log")
     assert page.messages[:4] == [
         *(("system", "whole"), ("user", "no"), ("assistant", "no"), ("tool", "no"))
     ]
@@ -197,7 +197,7 @@ def test_an_edit_applies_to_the_next_message_and_leaves_the_earlier_turns(page):
     assert "Be brief." in "".join(page.reply["model"]["pieces"])
     assert page.desk.state.chat.run["calls"][:-1] == before
     assert "of 2,000" in page.text("meters")
-    assert f"of {STARTER.window}" in page.do("look", "1").text("meters")
+    assert f"of {STARTER.window:,}" in page.do("look", "1").text("meters")
 
 
 @pytest.mark.parametrize("window", ["", "12", "1e9", "9.5e2x"])

@@ -77,6 +77,10 @@ class Bubble:
         return str(self.message["role"])
 
     @property
+    def is_system_prompt(self) -> bool:
+        return self.key == "added-0" and self.hue == "instructions"
+
+    @property
     def hue(self) -> str:
         return HUES.get(self.role, "instructions")
 
