@@ -31,7 +31,8 @@ _WORK = """async (ask) => {
 def bare_site(model):
     """What `serving` takes."""
     listing = {"format": FORMAT, "version": VERSION}
-    settings = {"root": "./", "assets": asset_manifest(), "strings": {}, "modelFile": listing}
+    strings = {"runtime.crashed": "{error}"}
+    settings = {"root": "./", "assets": asset_manifest(), "strings": strings, "modelFile": listing}
     page = f'<script type="application/json" id="page-settings">{json.dumps(settings)}</script>'
     folders = {"assets": ASSETS, "model": model.folder}
 
@@ -50,9 +51,9 @@ class Tab:
         page.goto(address)
         page.evaluate(_START, tuning)
 
-    def steps(self, ask, **limits):
+    def steps(self, ask, **changes):
         """All that the page hears of an ask. The last has the whole answer."""
-        return self.page.evaluate(_WORK, json.loads(json.dumps(ask.request("an id") | limits)))
+        return self.page.evaluate(_WORK, json.loads(json.dumps(ask.request("an id") | changes)))
 
-    def answer(self, ask, **limits):
-        return self.steps(ask, **limits)[-1]["answer"]
+    def answer(self, ask, **changes):
+        return self.steps(ask, **changes)[-1]["answer"]

@@ -4,7 +4,7 @@ import type { Network } from "./network.ts";
 
 /** Yields nothing wherever it can pause, and a step wherever there is news. */
 export type Work = AsyncGenerator<Step | undefined, Step>;
-export type Guess = (tokens: number[]) => number[];
+export type Guess = (tokens: number[], end: number) => number[];
 
 async function encoded(tokenizer: Worker, { pieces, choices, end }: Ask) {
   const texts = pieces.filter((_, n) => n % 2);
@@ -50,7 +50,7 @@ export async function* answering(
   if (prompt.length > ask.mostRead) return { done: true, too_long: prompt.length };
 
   // The first guess is read with the prompt. Where there are choices, it is the first of them.
-  let guessed = ask.mostWritten ? (choices[0] ?? guess(prompt)) : [];
+  let guessed = ask.mostWritten ? (choices[0] ?? guess(prompt, end)) : [];
   const branches = [guessed, ...choices.map((tokens) => tokens.slice(0, -1))];
   const reused = network.keepPrefixOf(prompt);
   const [, ...paths] = yield* network.read(branches.map((tokens) => [...prompt, ...tokens]));
@@ -80,7 +80,7 @@ export async function* answering(
     answer = { ...answer, text, is_cut: written.length === ask.mostWritten };
     if (ending >= 0 || answer.is_cut) break;
     yield { done: false, answer };
-    guessed = guess([...prompt, ...written]);
+    guessed = guess([...prompt, ...written], end);
   }
   // Lucky guesses past the end would otherwise count as reused by the next prompt.
   network.keepPrefixOf([...prompt, ...written]);

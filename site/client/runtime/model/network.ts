@@ -4,7 +4,7 @@ import type { Embedded, Listing, Pass, Scores, Worker } from "./messages.ts";
 import { Table } from "./table.ts";
 
 /** Any pass takes as long as this many more tokens would, since it must fetch every weight. */
-const COST_OF_A_PASS = 6;
+const COST_OF_A_PASS = 9;
 /** The runtime multiplies this many rows at a time. */
 const ROWS_AT_ONCE = 4;
 /** A step cannot be interrupted, so it is kept to what one worker does with this many tokens. */
