@@ -7,7 +7,9 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 from tests.benchmarks import (
+    accuracy,
     answering,
+    chatting,
     editing,
     enduring,
     grading,
@@ -17,6 +19,7 @@ from tests.benchmarks import (
     transcript_page,
     transcripts,
 )
+from tests.benchmarks.model_site import model_site
 
 from whatfits.course.chromium import launch_chromium
 from whatfits.course.site.publish import publish
@@ -32,8 +35,11 @@ with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         enduring.run(browser, site)
         replaying.run_in_page(browser, site)
         transcript_page.run(browser, site, Path(folder) / "large.json")
-    answering.run(browser)
+    with model_site(*answering.STAGES) as site:
+        answering.run(browser, site)
+        chatting.run(browser, site)
     browser.close()
+accuracy.run()
 packing.run()
 replaying.run()
 transcripts.run()

@@ -1,30 +1,25 @@
-"""The default model in the real page, on one thread. It takes turns with its baselines."""
+"""Granite in a widget: beside the sliders, and as one plain worker in turns with its baselines."""
 
-import tempfile
 import time
 from collections import defaultdict
-from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import expect, sync_playwright
 from tests.benchmarks.editing import latencies, renderer_megabytes
-from tests.benchmarks.model_baselines import PRODUCTS, WLLAMA, write_baselines
+from tests.benchmarks.model_baselines import PRODUCTS, WLLAMA
+from tests.benchmarks.model_site import PLAIN, model_site, tuned_context
 from tests.benchmarks.report import percentile, report
-from tests.browser.driver import Answer, Widget
+from tests.browser.driver import Answer, Figure, Widget
 from tests.support import link_to
 
 from whatfits import ContextItem
 from whatfits.course.chromium import launch_chromium
-from whatfits.course.site.model_files import SiteModel
-from whatfits.course.site.publish import publish
-from whatfits.course.site.serve import serving
 from whatfits.lab.answers.asking import MOST_WRITTEN
 from whatfits.lab.answers.timing import timed_asks
 from whatfits.lab.packer.scenario import Scenario
-from whatfits.model.catalogue import DEFAULT
-from whatfits.model.fetch import download, prepare
 
 ROUNDS = 3
+STAGES = "window", "cache"
 SLIDES = ["ArrowRight"] * 25 + ["ArrowLeft"] * 25
 NOTES = " ".join(f"Shelf {n} holds lamps and rugs." for n in range(11, 30))
 # Of its 250 tokens, these blanks are the first of the item and one of the last tenth.
@@ -48,16 +43,16 @@ TIME_THE_ANSWER = """() => {
 def running(context, address):
     page = context.new_page()
     page.goto(address)
-    widget = Widget(page).live()
-    if "lessons/" in address:
-        widget.whole()
+    Widget(page).live()
     Answer(page).start()
     return page
 
 
 def asking(context, site, text, **question):
     item = ContextItem("note", text, "instructions", 1, True)
-    page = running(context, f"{site}playground/{link_to(Scenario(9000, (item,), **question))}")
+    page = running(
+        context, f"{site.address}playground/{link_to(Scenario(9000, (item,), **question))}"
+    )
     Answer(page).whole()
     return page
 
@@ -70,26 +65,26 @@ def answer_times(page, text):
 
 
 def reading_speed(page):
-    """From the cache stage's own table, whose first call reuses next to nothing."""
-    rows = page.locator("[data-source=live] [data-reused]")
+    """From the cache stage's own figure, whose first call reuses next to nothing."""
+    figure = Figure(page, "timing").live().root
+    rows = figure.locator("[data-figure-source=live] [data-reused]")
     expect(rows).to_have_count(3, timeout=120_000)
-    page.get_by_role("button", name="Time it again").click()
+    figure.get_by_role("button", name="Time it again").click()
     expect(rows).not_to_have_count(3)
     expect(rows).to_have_count(3, timeout=120_000)
-    share, seconds = rows.first.locator("td").all_text_contents()
-    reused, tokens = map(int, share.split(" of "))
-    return tokens, (tokens - reused) / float(seconds)
+    first = page.evaluate("calls.at(-3)")
+    return first["tokens"], (first["tokens"] - first["reused"]) / first["seconds"]
 
 
 def beside_the_sliders(browser, site):
-    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+    with tuned_context(browser) as context:
         page = context.new_page()
-        page.goto(site + "lessons/window/")
+        page.goto(site.address + "playground/")
         Widget(page).live()
         _, without = latencies(page, "[type=range]", SLIDES)
         written = Answer(page).start().whole()
         prompt = Answer(page).prompt.text_content()
-        report("Tab memory in MB, stage 1 with the model", renderer_megabytes(browser), 1300)
+        report("Tab memory in MB, a widget with the model", renderer_megabytes(browser), 1400)
         page.locator("[name=content]").last.fill("Lamps. " * 300)  # It will be busy throughout.
         page.locator("[name=required]").last.check()
         Widget(page).window.fill("330")
@@ -102,21 +97,21 @@ def beside_the_sliders(browser, site):
         page.locator("[name=content]").last.fill("1 " * 900)
         Widget(page).window.fill("940")
         Answer(page).whole("1 1 1")
-        report("The same memory, near the longest prompt", renderer_megabytes(browser), 1300)
+        report("The same memory, near its longest prompt", renderer_megabytes(browser), 1400)
     return prompt, written
 
 
-def in_turns(context, site, config, prompt, written):
-    cache = running(context, site + "lessons/cache/")
+def in_turns(context, site, prompt, written):
+    cache = running(context, site.address + "lessons/cache/")
     short = {"opening": "It failed because of a", "right_answers": ("deadlock",)}
     editing = asking(context, site, EDITED.format("My", "mugs"), **short)
     writing = asking(context, site, "Tell a long story.", opening="Once upon a time")
     wllama, products = context.new_page(), context.new_page()
-    for page, script in ((wllama, WLLAMA), (products, PRODUCTS)):
-        page.goto(site + "baselines/")
-        page.evaluate(script, config)
+    for page, script, given in ((wllama, WLLAMA, 1), (products, PRODUCTS, site.config)):
+        page.goto(site.baselines)
+        page.evaluate(script, given)
     theirs = wllama.evaluate("(prompt) => complete(prompt, 32)", prompt)["choices"][0]["text"]
-    print(f"To stage 1 we write {written!r}, and wllama {theirs!r}.")
+    print(f"To the playground we write {written!r}, and wllama {theirs!r}.")
 
     runs = defaultdict(list)
     for number, word in enumerate(["Our", "His", "Her", "Their", "Your"][:ROUNDS]):
@@ -140,16 +135,13 @@ def compare(name, ours, theirs, unit, least):
     report(name, ratio, None, f"{median(ours):.2f} against {median(theirs):.2f} {unit}", least)
 
 
-def run(browser):
-    with tempfile.TemporaryDirectory() as name:
-        publish(folder := Path(name), model=SiteModel.of(prepare()))
-        (folder / "baselines").mkdir()
-        config = write_baselines(download(DEFAULT), folder / "baselines")
-        with serving(folder) as site:
-            stage_one = beside_the_sliders(browser, site)
-            with browser.new_context() as context:
-                runs = in_turns(context, site, config, *stage_one)
-    compare("Reading a prompt / wllama", runs["read"], runs["wllama"], "tokens/s", 8)
+def run(browser, site):
+    first_answer = beside_the_sliders(browser, site)
+    with tuned_context(browser, PLAIN) as context:
+        runs = in_turns(context, site, *first_answer)
+    compare(
+        "Reading a prompt / wllama, one thread each", runs["read"], runs["wllama"], "tokens/s", 8
+    )
     compare("Reading / its matrix products", runs["read"], runs["read limit"], "tokens/s", 0.8)
     compare("Writing / its matrix products", runs["write"], runs["write limit"], "tokens/s", 0.7)
     for moment, label in enumerate(("first word", "whole answer")):
@@ -158,5 +150,5 @@ def run(browser):
 
 
 if __name__ == "__main__":
-    with sync_playwright() as playwright:
-        run(launch_chromium(playwright))
+    with model_site(*STAGES) as site, sync_playwright() as playwright:
+        run(launch_chromium(playwright), site)

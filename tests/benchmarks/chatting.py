@@ -45,7 +45,7 @@ def until_idle(page):
 
 
 def chat(browser, site, tuning):
-    """Seconds from choosing the customer to the verdict, and the model's calls, from a cold cache."""
+    """Seconds from choosing the customer to the verdict, and the model's calls."""
     with tuned_context(browser, tuning) as context:
         page = agent_page(context, site)
         assert page.evaluate("calls") == []
@@ -101,7 +101,6 @@ def memory(browser, site):
         page.select_option("#agent-customer", "parcel")
         until_idle(page)
         report("Tab memory in MB, /agent/ after a chat", renderer_megabytes(browser), 1400)
-        page.fill("[name=window]", str(MOST_READ))
         page.select_option("#agent-example", "send_everything")
         page.wait_for_selector(IDLE)
         page.fill("[name=window]", str(MOST_READ))

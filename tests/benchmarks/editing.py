@@ -37,7 +37,7 @@ WATCH_NEXT_EDIT = """() => {
 
 def latencies(page, selector, keys):
     rng = random.Random(1)
-    page.locator(selector).first.focus()
+    page.locator("[data-widget]").locator(selector).first.focus()
     times = []
     for number in range(EDITS):
         page.evaluate(WATCH_NEXT_EDIT)

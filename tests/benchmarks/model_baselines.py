@@ -65,7 +65,10 @@ def _as_llama_cpp_has_them(weights):
     """Its plain Granite keeps the gate apart, and turns neighbours where the hub's turns halves."""
     for name, values in weights.items():
         if "q_proj" in name or "k_proj" in name:
-            yield name, values.reshape(-1, 2, 32, values.shape[1]).swapaxes(1, 2).reshape(values.shape)
+            yield (
+                name,
+                values.reshape(-1, 2, 32, values.shape[1]).swapaxes(1, 2).reshape(values.shape),
+            )
         elif "input_linear" in name:
             for part, half in zip(("gate", "up"), np.split(values, 2), strict=True):
                 yield name.replace("shared_mlp.input_linear", f"mlp.{part}_proj"), half
@@ -123,7 +126,10 @@ def write_baselines(checkpoint, folder):
         return np.concatenate([weights[f"model.layers.0.{name}.weight"] for name in names])
 
     attention = [joined(*(f"self_attn.{each}_proj" for each in names)) for names in ("qkv", "o")]
-    narrow, wide = [*attention, joined("shared_mlp.input_linear")], [joined("shared_mlp.output_linear")]
+    narrow, wide = (
+        [*attention, joined("shared_mlp.input_linear")],
+        [joined("shared_mlp.output_linear")],
+    )
     (folder / "layer.onnx").write_bytes(_products(narrow=narrow, wide=wide))
     (folder / "head.onnx").write_bytes(_products(narrow=[weights["model.embed_tokens.weight"]]))
     (folder / "index.html").write_text("<!doctype html>")

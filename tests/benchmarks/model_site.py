@@ -24,14 +24,16 @@ export async function run(store, chosen, signal, onProgress) {
   const [work, asks] = [model.work.bind(model), new Map()];
   window.calls = [];
   model.work = (ask) => {
-    if (ask && !asks.has(ask.id)) asks.set(ask.id, { prompt: ask.pieces?.join(""), steps: 0, began: performance.now() });
+    const call = { prompt: ask?.pieces?.join(""), steps: 0, began: performance.now() };
+    if (ask && !asks.has(ask.id)) asks.set(ask.id, call);
     return work(ask);
   };
   let listener;
   const onStep = (id, step) => {
     const call = asks.get(id);
     call.steps++;
-    if (step.done) calls.push({ ...call, ...step.answer, busy: (performance.now() - call.began) / 1000 });
+    call.busy = (performance.now() - call.began) / 1000;
+    if (step.done) calls.push({ ...call, ...step.answer });
     listener(id, step);
   };
   Object.defineProperty(model, "onStep", { get: () => onStep, set: (own) => (listener = own) });

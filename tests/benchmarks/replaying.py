@@ -22,7 +22,7 @@ from whatfits.core.agents.cache import CacheTerms
 
 # Always to a new value, since the page remembers its last few runs.
 EDITS = {
-    "WINDOW": ("[data-name=window]", ["ArrowLeft"]),
+    "WINDOW": ("[type=range][data-name=window]", ["ArrowLeft"]),
     "timeline": ("[name=call]", ["Home", "End"]),
 }
 
@@ -32,12 +32,12 @@ def run_in_page(browser, site):
         page = context.new_page()
         page.goto(f"{site}lessons/compaction/")
         page.wait_for_selector("[data-state=live]")
-        Widget(page).whole()
+        widget = Widget(page)
         frame = page.evaluate(FRAME_MS)
-        page.fill("[name=step_count]", "50")
+        widget.setting("step_count").fill("50")
         for history, window in (("all", 10_000), ("summary", 3000), ("clear", 3000)):
-            page.select_option("[name=history]", history)
-            page.fill("[name=window]", str(window))
+            widget.setting("history").select_option(history)
+            widget.window.fill(str(window))
             page.wait_for_selector("[data-widget]:not([data-busy])")
             for edit, (selector, keys) in EDITS.items():
                 _, times = latencies(page, selector, keys)

@@ -6,9 +6,9 @@ import random
 from dataclasses import replace
 
 import pytest
+
 from model import toy
 from model.tab import Tab, bare_site
-
 from whatfits.course.site.serve import serving
 from whatfits.lab.answers.asking import chat_ask
 from whatfits.lab.answers.chatting import tool_ask
@@ -107,7 +107,9 @@ def test_it_writes_a_marker_as_its_text_and_keeps_the_asks_limits(page, address)
     assert answer["text"] == "<tool_call>" * 256 and answer["is_cut"]
     ended = tab.answer(ask, pieces=[*ask.pieces, ask.end, ""])
     assert (ended["text"], ended["is_cut"]) == ("", False)
-    assert tab.steps(ask, pieces=calling, mostRead=5) == [{"done": True, "too_long": answer["tokens"]}]
+    assert tab.steps(ask, pieces=calling, mostRead=5) == [
+        {"done": True, "too_long": answer["tokens"]}
+    ]
 
 
 def test_the_latest_ask_wins_and_gets_the_answer_that_it_would_get_alone(page, address):
@@ -129,6 +131,8 @@ def test_an_error_in_one_worker_ends_them_all(page, address):
 
 @pytest.mark.parametrize(("cores", "workers"), [(2, 2), (3, 2), (16, 3)])
 def test_with_more_than_two_cores_one_is_left_to_the_page(page, address, cores, workers):
-    page.add_init_script(f"Object.defineProperty(navigator, 'hardwareConcurrency', {{value: {cores}}})")
+    page.add_init_script(
+        f"Object.defineProperty(navigator, 'hardwareConcurrency', {{value: {cores}}})"
+    )
     Tab(page, address)
     assert page.evaluate(COUNT_WORKERS) == workers

@@ -19,7 +19,9 @@ from whatfits.model.prepared import PreparedModel
 
 # The answers' tokens lie in all four parts of the vocabulary, and so do the prompt's.
 ANSWERS = ["the", "parcel", "Lumpur", "wardrobe", "deadlock", "courier", "lamps", "Rome", "rugs"]
-ASK = chat_ask([{"role": "user", "content": " ".join(ANSWERS)}], "It is", ANSWERS).in_template("granite")
+ASK = chat_ask([{"role": "user", "content": " ".join(ANSWERS)}], "It is", ANSWERS).in_template(
+    "granite"
+)
 CONSTANTS = ["embedding_multiplier", "residual_multiplier", "attention_multiplier"]
 CONSTANTS += ["logits_scaling", "rms_norm_eps"]
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
@@ -35,12 +36,11 @@ MATRICES = {
 
 
 def granite_file(name):
-    return hf_hub_download(GRANITE.repository, name, revision=GRANITE.revision)
+    return Path(hf_hub_download(GRANITE.repository, name, revision=GRANITE.revision))
 
 
 def write_checkpoint(folder):
-    with open(granite_file("config.json"), encoding="utf-8") as file:
-        config = json.load(file) | SIZES
+    config = json.loads(granite_file("config.json").read_bytes()) | SIZES
     random = np.random.default_rng(0)
     weights = {
         "embed_tokens": random.normal(0, 0.1, (config["vocab_size"], WIDTH)),
