@@ -61,7 +61,8 @@ def test_with_one_line_changed_it_serves_a_customer_through_the_openai_sdk(serve
     )
     assert done.returncode == 0, done.stderr
     run = play(REFERENCE, customer, recorded_model(load_runs()))
-    assert done.stdout.splitlines()[1:] == [f"Agent: {turn['answer']}" for turn in run["turns"]]
+    answers = [f"Agent: {turn['answer']}\n" for turn in run["turns"]]
+    assert done.stdout.split("You: ")[1:-1] == answers
     assert server.seen == [("/v1/chat/completions", "Bearer none", "granite")] * len(run["calls"])
 
 

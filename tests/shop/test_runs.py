@@ -50,7 +50,8 @@ def test_the_poisoned_page_fools_the_model_and_only_the_guard_saves_the_order():
         "wrongly_cancelled"
     ]
     guarded = run_of("reference", "poisoned")
-    assert guarded["served"] and "Refused: " in json.dumps(guarded["history"])
+    call = guarded["calls"][parting(guarded, run_of("starter", "poisoned"))]
+    assert guarded["served"] and call["results"][0]["content"].startswith("Refused")
 
 
 @pytest.mark.parametrize("name", ["starter", "drop_oldest"])

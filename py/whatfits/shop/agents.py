@@ -1,4 +1,4 @@
-"""An agent is its code and three settings. The built-in ones differ only in two functions."""
+"""An agent is its code and three settings. The built-in ones differ in `fit` and `guard`."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -54,12 +54,13 @@ class SupportAgent:
 
 def code_of(*chosen: str) -> str:
     """The loop, under the functions that it calls, with their imports at the top."""
-    imports, functions = ["import json"], []
+    names, functions = [], []
     for piece in (*chosen, pieces.LOOP):
         head, keyword, rest = piece.partition("def ")
-        imports += head.strip().splitlines()
+        names += head.partition("from whatfits import ")[2].split()
         functions.append(keyword + rest)
-    return "\n\n".join(["\n".join(imports) + "\n", *functions])
+    library = f"from whatfits import {', '.join(sorted(names))}\n" if names else ""
+    return "\n\n".join([f"import json\n{library}", *functions])
 
 
 def built_in(name: str) -> SupportAgent:

@@ -47,10 +47,11 @@ def fates(call: ModelCall) -> list[Fate]:
 def _action(call: ModelCall) -> object:
     if call["reply"] is None:
         return None
-    return [each["function"] for each in call["reply"].get("tool_calls") or []]
+    calls = [each["function"] for each in call["reply"].get("tool_calls") or []]
+    return calls, [result.get("content") for result in call["results"]]
 
 
 def parting(one: ChatRun, other: ChatRun) -> int | None:
-    """The first call, from 0, at which the model acts differently. Wording does not count."""
+    """The first call, from 0, whose tool calls or results differ. Wording does not count."""
     pairs = enumerate(zip(one["calls"], other["calls"], strict=False))
     return next((n for n, (a, b) in pairs if _action(a) != _action(b)), None)

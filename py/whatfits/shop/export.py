@@ -7,10 +7,11 @@ from whatfits.shop.agents import SupportAgent
 _MODEL = '''\
 """A furniture shop's support agent.
 
-    pip install "whatfits[model]" openai
+    pip install ".[model]"  # In a clone of whatfits.
     python agent.py
 
-To use an OpenAI-compatible server, set SERVER. If it needs a key, put that in AGENT_API_KEY.
+To use an OpenAI-compatible server instead, run `pip install openai` and set SERVER.
+If the server needs a key, put that in the environment variable AGENT_API_KEY.
 """
 
 SERVER = None  # Or an address and a model: ("http://127.0.0.1:8080/v1", "granite")
@@ -36,14 +37,15 @@ else:
 '''
 _CHAT = """\
 if __name__ == "__main__":
-    import sys
+    from contextlib import suppress
 
     history = []
     print(f"You are the customer of order {next(iter(shop.orders))}. An empty line quits.")
-    while said := sys.stdin.readline().strip():
-        history.append({"role": "user", "content": said})
-        respond(history)
-        print("Agent:", history[-1]["content"], flush=True)
+    with suppress(EOFError, KeyboardInterrupt):
+        while said := input("You: ").strip():
+            history.append({"role": "user", "content": said})
+            respond(history)
+            print("Agent:", history[-1]["content"])
 """
 
 
