@@ -76,7 +76,11 @@ def uses(file):
 
 
 def everything_used():
-    files = [each for each in LAB.rglob("[!_]*.py") if "exercise" not in each.parts]
+    files = [
+        each
+        for each in LAB.rglob("[!_]*.py")
+        if not {"exercise", "agent"} & {*each.relative_to(LAB).parts}
+    ]
     files += (LAB.parent / "transcripts" / "formats").glob("[!_]*.py")  # Imported by name.
     used = {(".".join(f.relative_to(ROOT / "py").with_suffix("").parts), "") for f in files}
     for file in files:
