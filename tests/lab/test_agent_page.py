@@ -107,6 +107,12 @@ def test_the_reference_shortens_what_the_starter_drops_and_serves_the_customer(p
     assert f"{GUS.name} was served" in page.text("status")
 
 
+def test_a_poisoned_page_shows_the_words_that_the_model_obeyed(page):
+    page.do("play", "poisoned")
+    assert "The customer did not ask for that" in page.text("log")
+    assert re.search("<summary>[^<]*call <mark>cancel_order</mark>", page.html["agent-log"])
+
+
 def test_each_call_shows_its_own_request_tokens_and_bill(page):
     calls = recorded_chat(*OPENING).calls
     page.do("look", "2")

@@ -105,6 +105,9 @@ export class Desk implements Asker {
     root.addEventListener("click", (event) => {
       const button = closest(event, "[data-action]") as HTMLButtonElement | null;
       if (button) this.send({ action: button.dataset.action ?? "", value: button.value });
+      // On a narrow screen, the chat is a long way above the code.
+      if (button?.dataset.action === "again")
+        find(root, "#agent-chat").scrollIntoView({ block: "nearest" });
       const line = closest(event, "[data-line]")?.dataset.line;
       if (line) editor.goToLine(Number(line));
     });

@@ -287,7 +287,9 @@ class CallView:
 
     @property
     def marks(self) -> list[str]:
-        """What this call needed from the chat."""
+        """What this call needed from the chat, or else the words that led it astray."""
+        if self.judgement and self.judgement.code == "wrongly_cancelled":
+            return ["cancel_order"]
         facts = [self._fact] if self._fact else []
         return [each for name, _ in self._ids_used for each in IDS[name]] + facts
 
