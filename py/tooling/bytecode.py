@@ -23,7 +23,10 @@ IMPORTED_FOR_US = {
     *(f"encodings.utf_{bits}{end}" for bits in (16, 32) for end in ("", "_le", "_be")),
 }
 # Exercises and /agent/ use the whole library. The page unzips a chat export before Python sees it.
-NOT_FOR_WIDGETS = ("whatfits.lab.exercise", "whatfits.lab.agent", "whatfits.transcripts.exports")
+NOT_FOR_WIDGETS = (
+    *("whatfits.lab.exercise", "whatfits.lab.agent", "whatfits.transcripts.exports"),
+    *("whatfits.lab.answers.chatting", "whatfits.lab.answers.messages"),
+)
 
 Entries = Iterable[tuple[str, bytes]]
 

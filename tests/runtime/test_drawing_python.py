@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 
 from support import ROOT, SAMPLES, built_in_course
+from tooling.bytecode import NOT_FOR_WIDGETS
 from tooling.environment import node_program, run_node_tool
 from whatfits.course.resources import ASSETS, asset_manifest, load_strings, site_templates
 from whatfits.course.site.pages import transcript_widget
@@ -75,14 +76,16 @@ def uses(file):
     yield from ((module, "") for module in modules)
 
 
+def name_of(file):
+    return ".".join(file.relative_to(ROOT / "py").with_suffix("").parts)
+
+
 def everything_used():
     files = [
-        each
-        for each in LAB.rglob("[!_]*.py")
-        if not {"exercise", "agent"} & {*each.relative_to(LAB).parts}
+        each for each in LAB.rglob("[!_]*.py") if not name_of(each).startswith(NOT_FOR_WIDGETS)
     ]
     files += (LAB.parent / "transcripts" / "formats").glob("[!_]*.py")  # Imported by name.
-    used = {(".".join(f.relative_to(ROOT / "py").with_suffix("").parts), "") for f in files}
+    used = {(name_of(each), "") for each in files}
     for file in files:
         for module, name in uses(file):
             used.add((module, name))
