@@ -34,7 +34,7 @@ def _parser() -> argparse.ArgumentParser:
     build = commands.add_parser("build", help="build the site into dist/")
     serve = commands.add_parser("serve", help="build the site and serve it on this machine")
     serve.add_argument("--port", help="default: 8000, or a free one")
-    about = "put a real model in the site; default: SmolLM2-360M-Instruct"
+    about = "put a real model in the site; default: granite-4.0-350m"
     for each in (parser, build, serve):
         each.add_argument(
             "--model",

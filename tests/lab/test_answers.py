@@ -21,7 +21,7 @@ from whatfits.lab.packer.sweep import at_every_window
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.replay.run_file import dump_run, load_run
 
-RECORDED = "SmolLM2-360M-Instruct"
+RECORDED = "granite-4.0-350m"
 
 
 class Stage:

@@ -50,7 +50,7 @@ SEARCHER = Pinned(
 )
 """The embedding model. Its hash is that of its 8-bit ONNX file."""
 CATALOGUE = (GRANITE, TINY, SMALL, LARGER)
-DEFAULT = SMALL
+DEFAULT = GRANITE
 
 
 def pinned(name: str) -> Pinned | None:

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from whatfits.lab.answers.asking import Ask, plain_ask
 from whatfits.lab.answers.chatting import reply_of, tool_ask
-from whatfits.model.catalogue import DEFAULT, GRANITE
+from whatfits.model.catalogue import DEFAULT
 from whatfits.model.errors import needing_the_extra
 from whatfits.model.fetch import prepare
 
@@ -36,7 +36,7 @@ def load_model(source: str | Path = DEFAULT.name) -> Callable[[str], str]:
     return lambda prompt: write(plain_ask(prompt))
 
 
-def load_chat(source: str | Path = GRANITE.name) -> ChatFunction:
+def load_chat(source: str | Path = DEFAULT.name) -> ChatFunction:
     """A function from OpenAI's messages and tools to the assistant's next message, as a dict.
 
     It raises ValueError for a request that a vendor would refuse, and ModelError for a prompt of

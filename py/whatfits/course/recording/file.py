@@ -11,14 +11,14 @@ from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.versions import open_versioned
 from whatfits.lab.answers.asking import MOST_READ, Answer, Ask
 from whatfits.lab.shared.settings import stated_fields
-from whatfits.model.catalogue import DEFAULT, GRANITE, SMALL, Pinned
+from whatfits.model.catalogue import DEFAULT, SMALL, Pinned
 
 FILE = "answers.json"
 FORMAT = "whatfits-answers"
 VERSION = 1
 ADVICE = "Run `whatfits record` on the course."
-LESSON_MODELS = (GRANITE, SMALL)
-"""The models whose answers a lesson can show."""
+LESSON_MODELS = (DEFAULT, SMALL)
+"""The models whose answers a lesson can show. The second was the default in earlier releases."""
 
 _ANSWER = Table(
     {

@@ -125,4 +125,4 @@ class Template(NamedTuple):
 
 TEMPLATES = {"granite": Template(_granite, _END), "smollm2": Template(_smollm2, "<|im_end|>")}
 """By the names that a model's listing uses."""
-DEFAULT_TEMPLATE = "smollm2"
+DEFAULT_TEMPLATE = "granite"
