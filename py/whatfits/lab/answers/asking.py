@@ -8,7 +8,7 @@ from hashlib import sha1
 from typing import Any
 
 from whatfits.core.items import ContextItem
-from whatfits.lab.answers.templates import DEFAULT_TEMPLATE, TEMPLATES, Message
+from whatfits.lab.answers.templates import DEFAULT_TEMPLATE, TEMPLATES, ChatMessage
 
 MOST_WRITTEN = 32
 MOST_READ = 2048
@@ -17,7 +17,7 @@ MOST_READ = 2048
 
 @dataclass(frozen=True)
 class Ask:
-    messages: tuple[Message, ...]
+    messages: tuple[ChatMessage, ...]
     tools: tuple[str, ...] = ()
     """Each as JSON text."""
     opening: str = ""
@@ -98,7 +98,7 @@ def chat_ask(
     messages: Iterable[Mapping[str, str]], opening: str = "", answers: Iterable[str] = ()
 ) -> Ask:
     """`opening` is how we start the model's answer for it."""
-    turns = tuple(Message(message["role"], message["content"]) for message in messages)
+    turns = tuple(ChatMessage(message["role"], message["content"]) for message in messages)
     choices = tuple(continuation(opening, answer) for answer in answers)
     # A token starts with its space, so a prompt that ended in one would rule most tokens out.
     return Ask(turns, opening=opening.rstrip(" "), choices=choices)

@@ -7,7 +7,7 @@ from typing import Any
 
 from whatfits.lab.answers.asking import Ask
 from whatfits.lab.answers.messages import read_messages, read_tools
-from whatfits.lab.answers.templates import Call
+from whatfits.lab.answers.templates import ChatCall
 
 MOST_READ = 4096
 MOST_WRITTEN = 256
@@ -57,12 +57,12 @@ def reply_of(ask: Ask, text: str) -> dict[str, Any]:
     A call may name a tool that does not exist, and its arguments may not be JSON. A call with no
     readable name stays in the content, with its tags.
     """
-    calls: list[Call] = []
+    calls: list[ChatCall] = []
 
     def take_call(found: re.Match[str]) -> str:
         if not (call := _name_and_arguments(found[1].strip())):
             return found[0]
-        calls.append(Call(f"call_{ask.key[:8]}{len(calls)}", *call))
+        calls.append(ChatCall(f"call_{ask.key[:8]}{len(calls)}", *call))
         return ""
 
     content = _WRITTEN_CALL.sub(take_call, text)

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from whatfits.inputs.errors import excerpt
-from whatfits.lab.answers.templates import Call, Message
+from whatfits.lab.answers.templates import ChatCall, ChatMessage
 from whatfits.transcripts.objects import as_plain
 
 ROLES = ("system", "developer", "user", "assistant", "tool")
@@ -38,16 +38,16 @@ def _text(content: Any, where: str) -> str:
     return text
 
 
-def _call(call: Any, where: str) -> Call:
+def _call(call: Any, where: str) -> ChatCall:
     function = _field(_checked(call, dict, where), "function", dict, where)
-    return Call(
+    return ChatCall(
         _field(call, "id", str, where),
         _field(function, "name", str, f'{where}["function"]'),
         _field(function, "arguments", str, f'{where}["function"]'),
     )
 
 
-def _message(message: Any, where: str) -> Message:
+def _message(message: Any, where: str) -> ChatMessage:
     role = _field(_checked(message, dict, where), "role", str, where)
     if role not in ROLES:
         raise ValueError(f"{where} has the role {excerpt(role)!r}. Use one of: {', '.join(ROLES)}")
@@ -58,12 +58,12 @@ def _message(message: Any, where: str) -> Message:
     content = message.get("content")
     text = "" if calls and content is None else _text(content, f'{where}["content"]')
     call_id = _field(message, "tool_call_id", str, where) if role == "tool" else ""
-    return Message("system" if role == "developer" else role, text, calls, call_id)
+    return ChatMessage("system" if role == "developer" else role, text, calls, call_id)
 
 
-def _check_pairs(messages: list[Message]) -> None:
+def _check_pairs(messages: list[ChatMessage]) -> None:
     """Each call needs one result, and the results come straight after their calls."""
-    waiting: list[Call] = []
+    waiting: list[ChatCall] = []
     caller = 0
     for number, message in enumerate(messages):
         if message.role == "tool":
@@ -86,7 +86,7 @@ def _check_pairs(messages: list[Message]) -> None:
         )
 
 
-def read_messages(messages: Any) -> list[Message]:
+def read_messages(messages: Any) -> list[ChatMessage]:
     """They may be dicts, or an SDK's objects."""
     listed = _checked(as_plain(messages), list, "messages")
     if not listed:

@@ -28,16 +28,16 @@ _AFTER_TOOLS = (
 _MARKER = re.compile(r"(<\|\w+\|>|</?(?:tools|tool_call|tool_response)>)")
 
 
-class Call(NamedTuple):
+class ChatCall(NamedTuple):
     id: str
     name: str
     arguments: str
 
 
-class Message(NamedTuple):
+class ChatMessage(NamedTuple):
     role: str
     text: str
-    calls: tuple[Call, ...] = ()
+    calls: tuple[ChatCall, ...] = ()
     call_id: str = ""
     """In a tool's result, the id of the call that it answers."""
 
@@ -71,7 +71,7 @@ def _add_system(prompt: _Prompt, text: str | None, tools: Sequence[str]) -> None
     prompt.add_template(f"{_END}\n")
 
 
-def _add_message(prompt: _Prompt, message: Message) -> None:
+def _add_message(prompt: _Prompt, message: ChatMessage) -> None:
     prompt.add_template(f"{_START}{message.role}{_ROLE_END}")
     prompt.add_text(message.text)
     for number, call in enumerate(message.calls):
@@ -81,7 +81,7 @@ def _add_message(prompt: _Prompt, message: Message) -> None:
     prompt.add_template(f"{_END}\n")
 
 
-def _add_results(prompt: _Prompt, results: Iterator[Message]) -> None:
+def _add_results(prompt: _Prompt, results: Iterator[ChatMessage]) -> None:
     prompt.add_template(f"{_START}user{_ROLE_END}")
     for result in results:
         prompt.add_template("\n<tool_response>")
@@ -90,7 +90,7 @@ def _add_results(prompt: _Prompt, results: Iterator[Message]) -> None:
     prompt.add_template(f"{_END}\n")
 
 
-def _granite(messages: Sequence[Message], tools: Sequence[str], opening: str) -> list[str]:
+def _granite(messages: Sequence[ChatMessage], tools: Sequence[str], opening: str) -> list[str]:
     history, prompt = list(messages), _Prompt()
     has_system = history and history[0].role == "system"
     _add_system(prompt, history.pop(0).text if has_system else None, tools)
@@ -105,11 +105,11 @@ def _granite(messages: Sequence[Message], tools: Sequence[str], opening: str) ->
     return prompt.pieces
 
 
-def _smollm2(messages: Sequence[Message], tools: Sequence[str], opening: str) -> list[str]:
+def _smollm2(messages: Sequence[ChatMessage], tools: Sequence[str], opening: str) -> list[str]:
     if tools or any(message.calls for message in messages):
         raise ValueError("SmolLM2's chat template has no place for tools. Use granite-4.0-350m")
     if not messages or messages[0].role != "system":
-        messages = [Message("system", _SMOLLM2_SYSTEM), *messages]
+        messages = [ChatMessage("system", _SMOLLM2_SYSTEM), *messages]
     pieces = []
     for message in messages:
         pieces += ["<|im_start|>", f"{message.role}\n{message.text}", "<|im_end|>", "\n"]
@@ -117,7 +117,7 @@ def _smollm2(messages: Sequence[Message], tools: Sequence[str], opening: str) ->
 
 
 class Template(NamedTuple):
-    render: Callable[[Sequence[Message], Sequence[str], str], list[str]]
+    render: Callable[[Sequence[ChatMessage], Sequence[str], str], list[str]]
     """Takes the messages, each tool as JSON text, and the first words of the answer."""
     end: str
     """The marker with which the model ends its answer."""
