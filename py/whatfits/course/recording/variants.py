@@ -51,7 +51,8 @@ def _shuffle(items: list[dict[str, Any]], kind: str | None, seed: int) -> None:
 
 def _watched(plan: Plan, scenario: Any, condition: str) -> Ask:
     watch = plan.table["study"].get("watch", "right")
-    ask, answers = plan.kind.outcome(scenario).ask, getattr(scenario, f"{watch}_answers")
+    ask: Ask | None = plan.kind.outcome(scenario).ask
+    answers = getattr(scenario, f"{watch}_answers")
     if not (ask and answers):
         problem = f"`{condition}` needs a prompt, and {watch}_answers to watch."
         raise plan.file.error(problem, "study", "conditions")

@@ -9,7 +9,7 @@ from whatfits.lab.answers.templates import ChatCall, ChatMessage
 from whatfits.transcripts.objects import as_plain
 
 ROLES = ("system", "developer", "user", "assistant", "tool")
-_KINDS = {str: "a string", list: "a list", dict: "a dict"}
+_KINDS: dict[type, str] = {str: "a string", list: "a list", dict: "a dict"}
 
 
 def _checked(value: Any, kind: type, where: str) -> Any:
