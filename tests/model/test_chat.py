@@ -1,6 +1,7 @@
 """Chats with tools, against Granite's own template, tokenizer and weights."""
 
 import json
+import shutil
 from pathlib import Path
 from random import Random
 
@@ -9,10 +10,13 @@ import pytest
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
+from support import SAMPLES
+from whatfits.cli import main
+from whatfits.course.recording.file import Recordings
 from whatfits.lab.answers.asking import chat_ask
 from whatfits.lab.answers.chatting import tool_ask
 from whatfits.model import ModelError, load_chat, native
-from whatfits.model.catalogue import GRANITE
+from whatfits.model.catalogue import GRANITE, LARGER, SMALL
 from whatfits.model.fetch import prepare
 
 TEXTS = ["", "Hello", " two\nlines\n", '{"id": "A-1"}', "订单在哪里？", "a < b & 'c'", "{{ x }}"]
@@ -108,3 +112,16 @@ def test_guessing_ahead_and_short_passes_change_no_answer(monkeypatch):
     plain = model.answer(ask)
     assert "old mill" in plain.text
     assert (guessed.text, guessed.probabilities) == (plain.text, plain.probabilities)
+
+
+def test_a_course_keeps_its_model_until_record_names_another(tmp_path, capsys):
+    course = shutil.copytree(SAMPLES / "course-v2", tmp_path / "course")
+    lesson = course / "lessons/1-shorter"
+    before = Recordings.read(lesson)
+    assert main(["record", str(course)]) == 0 and Recordings.read(lesson) == before
+    assert main(["record", str(course), "--model", "135M"]) == 1
+    assert "a lesson is recorded with granite-4.0-350m or" in capsys.readouterr().err
+    assert main(["record", str(course), "--model", GRANITE.name]) == 0
+    after = Recordings.read(lesson)
+    assert (before.model, after.model, after.of(SMALL)) == (SMALL, GRANITE, {})
+    assert after.of(LARGER) == before.of(LARGER) != {}
