@@ -7,7 +7,7 @@ from statistics import median
 from playwright.sync_api import expect, sync_playwright
 from tests.benchmarks.editing import latencies, renderer_megabytes
 from tests.benchmarks.model_baselines import PRODUCTS, WLLAMA
-from tests.benchmarks.model_site import PLAIN, model_site, tuned_context
+from tests.benchmarks.model_site import PLAIN, download_beforehand, model_site, tuned_context
 from tests.benchmarks.report import percentile, report
 from tests.browser.driver import Answer, Figure, Widget
 from tests.support import link_to
@@ -78,6 +78,7 @@ def reading_speed(page):
 
 def beside_the_sliders(browser, site):
     with tuned_context(browser) as context:
+        download_beforehand(context, site)
         page = context.new_page()
         page.goto(site.address + "playground/")
         Widget(page).live()

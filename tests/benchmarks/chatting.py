@@ -1,6 +1,6 @@
 """A whole five-turn chat on /agent/, against one plain worker and against wllama on every core.
 
-Alone, with a number of rounds: python -m tests.benchmarks.chatting 1
+Alone, it takes a number of rounds, or "memory": python -m tests.benchmarks.chatting 1
 """
 
 import os
@@ -11,7 +11,7 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 from tests.benchmarks.editing import renderer_megabytes
 from tests.benchmarks.model_baselines import WLLAMA
-from tests.benchmarks.model_site import PLAIN, model_site, tuned_context
+from tests.benchmarks.model_site import PLAIN, download_beforehand, model_site, tuned_context
 from tests.benchmarks.report import report
 
 from whatfits.course.chromium import launch_chromium
@@ -97,6 +97,7 @@ def speed(browser, site, rounds):
 
 def memory(browser, site):
     with tuned_context(browser) as context:
+        download_beforehand(context, site)
         page = agent_page(context, site)
         page.select_option("#agent-customer", "parcel")
         until_idle(page)

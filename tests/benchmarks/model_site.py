@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tests.benchmarks.model_baselines import isolating_host, write_baselines
+from tests.browser.driver import Answer, Widget
 
 from whatfits.course.resources import asset_manifest
 from whatfits.course.site.model_files import SiteModel
@@ -67,3 +68,12 @@ def tuned_context(browser, tuning=None):
     context.add_init_script(f"window.tuning = {json.dumps(tuning or {})}")
     context.set_default_timeout(900_000)
     return context
+
+
+def download_beforehand(context, site):
+    """For measuring memory. A tab under Playwright keeps up to 200 MB of what it has downloaded."""
+    page = context.new_page()
+    page.goto(site.address + "playground/")
+    Widget(page).live()
+    Answer(page).start()
+    page.close()
