@@ -147,6 +147,12 @@ class PackerView(View[Scenario]):
         return self._rows([*self.read, *self.left_out][self.shown.start : self.shown.stop])
 
     @property
+    def touched_rows(self) -> list[ItemRow]:
+        """The row whose text a figure lets you edit, for a figure that shows no other."""
+        items = [*self.read, *self.left_out]
+        return self._rows([item for item in items if self.touch == f"{item.key}.content"])
+
+    @property
     def runs(self) -> tuple[list[RowGroup], list[RowGroup]]:
         """A figure has no pages. It folds most of what is read, and of what is left out."""
         items = [*self.read, *self.left_out]
