@@ -1,4 +1,4 @@
-"""Drives a widget through the page's documented attributes."""
+"""Drives a widget through the page's documented attributes, and a figure through its own."""
 
 import tempfile
 from pathlib import Path
@@ -11,7 +11,8 @@ class Widget:
         self.page = page
         self.root = page.locator("[data-widget]")
         self.window = self.root.locator("input[type=number][name=window]")
-        self.slider = self.root.get_by_role("slider")
+        self.slider = self.root.locator("input[type=range][data-name=window]")
+        self.drawing = self.root.locator("[data-drawing]")
         self.notice = self.root.locator("[data-notice]")
         self.listing = self.root.locator("[data-listing]")
 
@@ -36,12 +37,6 @@ class Widget:
         if name in ("Share", "Embed", "Export", "Import"):
             self.root.locator("[data-menu]").evaluate("menu => menu.open = true")
         return self.root.get_by_role("button", name=name, exact=True)
-
-    def whole(self):
-        """Opens a stage's whole playground."""
-        self.root.locator("[data-action=whole][value=on]").click()
-        expect(self.root.locator(".more-settings")).to_be_visible()
-        return self.settled()
 
     def fact(self, text):
         return self.root.locator(f'[data-fact="{text}"]')
@@ -78,10 +73,50 @@ class Widget:
         return download.value.path()
 
 
+class Figure:
+    def __init__(self, page, name):
+        self.root = page.locator(f"[data-figure={name}]")
+        self._idle = page.locator(f"[data-figure={name}]:not([data-figure-busy])")
+        self.drawing = self.root.locator("[data-drawing]")
+        self.window = self.root.locator("input[type=number][data-name=window]")
+        self.slider = self.root.get_by_role("slider")
+        self.steps = self.root.locator("[data-action=step]")
+        self.answer = self.root.locator("[data-figure-answer]")
+        self.written = self.root.locator("[data-figure-written]")
+        self.drawn_by = self.root.locator("[data-drawn-by]")
+
+    def reach(self):
+        """It starts only when it comes near the view."""
+        self.root.evaluate("figure => figure.closest('details')?.setAttribute('open', '')")
+        self.root.scroll_into_view_if_needed()
+        return self
+
+    def live(self):
+        expect(self.reach().root).to_have_attribute("data-figure-state", "live")
+        return self.settled()
+
+    def settled(self):
+        expect(self._idle).to_be_attached()
+        return self
+
+    def row(self, key):
+        return self.root.locator(f'[data-figure-key="{key}"]')
+
+    def inside(self):
+        rows = self.root.locator("[data-figure-key]:not([data-figure-status=dropped])")
+        self.settled()
+        return " ".join(rows.evaluate_all("rows => rows.map(row => row.dataset.figureKey)"))
+
+    def is_drawn_by(self, state):
+        expect(self.drawn_by).to_have_attribute("data-drawn-by", state)
+        return self
+
+
 class Exercise:
     def __init__(self, page):
         self.root = page.locator("[data-exercise]")
         self.editor = self.root.get_by_role("textbox")
+        self.figure = Figure(page, "exercise")
         self.feedback = self.root.locator("[data-feedback]")
 
     def button(self, name):
@@ -146,6 +181,11 @@ class Answer:
     def chances(self):
         read = "all => all.map(({ dataset: d }) => [d.choice, Number(d.probability)])"
         return dict(self.root.locator("[data-choice]").evaluate_all(read))
+
+
+def predict(page, choice):
+    page.locator("[data-prediction]").get_by_label(choice).check()
+    page.get_by_role("button", name="Lock in my answer").click()
 
 
 def hold(page, pattern):

@@ -17,7 +17,10 @@ def test_axe_finds_nothing_in_any_tab_or_dialog(page, site, address):
     widget, found = Widget(page).live(), []
     if "lessons/" in address:
         found += findings(page)
-        widget.whole()
+        # The rest of the stage stays as it is from here on, and would only slow axe down.
+        page.locator("[data-figure], [data-exercise], main .prose").evaluate_all(
+            "all => all.forEach((each) => each.querySelector('h1') || each.remove())"
+        )
     widget.root.locator(".more-settings summary").click()
     widget.window.fill("0")
     tabs = widget.root.get_by_role("tab").all()
@@ -84,15 +87,14 @@ def test_a_moving_slider_is_announced_once_when_it_rests(page, site):
     expect(announcer).to_contain_text("Kept: question, instruction, log.")
 
 
-def test_typing_stays_in_view_under_the_picture_when_a_phones_keyboard_opens(new_page, site):
+def test_typing_stays_in_view_when_a_phones_keyboard_opens(new_page, site):
     page = new_page(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True)
     page.goto(site + "lessons/window/")
     widget = Widget(page).live()
     field = widget.field("history", "content")
     field.tap()
+    field.press("ControlOrMeta+Home")
     page.set_viewport_size({"width": 390, "height": 422})
     page.keyboard.insert_text("many more words " * 12)
-    expect(widget.settled().root.locator("[role=img]").first).to_be_in_viewport(ratio=1)
+    expect(widget.row("history").locator(".item-status")).to_contain_text("65 words")
     expect(field).to_be_in_viewport(ratio=0.99)
-    picture = widget.root.locator(".pinned").bounding_box()
-    assert field.bounding_box()["y"] >= picture["y"] + picture["height"]

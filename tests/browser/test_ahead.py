@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from browser.driver import Widget, hold
+from browser.driver import Figure, Widget, hold, predict
 
 WASM = "**/pyodide-asm-wasm-*"
 
@@ -15,33 +15,63 @@ def without_python(page, address):
     return Widget(page), release
 
 
-def test_the_slider_the_prediction_and_the_buttons_work_and_python_then_agrees(page, site):
+def drawn_ahead(page, name):
+    figure = Figure(page, name).reach()
+    expect(figure.root).to_have_attribute("data-figure-drawn-ahead", "")
+    return figure
+
+
+def test_the_widgets_edge_and_the_challenges_button_work_and_python_then_agrees(page, site):
     widget, release = without_python(page, site + "lessons/window/")
     widget.slider.fill("12")
     expect(widget.fact("timeout")).to_have_attribute("data-present", "false")
+    expect(page.locator("[data-answer]")).to_have_attribute("data-source", "recorded")
     widget.window.fill("40")
     expect(widget.fact("timeout")).to_have_attribute("data-present", "true")
-    page.get_by_label("It falls").check()
-    page.get_by_role("button", name="Lock in").click()
-    expect(widget.window).to_have_value("120")
-    expect(page.locator("[data-answer]")).to_have_attribute("data-source", "recorded")
-    page.get_by_role("button", name="Give the handbook").click()
-    expect(widget.row("obs")).to_have_attribute("data-status", "dropped")
-    widget.slider.press("ArrowRight")
-    expect(widget.window).to_have_value("50")  # After a button, only round sizes were drawn.
-    shown = page.locator("[data-drawing]").inner_text()
+    page.get_by_role("button", name="Set up the challenge").click()
+    expect(widget.row("tools")).to_have_attribute("data-status", "dropped")
+    expect(widget.root.locator("[data-goals]")).to_be_visible()
+    shown = widget.drawing.inner_text()
     release()
-    assert widget.live().root.locator("[data-drawing]").inner_text() == shown
+    assert widget.live().drawing.inner_text() == shown
+
+
+def test_a_figures_edge_steps_and_first_drag_work_and_python_then_agrees(page, site):
+    _, release = without_python(page, site + "lessons/window/")
+    edge = drawn_ahead(page, "edge")
+    expect(edge.written).not_to_contain_text("timeout")
+    edge.slider.fill("40")
+    expect(edge.written).to_contain_text("timeout")
+
+    predict(page, "It falls")
+    steps = drawn_ahead(page, "predict")
+    for step, status in ((0, "dropped"), (1, "kept"), (0, "dropped")):
+        steps.steps.nth(step).click()
+        expect(steps.row("rag")).to_have_attribute("data-figure-status", status)
+
+    ranks = drawn_ahead(page, "priorities")
+    before = ranks.drawing.inner_text()
+    ranks.row("obs").locator("[data-handle]").press("ArrowUp")
+    expect(ranks.drawing).not_to_have_text(before, use_inner_text=True)
+
+    figures = edge, steps, ranks
+    expect(page.locator("[data-figure-state=live], [data-figure][data-waiting]")).to_have_count(0)
+    shown = [each.drawing.inner_text() for each in figures]
+    release()
+    assert [each.live().drawing.inner_text() for each in figures] == shown
 
 
 @pytest.mark.parametrize("slug", ["compaction", "trimming"])
-def test_the_other_kinds_of_widget_do_too(page, site, slug):
+def test_the_other_kinds_of_widget_and_figure_do_too(page, site, slug):
     widget, release = without_python(page, f"{site}zh/lessons/{slug}/")
-    before = page.locator("[data-drawing]").inner_text()
-    page.locator("input[data-name=window]").press("ArrowLeft")
-    shown = page.locator("[data-drawing]").inner_text()
+    pictures, shown = (drawn_ahead(page, "opening"), widget), []
+    for each in pictures:
+        before = each.drawing.inner_text()
+        each.slider.press("ArrowLeft")
+        shown.append(each.drawing.inner_text())
+        assert shown[-1] != before
     release()
-    assert before != shown == widget.live().root.locator("[data-drawing]").inner_text()
+    assert [each.live().drawing.inner_text() for each in pictures] == shown
 
 
 def test_typing_is_never_drawn_over_and_outlasts_a_reload_with_the_button_before_it(page, site):
@@ -62,4 +92,4 @@ def test_without_that_file_the_stage_waits_for_python(page, site):
     page.route("**/ahead-*", lambda route: route.fulfill(status=404))
     page.goto(site + "lessons/window/")
     Widget(page).slider.fill("15")
-    assert Widget(page).live().inside() == "goal spec obs"
+    assert Widget(page).live().inside() == "spec goal obs"

@@ -8,7 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from browser.driver import Exercise, Widget
+from browser.driver import Exercise, Figure, Widget
 from whatfits.course.authoring.lessons import lesson_folders
 from whatfits.course.chromium import find_chromium
 
@@ -40,7 +40,7 @@ def test_the_dialogs_snippet_has_the_scenario_and_the_locks(page, site, host):
     assert "<script" not in snippet
 
     widget = Widget(host(page, snippet)).live()
-    assert widget.inside() == "goal spec obs"
+    assert widget.inside() == "spec goal obs"
     for locked in (widget.window, widget.slider, widget.field("spec", "content")):
         expect(locked).to_be_disabled()
     expect(widget.button("Import")).to_have_count(0)
@@ -50,6 +50,35 @@ def test_the_dialogs_snippet_has_the_scenario_and_the_locks(page, site, host):
     widget.button("Reset").click()
     expect(widget.row("spec")).to_have_attribute("data-status", "required")
     expect(widget.window).to_have_value("15")
+
+
+def test_a_figure_embeds_alone_with_its_caption_and_can_be_locked(page, site, host):
+    page.goto(site + "lessons/window/")
+    Widget(page).live().button("Embed").click()
+    dialog = page.locator("[data-embedding]")
+    dialog.locator("[name=part][value=figure]").check()
+    dialog.get_by_role("combobox").select_option("skipping/")
+    snippet = dialog.locator("[data-snippet]").input_value()
+
+    frame = host(page, snippet)
+    figure = Figure(frame, "skipping").live()
+    heard(page, type="state", state="live", stage="window")
+    expect(frame.locator("[data-figure], [data-widget], [data-exercise]")).to_have_count(1)
+    expect(figure.root.locator("figcaption")).to_contain_text("Does the log stay in?")
+    assert figure.inside() == "spec goal obs"
+    figure.window.fill("16")
+    assert figure.inside() == "spec tools goal"
+
+    locked = host(page, iframe(site + "embed/window/figure/edge/?lock=window"))
+    expect(Figure(locked, "edge").live().slider).to_be_disabled()
+
+
+def test_a_whole_stages_locks_hold_for_its_widget_and_leave_its_figures_alone(page, site, host):
+    frame = host(page, iframe(site + "embed/window/?lock=window"))
+    expect(Widget(frame).live().window).to_be_disabled()
+    figure = Figure(frame, "edge").live()
+    figure.window.fill("15")
+    assert figure.inside() == "spec goal obs"
 
 
 def test_two_embeds_from_one_dialog_keep_their_own_scenarios(widget, host):
@@ -143,7 +172,7 @@ def test_a_host_may_send_the_wrong_types(page, built, host):
         address = f"http://127.0.0.1:{server.server_port}/embed/playground/"
         widget = Widget(host(page, iframe(address))).live()
         widget.window.fill("15")
-        assert widget.inside() == "goal spec obs"
+        assert widget.inside() == "spec goal obs"
         server.shutdown()
 
 

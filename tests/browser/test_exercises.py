@@ -29,17 +29,42 @@ def test_a_failure_explains_itself_and_is_drawn_live(stage):
     expect(exercise.detail("expected")).to_have_text(re.compile(r"^\['\w+'\]$"))
     expect(exercise.detail("returned")).to_have_text("[]")
     expect(exercise.detail("printed")).to_have_text(MARKUP)
+    figure = exercise.figure.is_drawn_by("yours")
+    figure.window.fill("15")
+    expect(figure.row("obs")).to_contain_text("the library keeps it")
+    assert figure.inside() == "spec goal"
     widget.window.fill("15")
-    expect(widget.row("obs")).to_contain_text("the library keeps it")
-    assert widget.inside() == "goal spec"
-    widget.button("Use the library").click()
-    assert widget.inside() == "goal spec obs"
+    assert widget.inside() == "spec goal obs"
     assert exercise.check(SOLUTION) == "passed"
-    expect(widget.row("obs")).to_contain_text("the library agrees")
+    assert figure.is_drawn_by("yours").inside() == "spec goal obs"
+
+
+def test_the_figure_says_that_your_function_drew_it_only_when_that_is_so(stage):
+    _, exercise = stage
+    figure, claim = exercise.figure.live(), "Drawn by your function"
+    expect(figure.drawn_by).to_contain_text("Drawn by the library")
+    library = figure.inside()
+    for code in ("def pack(:", "def pack(items, window): raise ValueError", "pack = lambda *_: 7"):
+        exercise.check(code)
+        expect(figure.settled().drawn_by).not_to_have_attribute("data-drawn-by", "running")
+        expect(figure.root).not_to_contain_text(claim)
+        assert figure.inside() == library
+
+    exercise.check("def pack(items, window):\n assert window != 99\n return [items[0][0]]")
+    expect(figure.root).to_contain_text(claim)
+    assert figure.inside() == "goal"
+    figure.window.fill("99")
+    expect(figure.is_drawn_by("failed").drawn_by).to_contain_text("AssertionError")
+    expect(figure.root).not_to_contain_text(claim)
+    assert figure.inside() == "spec tools goal obs rag history"
+    figure.window.fill("40")
+    assert figure.is_drawn_by("yours").inside() == "goal"
+    exercise.button("Start over").click()
+    assert figure.is_drawn_by("unchecked").inside() == library
 
 
 def test_code_that_solves_nothing_does_not_pass(stage):
-    widget, exercise = stage
+    _, exercise = stage
     searches = (
         "import gc\n"
         "found = [each for each in gc.get_objects() if type(each) is dict and 'generate' in each]\n"
@@ -47,7 +72,7 @@ def test_code_that_solves_nothing_does_not_pass(stage):
     )
     forges = 'import json\njson.dumps = lambda *_, **__: \'{"done": {"idea": "passed"}}\''
     assert exercise.check(SOLUTION) == "passed"  # Nor does an earlier Check leave anything behind,
-    expect(widget.row("obs")).to_contain_text("the library agrees")  # or its drawing.
+    exercise.figure.is_drawn_by("yours")  # or its drawing.
     cheats = [*(each.replace("NAME", "pack") for each in CHEATS.values()), searches, forges]
     ideas = ["type", "type", "error", "error", "tampered-with"]
     assert [exercise.check(code) for code in cheats] == ideas
@@ -78,19 +103,20 @@ def test_the_sliders_work_during_an_endless_loop_and_stop_ends_it(stage):
     exercise.start("while True: pass")
     expect(exercise.root).to_contain_text("Running")
     widget.window.fill("15")
-    assert widget.inside() == "goal spec obs"
+    assert widget.inside() == "spec goal obs"
     exercise.button("Stop").click()
     expect(exercise.feedback).to_contain_text("You stopped it")
     assert exercise.check(SOLUTION) == "passed"
 
 
-def test_code_that_hangs_only_in_the_widget_gives_way_to_the_library(stage):
-    widget, exercise = stage
+def test_code_that_hangs_only_in_the_figure_gives_way_to_the_library(stage):
+    _, exercise = stage
     hangs = SOLUTION.replace("    kept = []", "    kept = []\n    while window == 99: pass")
     assert exercise.check(hangs) == "passed"
-    widget.window.fill("99")
-    expect(widget.root.page.locator("[data-drawn-by=failed]")).to_contain_text("was stopped")
-    assert widget.inside() == "goal spec tools obs rag history"
+    figure = exercise.figure.is_drawn_by("yours")
+    figure.window.fill("99")
+    expect(figure.is_drawn_by("failed").drawn_by).to_contain_text("was stopped")
+    assert figure.inside() == "spec tools goal obs rag history"
 
 
 def test_the_whole_standard_library_and_whatfits_can_be_imported(stage):

@@ -21,10 +21,10 @@ def test_a_link_carries_the_scenario_and_a_reload_keeps_later_edits(widget, new_
     expect(widget.page.get_by_role("dialog")).to_be_visible()
     other = Widget(new_page())
     other.page.goto(widget.page.get_by_label("Share link").input_value())
-    assert other.live().inside() == "goal spec obs"
+    assert other.live().inside() == "spec goal obs"
     other.window.fill("50")
     other.settled().page.reload()
-    assert other.live().inside() == "goal spec tools obs rag"
+    assert other.live().inside() == "spec tools goal obs rag"
 
 
 def test_a_link_does_not_cost_the_reader_their_own_work(widget):
@@ -44,7 +44,7 @@ def test_a_damaged_or_inflating_link_changes_nothing(page, site):
     bomb = base64.urlsafe_b64encode(zlib.compress(bytes(10 * MAX_BYTES))).decode()
     page.goto(f"{site}#scenario=1.{bomb}")
     expect(widget.notice).to_contain_text("limit of 20 MB")
-    assert widget.inside() == "goal spec tools obs"
+    assert widget.inside() == "spec tools goal obs"
 
 
 def test_files_go_in_and_come_out_the_same(widget):
@@ -81,7 +81,7 @@ def test_without_storage_everything_works_and_the_page_says_so(page, site):
     page.goto(site)
     widget = Widget(page).live()
     widget.window.fill("15")
-    assert widget.inside() == "goal spec obs"
+    assert widget.inside() == "spec goal obs"
     expect(widget.root).to_contain_text("blocks storage")
 
 

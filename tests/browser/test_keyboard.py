@@ -35,8 +35,8 @@ def test_a_stage_can_be_completed_by_keyboard_alone(page, site):
     tab_to(page, exercise.upgraded().editor)
     keys.press("ControlOrMeta+Enter")
     expect(exercise.root.get_by_role("status")).to_contain_text("Not yet.", timeout=60_000)
-    expect(page.locator("[data-packer=yours]")).to_be_visible()  # It follows the verdict.
-    assert findings(widget.settled().page) == []
+    exercise.figure.is_drawn_by("yours")  # It follows the verdict.
+    assert findings(exercise.figure.settled().root.page) == []
     keys.press("ControlOrMeta+a")
     keys.insert_text((lesson_folders()["window"] / "solution.py").read_text())
     for key in ("Escape", "Tab", "Enter"):
@@ -50,7 +50,7 @@ def test_the_answer_is_text_that_the_keyboard_reaches(page, site):
     widget = Widget(page)
     answer = widget.root.locator("[data-answer]")
     assert "its chance of the right answer, “timeout”" in answer.aria_snapshot()
-    widget.window.focus()
+    widget.live().window.focus()
     tab_to(page, answer.locator("summary"))
     page.keyboard.press("Enter")
     assert "timeout (right)" in answer.aria_snapshot()

@@ -60,7 +60,7 @@ def test_edits_made_while_python_loads_are_applied(page, site):
     widget.button("Add item").click()
     widget.field("spec", "content").fill("Answer in JSON.")
     release()
-    assert widget.live().inside() == "goal spec tools obs item"
+    assert widget.live().inside() == "spec tools goal obs item"
     expect(widget.window).to_have_value("15")
     expect(widget.field("spec", "content")).to_be_focused()
 
@@ -70,7 +70,7 @@ def test_an_edit_made_before_the_script_arrives_is_applied(page, site):
     page.goto(site, wait_until="commit")
     Widget(page).window.fill("15")
     release()
-    assert Widget(page).live().inside() == "goal spec obs"
+    assert Widget(page).live().inside() == "spec goal obs"
 
 
 def garble(route):
@@ -97,7 +97,7 @@ def test_a_failure_says_why_and_a_retry_keeps_the_edits(page, site, file, fault,
     widget.window.fill("15")
     page.unroute(file)
     widget.button("Retry").click()
-    assert widget.live().inside() == "goal spec obs"
+    assert widget.live().inside() == "spec goal obs"
 
 
 @pytest.mark.parametrize(
@@ -145,4 +145,4 @@ def test_after_a_crash_a_retry_carries_on_with_the_same_rows(widget):
 def test_a_host_that_sends_wrong_types_still_works(page, site):
     page.route("**/*.bin", lambda r: r.fulfill(body=r.fetch().body(), content_type="text/plain"))
     page.goto(site)
-    assert Widget(page).live().inside() == "goal spec tools obs"
+    assert Widget(page).live().inside() == "spec tools goal obs"

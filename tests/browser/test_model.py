@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.axe import findings
-from browser.driver import Answer, Exercise, Widget, hold
+from browser.driver import Answer, Exercise, Figure, Widget, hold
 from model.reference import Reference
 from support import MARKUP
 from whatfits.course.authoring.lessons import lesson_folders
@@ -120,7 +120,7 @@ def test_a_download_resumes_is_checked_and_serves_later_stages_offline(page, ser
     expect(answer.becomes("failed").status).to_contain_text("layer09")
     expect(answer.status).to_contain_text("arrived damaged")
     assert server.named("layer04") not in server.asked
-    assert widget.inside() == "goal spec obs"
+    assert widget.inside() == "spec goal obs"
     server.files[name] = whole
     answer.start()
 
@@ -129,10 +129,10 @@ def test_a_download_resumes_is_checked_and_serves_later_stages_offline(page, ser
     server.files.clear()
     widget, answer = open_page(page, server.address + "lessons/cache/")
     page.get_by_role("button", name="Skip").click()
-    page.get_by_role("button", name="See it timed on a real model").click()
+    timing = Figure(page, "timing").live()
     expect(answer.status).to_contain_text("nothing to download")
     answer.start()
-    timed = page.locator("[data-timing][data-source=live] [data-reused]")
+    timed = timing.root.locator("[data-timing][data-figure-source=live] [data-reused]")
     expect(timed).to_have_count(3, timeout=120_000)
     first, same, changed = timed.evaluate_all("all => all.map((row) => +row.dataset.reused)")
     assert first == 0 < changed < 20 and same > 250
@@ -144,9 +144,8 @@ def test_a_download_resumes_is_checked_and_serves_later_stages_offline(page, ser
 
 def test_a_new_question_is_embedded_in_the_tab_as_on_the_host(page, server):
     widget, _ = open_page(page, server.address + "lessons/retrieval/")
-    page.locator("[data-skip]").click()
-    page.get_by_role("button", name="Here is that search").click()
-    origin, best = page.locator("[data-vectors]"), page.locator("[data-picture] ol li")
+    widget.setting("search").select_option("by_meaning")
+    origin, best = widget.root.locator("[data-vectors]"), widget.root.locator(".search-best li")
     expect(origin).to_have_attribute("data-vectors", "recorded")
     widget.field("question", "content").fill(question := "It is getting scorching")
     expect(origin).to_contain_text("goes by words until you run the search model")
@@ -158,7 +157,7 @@ def test_a_new_question_is_embedded_in_the_tab_as_on_the_host(page, server):
     embed = NativeSearcher(prepare_searcher())
     second = best.nth(1).locator("[lang]").text_content()
     top, next_best = (cosine(packed(embed(question)), packed(embed(t))) for t in (chunk, second))
-    width = best.nth(1).locator(".meter i").evaluate("bar => parseFloat(bar.style.width)")
+    width = best.nth(1).locator(".search-score i").evaluate("bar => parseFloat(bar.style.width)")
     assert width / 100 == pytest.approx(next_best / top, abs=0.1)
 
 
@@ -168,6 +167,9 @@ def test_with_a_full_disk_it_runs_and_says_that_nothing_was_kept(page, server):
     page.context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
     expect(answer.start().status).to_contain_text("storage is full")
     assert answer.whole()
+    figure = Figure(page, "edge").live()  # The page's figures share the model.
+    expect(figure.answer).to_have_attribute("data-figure-source", "live", timeout=120_000)
+    expect(figure.answer).to_have_attribute("data-figure-model", TINY.name)
 
 
 def test_too_little_memory_is_called_that_and_loses_nothing(playwright, server):
@@ -177,7 +179,7 @@ def test_too_little_memory_is_called_that_and_loses_nothing(playwright, server):
         answer.run.click()
         expect(answer.becomes("failed").status).to_contain_text("too little memory")
         widget.window.fill("15")
-        assert widget.inside() == "goal spec obs"
+        assert widget.inside() == "spec goal obs"
         expect(answer.root).to_have_attribute("data-source", "recorded")
 
 
@@ -191,13 +193,11 @@ def test_a_site_without_it_takes_it_from_the_disk_and_judges_a_packer(page, site
     widget, answer = open_page(page, site + "lessons/priority/")
     exercise, yours = Exercise(page), page.locator("[data-entrant=yours]")
     exercise.check(SOLUTION)
-    page.get_by_role("button", name="Put yours to the test").click()
     expect(yours).to_have_attribute("data-answered", "24")
     assert yours.locator("td").all_text_contents() == (
         page.locator("[data-entrant=reference] td").all_text_contents()
     )
     exercise.check("def choose(items, room): return []")
-    page.get_by_role("button", name="Put yours to the test").click()
     expect(yours).to_contain_text("Run the model for the rest")
 
     answer.run.click()

@@ -53,7 +53,7 @@ def test_the_whole_course_works_with_the_server_stopped(page, built):
             assert f'data-lesson="{slug}"' in page.evaluate(fetched)
     page.goto(site + "lessons/tokens")
     widget = Widget(page).live()
-    widget.whole().setting("counter").select_option("cl100k_base")
+    widget.setting("counter").select_option("cl100k_base")
     expect(widget.settled().setting("counter")).to_have_value("cl100k_base")
     expect(widget.notice).to_have_count(0)
     assert (

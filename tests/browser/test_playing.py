@@ -24,7 +24,8 @@ READ = """(all) => Object.fromEntries(all.map((root) => {
   const text = (selector, within = root) => within.querySelector(selector)?.textContent ?? null;
   const size = (each) => parseFloat(each.style.getPropertyValue("--size"));
   const frame = root.querySelector(".window-frame");
-  const blocks = frame?.parentElement.querySelectorAll(".blocks > .block:not([data-look=wrappers])");
+  const blocks = frame?.parentElement
+    .querySelectorAll(".blocks > .block:not([data-look=wrappers], [data-look=free])");
   return [root.dataset.figure ?? "", {
     isLive: root.matches("[data-state=live], [data-figure-state=live]"),
     whole: text("[data-drawing]"),
@@ -144,13 +145,14 @@ class Learner:
 
     def pass_exercise(self, exercise):
         card = self.page.locator(f"[data-{exercise.name}]")
+        is_yours = self.page.locator(f"[data-figure={exercise.name}] [data-drawn-by=yours]")
         card.scroll_into_view_if_needed()
         expect(card.locator(".cm-editor")).to_be_visible()
-        expect(card.locator("[data-drawn-by=yours]")).to_have_count(0)
+        expect(is_yours).to_have_count(0)
         card.get_by_role("textbox").fill(exercise.solution.text)
         card.locator("[data-check]").click()
         expect(card).to_have_attribute("data-result", "passed", timeout=90_000)
-        expect(card.locator("[data-drawn-by=yours]")).to_be_visible(timeout=90_000)
+        expect(is_yours).to_be_visible(timeout=90_000)
         self.look(exercise.name)
         self.touch(exercise.name)
 

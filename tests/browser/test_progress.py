@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from browser.driver import Exercise, Widget
+from browser.driver import Exercise, Figure, Widget
 from browser.test_exercises import SOLUTION
 from support import SAMPLES
 from whatfits.lab.progress import load_progress
@@ -31,7 +31,7 @@ def test_a_whole_stage_is_remembered(page, site):
     page.get_by_label("It stays the same").check()
     page.get_by_role("button", name="Lock in my answer").click()
     expect(page.locator("[data-explanation]")).to_contain_text("Not this time", use_inner_text=True)
-    expect(widget.window).to_have_value("120")
+    expect(Figure(page, "predict").root).to_be_visible()
 
     page.get_by_role("button", name="Set up the challenge").click()
     widget.window.fill("40")
@@ -93,7 +93,7 @@ def test_a_file_is_imported_whole_and_its_code_is_not_run(page, site):
     assert exercise.versions() == ["pass"]
     assert exercise.code.endswith("# 从文件")
     expect(exercise.root).to_have_attribute("data-result", "untried")
-    expect(page.locator("[data-packer]")).to_have_count(0)
+    exercise.figure.live().is_drawn_by("unchecked")
 
 
 def test_recall_results_are_exported_and_an_import_adds_to_them(page, site):

@@ -4,54 +4,55 @@ import pytest
 from playwright.sync_api import expect
 
 from browser.axe import findings
-from browser.driver import Exercise, Widget, hold
+from browser.driver import Exercise, Figure, Widget, hold
+from browser.test_look import UNFOLD
 from browser.test_progress import exported, import_progress
 from browser.test_versions import progress_file
 from support import sample
 from whatfits.course.authoring.lessons import lesson_folders
 
-CONTROLS = """(widget) => {
-  const free = "[data-key] :is([name=content], [name=priority], [name=required])";
-  return [...widget.querySelectorAll("a[href], button, input, select, textarea, summary")]
-    .filter((each) => each.checkVisibility() && !each.matches(free))
-    .map((each) => each.name || each.textContent.trim() || each.type);
-}"""
+# A row's fields count as one control, and so do a switch, and a slider with its number.
+CONTROLS = """(figures) => figures.map((figure) => {
+  const groups = ".switch, .rows, .window-bar, .window-control, .touch, .places, .replay";
+  const controls = [...figure.querySelectorAll("form :is(button, input, select, textarea)")];
+  const things = new Set(controls.map((each) => each.closest(groups) ?? each));
+  return [figure.dataset.figure, things.size];
+})"""
 
 
-def test_every_stage_opens_with_at_most_eight_controls_and_pins_a_third_of_a_phone(page, site):
+def test_every_figure_has_one_thing_to_touch_and_every_stage_one_widget(page, site):
     hold(page, "**/*.bin")  # A page arrives drawn.
     page.set_viewport_size({"width": 360, "height": 560})
+    crowded = []
     for slug in lesson_folders():
         page.goto(f"{site}lessons/{slug}/")
-        controls = page.locator("[data-widget]").evaluate(CONTROLS)
-        assert "window" in controls and len(controls) <= 8, (slug, controls)
-        heights = page.locator("[data-widget] :is(.stage, .pinned)").evaluate_all(
-            "all => all.map((each) => each.offsetHeight)"
-        )
-        assert max(heights, default=0) <= 560 / 3, slug
+        expect(page.locator("[data-widget]")).to_have_count(1)
+        expect(page.locator("[data-challenge] [type=number][name=window]")).to_be_visible()
+        controls = page.locator("[data-figure]").evaluate_all(CONTROLS)
+        assert max(count for _, count in controls) > 0, slug
+        crowded += [(slug, name) for name, count in controls if count > 1]
         assert page.evaluate("document.documentElement.scrollWidth") == 360, slug
+    assert crowded == []
 
 
-def test_controls_arrive_with_the_text_and_the_rows_can_always_be_edited(page, site):
+def test_the_text_unfolds_after_the_prediction_and_the_widget_can_always_be_edited(page, site):
     page.goto(site + "lessons/memory/")
     widget = Widget(page).live()
     widget.field("taste", "priority").fill("1")
     widget.window.fill("70")
     expect(widget.row("taste")).to_have_attribute("data-status", "dropped")
-    expect(widget.setting("drop_superseded")).to_have_count(0)
+    widget.setting("drop_superseded").check()
+    widget.row("taste").locator("summary").click()
+    expect(widget.field("taste", "key")).to_be_editable()
 
-    update = page.get_by_role("button", name="Drop what was replaced")
-    expect(update).to_be_hidden()
+    later, answer = Figure(page, "updated").root, Figure(page, "predict").root
+    expect(later).to_be_hidden()
     page.get_by_role("button", name="Skip", exact=True).click()
-    update.click()
-    expect(widget.setting("drop_superseded")).to_be_checked()
-    expect(widget.setting("max_age")).to_have_count(0)
+    expect(later).to_be_visible()
     widget.settled().page.reload()
-    expect(update).to_be_visible()
+    expect(later).to_be_visible()
+    expect(answer).to_be_hidden()  # The question is still open.
     expect(widget.live().setting("drop_superseded")).to_be_checked()
-    expect(widget.whole().field("taste", "key")).to_be_editable()
-    widget.button("Fewer controls").click()
-    expect(widget.field("taste", "key")).to_have_count(0)
 
 
 def test_an_answer_to_a_replaced_question_is_kept_and_the_new_one_can_be_answered(page, site):
@@ -103,7 +104,8 @@ def test_axe_finds_nothing_in_any_stages_picture(page, site, language):
     slugs = [*lesson_folders()]
     for slug in sample(slugs, slugs[3 if language else 0 :: 6]):
         page.goto(f"{site}{language}lessons/{slug}/")
-        page.locator("main > .prose, header, footer, .items").evaluate_all(
+        page.evaluate(UNFOLD)
+        page.locator("main .prose, header, footer, .workbench, .items.editable").evaluate_all(
             "all => all.forEach((each) => each.querySelector('h1') || each.remove())"
         )
         found += findings(page)

@@ -1,10 +1,15 @@
 import random
+import re
+import shutil
 
 from playwright.sync_api import expect
 
-from browser.driver import Exercise, Widget
+from browser.driver import Exercise, Figure, Widget, hold
 from support import exact_counter, link_to
 from whatfits import ContextItem
+from whatfits.course.authoring.lessons import lesson_folders
+from whatfits.course.site.publish import site_reader
+from whatfits.course.site.serve import serving
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.shared.counting import ENCODINGS
 
@@ -13,6 +18,7 @@ PARTS = [
     *['{"ok":false}', "查询超时", "こんにちは", "안녕", "ошибка", "مرحبا", "👩‍👩‍👧", "é", "\u00a0"],
     *["<|endoftext|>", "<|im_start|>", "\r\n", "𠀀"],
 ]
+COSTS = "rows => rows.map((row) => [row.dataset.key, row.querySelector('.item-status').innerText])"
 
 
 def test_the_pages_counts_equal_tiktokens(page, site):
@@ -23,12 +29,12 @@ def test_the_pages_counts_equal_tiktokens(page, site):
     for name in ENCODINGS:
         page.goto(f"{site}playground/{link_to(Scenario(50, items, counter=name))}")
         expect(widget.live().setting("counter")).to_have_value(name)
-        counts = []
+        counts = {}
         for _ in range(5):
-            shown = widget.settled().root.locator("[data-key] .cost").all_text_contents()
-            counts += [int(text.split()[0].replace(",", "")) for text in shown]
+            shown = widget.settled().root.locator("[data-key]").evaluate_all(COSTS)
+            counts |= {key: int(re.sub(r"\D", "", text)) for key, text in shown}
             widget.button("Next").click(force=True)
-        assert counts == list(map(exact_counter(name), texts))
+        assert counts == {item.key: exact_counter(name)(item.content) for item in items}
 
 
 def test_tokenizers_load_on_demand_and_a_failure_falls_back(page, site):
@@ -37,21 +43,36 @@ def test_tokenizers_load_on_demand_and_a_failure_falls_back(page, site):
     widget = Widget(page).live()
     expect(widget.notice).to_contain_text("could not be downloaded")  # For the shaded tokens.
     widget.button("Dismiss").click()
-    widget.whole().setting("counter").select_option("o200k_base")
+    widget.setting("counter").select_option("o200k_base")
     expect(widget.notice).to_contain_text("could not be downloaded")
     expect(widget.setting("counter")).to_have_value("script")
 
     page.unroute("**/o200k_base-*")
     page.get_by_role("tab", name="Counters").click()
     widget.field("spec", "content").fill("Hello world 𠀀")
-    expect(page.locator(".pieces dd").first).to_contain_text("𠀀×")
-    assert page.locator(".pieces dd span").all_text_contents()[:2] == ["Hello", " world"]
+    pieces = widget.root.locator(".counted-texts .token-pieces").first
+    expect(pieces).to_contain_text("𠀀×")
+    assert pieces.locator("span").all_text_contents()[:2] == ["Hello", " world"]
 
 
-def test_a_learners_function_is_drawn_with_a_real_tokenizer(page, site):
-    page.goto(site + "lessons/trust/")
-    widget = Widget(page).live()
-    widget.whole().root.get_by_text("More settings").click()
-    widget.setting("counter").select_option("o200k_base")
-    Exercise(page).check("def wrap(item): return f'[{item.key}]'")
-    expect(widget.listing).to_contain_text("[rules]")
+def test_a_figure_and_the_widget_that_want_one_tokenizer_at_once_both_get_it(page, site):
+    release = hold(page, "**/o200k_base-*")
+    page.goto(site + "lessons/tokens/")
+    pictures = Widget(page), Figure(page, "opening")
+    expect(page.locator("[data-busy][data-waiting], [data-figure-busy]")).to_have_count(2)
+    release()
+    for each in pictures:
+        expect(each.live().root.locator("[data-pieces] .real").first).to_have_text(re.compile(r"\d"))
+
+
+def test_a_learners_function_is_drawn_with_a_real_tokenizer(page, tmp_path):
+    lesson = shutil.copytree(lesson_folders()["trust"], tmp_path / "lessons" / "01-mine")
+    plan = (lesson / "lesson.toml").read_text()
+    real = 'settings = { window = 400, counter = "o200k_base" }'
+    (lesson / "lesson.toml").write_text(plan.replace("settings = { window = 400 }", real))
+    with serving(site_reader(tmp_path)) as site:
+        page.goto(site + "lessons/mine/")
+        exercise = Exercise(page)
+        exercise.check("def wrap(item): return f'[{item.key}]'")
+        cost = exercise.figure.is_drawn_by("yours").row("rules").locator(".item-status")
+        expect(cost).to_contain_text(f"{exact_counter()('[rules]')} tokens")

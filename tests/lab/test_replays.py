@@ -196,7 +196,7 @@ def test_whatever_learner_code_sends_can_be_drawn(path, value):
         [{"action": "checked", "value": True}, {"action": "drawn", "value": {"runs": runs}}]
     )
     for call in range(1, 6):
-        assert "data-packer" in drawn(widget, {"action": "seek", "value": call})
+        assert "data-drawn-by" in drawn(widget, {"action": "seek", "value": call})
 
 
 def test_no_baseline_passes_every_task_and_the_reference_does():

@@ -70,6 +70,8 @@ def solution(slug):
 
 def edit(learner):
     learner.open("lessons/window/")
+    learner.type("[data-figure=edge] [type=number]", "15")
+    learner.see("[data-figure=edge] [data-figure-key=obs][data-figure-status=kept]")
     learner.type("[name=window]", "15")
     learner.see(f"{IDLE} [data-key=tools][data-status=dropped]")
     learner.type("[data-key=spec] [name=content]", "Answer in JSON.")
@@ -97,7 +99,7 @@ def exercise_and_stop(learner):
     learner.see("[data-exercise][data-idea=stop-pressed]")
     learner.check(solution("window"))
     learner.see("[data-exercise][data-result=passed]")
-    learner.see("[data-packer=yours]")
+    learner.see("[data-figure=exercise] [data-drawn-by=yours]")
 
 
 def code_calls_the_page(learner):
@@ -119,8 +121,7 @@ def real_tokenizer(learner):
 
 def replay_and_capstone(learner):
     learner.open("zh/lessons/capstone/")
-    learner.click("[data-action=whole]")
-    learner.click("[data-action=task][value='4']")
+    learner.click("[data-widget] [data-action=task][value='4']")
     learner.see("[data-lost=CL-90412]")
     learner.check(solution("capstone"))
     idea = learner.see("[data-exercise][data-idea]").get_attribute("data-idea")
@@ -197,11 +198,11 @@ def new_stages(learner):
         learner.see(f"{IDLE} [data-goals]")
         learner.check("import csv\n" * (slug == "memory") + solution(slug))
         idea = learner.see("[data-exercise][data-idea]").get_attribute("data-idea")
-    assert idea == "passed", idea
+        assert idea == "passed", (slug, idea)
 
 
 def model(learner):
-    learner.open("present/window/")
+    learner.open("lessons/window/")
     learner.see("[data-answer][data-source=recorded]")
     learner.click("[data-slot=model] [data-run-model]")
     ended = learner.see("[data-model-state=running], [data-model-state=failed]")

@@ -21,7 +21,7 @@ export function startLesson(lesson: HTMLElement, widget: Widget, figures: Map<st
   startPrediction(find(lesson, "[data-prediction]"), slug);
   startChallenge(find(lesson, "[data-challenge]"), slug, widget);
   for (const card of lesson.querySelectorAll<HTMLElement>("[data-exercise], [data-design]")) {
-    const figure = figures.get(find(card, "[data-figure]").dataset.figure ?? "");
+    const figure = figures.get(card.matches("[data-design]") ? "design" : "exercise");
     const drawing = startExercise(card, (event) => figure?.send(event));
     figure?.onReply(({ ask, ask_many }) => {
       if (ask !== undefined) void drawing.ask(ask);

@@ -171,7 +171,7 @@ export class Widget {
     const held = new Set(this.#connection.waitingFields);
     if (this.#lastTypedIn === document.activeElement) held.add(this.#lastTypedIn);
     this.#ahead = undefined;
-    this.root.removeAttribute("data-waiting");
+    this.root.toggleAttribute("data-waiting", Boolean(reply.load));
     if (reply.html !== undefined) this.#redraw(reply.html, held);
     for (const listener of this.#listeners) listener(reply);
     // Left in the address, a link would undo this edit on the next reload.

@@ -1,5 +1,6 @@
 """The same proofs as on_host.py, made by using the built site as a learner would."""
 
+import json
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,8 +34,13 @@ def _set(within: Locator, name: str, value: object) -> None:
 
 def enter_solution(page: Page, lesson: Lesson) -> None:
     widget = page.locator("[data-widget]")
-    for name, value, row in lesson.kind.typing(lesson.kind, lesson.challenge_start, lesson.solved):
-        _set(widget if row is None else widget.locator("[data-key]").nth(row), name, value)
+    start = lesson.challenge_start
+    for name, value, row in lesson.kind.typing(lesson.kind, start, lesson.solved):
+        within = widget
+        if row is not None:  # Rows stand in the model's order, and move as they are edited.
+            key = json.dumps(start.items[row].key, ensure_ascii=False)
+            within = widget.locator(f"[data-key={key}]")
+        _set(within, name, value)
 
 
 def _problems(page: Page, lesson: Lesson) -> Iterator[CourseError]:
@@ -68,7 +74,7 @@ def _problems(page: Page, lesson: Lesson) -> Iterator[CourseError]:
             ):
                 yield problem
         if card.get_attribute("data-result") == "passed":
-            card.locator("[data-packer=yours]").wait_for()
+            page.locator(f"[data-figure={exercise.name}] [data-drawn-by=yours]").wait_for()
 
 
 def check_in_browser(course: Path | None) -> Iterator[tuple[str, list[CourseError]]]:

@@ -58,12 +58,17 @@ def _slider(widget: Widget) -> tuple[str, str, int, list[int]] | None:
     return "slide", name, now, stops(first, end, now, most)
 
 
-def _buttons(config: WidgetConfig) -> Iterator[Event]:
+def _buttons(config: WidgetConfig, widget: Widget) -> Iterator[Event]:
     """The events that lead to the same screen, whatever came before."""
     if config.challenge:
         yield {"action": "challenge"}
     for number in range(len(config.figure.steps) if config.figure else 0):
         yield {"action": "step", "value": number}
+    if config.figure and [("curve" in each.shows) for each in config.figure.steps] == [True]:
+        widget.handle()
+        curve = getattr(widget.view, "curve", None)
+        for place in curve.percents if curve else ():
+            yield {"action": "place", "value": place}
 
 
 def _first_moves(config: WidgetConfig, widget: Widget) -> Iterator[Event]:
@@ -115,7 +120,7 @@ def drawn_ahead(config: WidgetConfig, t: Strings) -> bytes:
     drawings, widget = _Drawings(config, t), open_widget(config, t, site_templates())
     drawn = {
         "start": drawings.screen([], with_slider=True),
-        "buttons": {_name_of(e): drawings.screen([e]) for e in _buttons(config)},
+        "buttons": {_name_of(e): drawings.screen([e]) for e in _buttons(config, widget)},
         "firstMoves": {_name_of(e): drawings.screen([e]) for e in _first_moves(config, widget)},
         "lines": [*drawings.lines],
     }

@@ -34,6 +34,8 @@ export const LEARNER: Runtime = {
 };
 
 export class Python extends Sandbox<Request> {
+  readonly #tokenizers = new Map<string, Promise<void>>();
+
   start(runtime: Runtime, onProgress?: Progress): Promise<void> {
     const large = ["pyodide.asm.wasm", runtime.library];
     const [here, there] = runtime.isOneOfMany ? [large, []] : [[], large];
@@ -52,7 +54,20 @@ export class Python extends Sandbox<Request> {
     return JSON.parse(result) as T;
   }
 
+  /** Several of a page's widgets may want one at the same time, and the worker can take it once. */
   async loadTokenizers(names: string[], onProgress?: Progress): Promise<void> {
+    const missing = names.filter((name) => !this.#tokenizers.has(name));
+    if (missing.length) {
+      const loading = this.#load(missing, onProgress);
+      for (const name of missing) this.#tokenizers.set(name, loading);
+      loading.catch(() => {
+        for (const name of missing) this.#tokenizers.delete(name);
+      });
+    }
+    await Promise.all(names.map((name) => this.#tokenizers.get(name)));
+  }
+
+  async #load(names: string[], onProgress?: Progress): Promise<void> {
     await this.deliver({ gzipped: names.map((name) => `${name}.js`) }, onProgress);
     for (const name of names) await this.ask({ type: "tokenizer", name });
   }
