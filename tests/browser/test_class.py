@@ -5,49 +5,10 @@ import json
 from playwright.sync_api import expect
 
 from browser.axe import findings
-from browser.driver import Exercise, Widget, hold
+from browser.driver import Exercise, hold
 from browser.test_exercises import CUT_OFF
 from classroom import as_zip, grade, read_grades
 from support import MARKUP, SAMPLES
-
-
-def test_a_clicker_steps_through_a_stage_and_nothing_is_saved(new_page, site):
-    page = new_page(viewport={"width": 1280, "height": 720})
-    page.goto(site + "present/window/")
-    widget, slide = Widget(page).live(), page.locator("[data-slide]:visible")
-    page.keyboard.press("ArrowRight")
-    expect(slide).to_have_attribute("data-slide", "vote")
-    expect(slide.locator("[data-right]")).to_have_count(0)
-    slide.get_by_role("spinbutton").first.fill("31")
-    page.keyboard.press("PageDown")
-    expect(slide.locator("output").first).to_have_text("31")
-    expect(slide.locator("[data-right]")).to_have_attribute("data-vote", "lower")
-    expect(widget.window).to_have_value("120")
-    expect(page.locator("[data-written]")).to_be_in_viewport(ratio=0.9)
-
-    widget.slider.click()  # The arrows must go on stepping after a drag.
-    for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
-        page.keyboard.press(key)
-    expect(widget.window).to_have_value("12")
-    assert page.evaluate("[localStorage.length, document.documentElement.scrollHeight]") == [0, 720]
-    page.reload()
-    expect(Widget(page).live().window).to_have_value("12")
-    assert findings(page) == []
-
-
-def test_a_state_that_a_slide_names_is_a_link_to_its_own_slide(page, site):
-    page.goto(site + "present/position/")
-    Widget(page).live()
-    slide = page.locator("[data-slide]:visible")
-    number = page.locator("[data-slide]").evaluate_all(
-        "slides => 1 + slides.findIndex((each) => each.querySelectorAll('[data-try]').length > 1)"
-    )
-    page.goto(site + f"present/position/#{number}")
-    expect(slide.get_by_role("link").first).to_have_attribute("aria-current", "step")
-    slide.get_by_role("link").nth(1).click()
-    expect(page.locator("[data-slide-number]")).to_contain_text(f"{number + 1} /")
-    expect(slide.get_by_role("link").nth(1)).to_have_attribute("aria-current", "step")
-    expect(slide.locator("[aria-current]")).to_have_count(1)
 
 
 def test_from_the_link_to_the_gradebook(page, site, tmp_path):

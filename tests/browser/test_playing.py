@@ -36,6 +36,7 @@ READ = """(all) => Object.fromEntries(all.map((root) => {
       row.dataset.key ?? row.dataset.figureKey,
       text(".sent", row) ?? row.querySelector(".content").value,
     ]),
+    hasGoals: Boolean(root.querySelector("[data-goals]")),
     isPaged: Boolean(root.querySelector("[data-action=page]")),
     prompt: text("[data-prompt], [data-figure-prompt]"),
     admitsUncounted: Boolean(root.querySelector("[data-wrappers=uncounted]")),
@@ -44,13 +45,13 @@ READ = """(all) => Object.fromEntries(all.map((root) => {
 }))"""
 
 
-def scenario_of(lesson, name, step):
+def scenario_of(lesson, name, seen):
     """It gives the way of counting and the items' labels, which nothing in this test changes."""
     if not name:
-        return lesson.scenario
+        return lesson.challenge_start if seen["hasGoals"] else lesson.scenario
     config = lesson.figures[name].config
     kind = kind_named(config.kind)
-    return kind.vary(kind.load(config.scenario), config.figure.steps[step].changes)
+    return kind.vary(kind.load(config.scenario), config.figure.steps[seen["step"]].changes)
 
 
 def check_picture(lesson, name, seen):
@@ -58,7 +59,7 @@ def check_picture(lesson, name, seen):
     if not numbers:  # It has no window, or has overflowed, and so sends nothing.
         return
     used, usable = (int(each.replace(",", "")) for each in numbers.groups())
-    scenario = scenario_of(lesson, name, seen["step"])
+    scenario = scenario_of(lesson, name, seen)
     # The tokens stage is about what this mistake costs, and its exercise is another way to count.
     if lesson.slug == "tokens" and (seen["admitsUncounted"] or seen["isLearners"]):
         return

@@ -18,6 +18,7 @@ PARTS = [
     *['{"ok":false}', "查询超时", "こんにちは", "안녕", "ошибка", "مرحبا", "👩‍👩‍👧", "é", "\u00a0"],
     *["<|endoftext|>", "<|im_start|>", "\r\n", "𠀀"],
 ]
+TEXT = "查询超时 👩‍👩‍👧"  # No estimate counts it as a tokenizer does.
 COSTS = "rows => rows.map((row) => [row.dataset.key, row.querySelector('.item-status').innerText])"
 
 
@@ -62,7 +63,9 @@ def test_a_figure_and_the_widget_that_want_one_tokenizer_at_once_both_get_it(pag
     expect(page.locator("[data-busy][data-waiting], [data-figure-busy]")).to_have_count(2)
     release()
     for each in pictures:
-        expect(each.live().root.locator("[data-pieces] .real").first).to_have_text(re.compile(r"\d"))
+        expect(each.live().root.locator("[data-pieces] .real").first).to_have_text(
+            re.compile(r"\d")
+        )
 
 
 def test_a_learners_function_is_drawn_with_a_real_tokenizer(page, tmp_path):
@@ -73,6 +76,6 @@ def test_a_learners_function_is_drawn_with_a_real_tokenizer(page, tmp_path):
     with serving(site_reader(tmp_path)) as site:
         page.goto(site + "lessons/mine/")
         exercise = Exercise(page)
-        exercise.check("def wrap(item): return f'[{item.key}]'")
+        exercise.check(f"def wrap(item): return f'[{{item.key}}] {TEXT}'")
         cost = exercise.figure.is_drawn_by("yours").row("rules").locator(".item-status")
-        expect(cost).to_contain_text(f"{exact_counter()('[rules]')} tokens")
+        expect(cost).to_have_text(f"required {exact_counter()(f'[rules] {TEXT}')}")
