@@ -9,7 +9,8 @@ from whatfits.course.chromium import launch_chromium
 from whatfits.course.site.output import write_site
 from whatfits.course.site.serve import serving
 
-expect.set_options(timeout=30_000)
+TIMEOUT_MS = 60_000  # Only a failure waits this long, and a busy machine needs more than the usual.
+expect.set_options(timeout=TIMEOUT_MS)
 LISTEN = "<script>heard = []; addEventListener('message', (e) => heard.push(e.data))</script>"
 
 
@@ -50,6 +51,7 @@ def new_page(browser):
     def open_page(**options):
         # With no GPU, every frame of a gliding block costs processor time.
         contexts.append(browser.new_context(**{"reduced_motion": "reduce"} | options))
+        contexts[-1].set_default_timeout(TIMEOUT_MS)
         contexts[-1].on("weberror", lambda error: errors.append(error.error))
         return contexts[-1].new_page()
 

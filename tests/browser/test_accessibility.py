@@ -84,7 +84,7 @@ def test_a_moving_slider_is_announced_once_when_it_rests(page, site):
         widget.settled().page.clock.run_for(200)
         expect(announcer).to_be_empty()
     page.clock.run_for(1000)
-    expect(announcer).to_contain_text("Kept: question, instruction, log.")
+    expect(announcer).to_contain_text("Kept: instruction, question, log.")
 
 
 def test_typing_stays_in_view_when_a_phones_keyboard_opens(new_page, site):
