@@ -48,7 +48,7 @@ def test_a_clicker_steps_through_a_stage_and_nothing_is_saved(new_page, site):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("language", ["", "zh/"])
+@pytest.mark.parametrize("language", sample(["", "zh/"], [""]))
 def test_every_slide_fits_a_projector_without_being_made_smaller(new_page, site, language):
     page, too_tall = new_page(viewport=PROJECTOR), []
     hold(page, "**/py*.bin")
