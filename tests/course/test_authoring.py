@@ -158,7 +158,7 @@ def test_a_course_may_be_in_chinese_only(course, capsys):
     [
         ("feedback.count", "# feedback.count", "add the feedback `count`"),
         (', "A slice, `[:n]`, keeps the first `n`."', "", "add hint 2, which en.md has"),
-        ("[Shrink the window](try:small)", "Shrink it", "add a button for `small`"),
+        ("::: figure rank", "", "put `::: figure rank` on a line of its own"),
         ("choices.board", "# choices.board", "There is no “board”"),
         ("[predict]", '[scenario]\n"Were does" = "?"\n[predict]', "has no text “Were does”"),
     ],

@@ -115,4 +115,4 @@ def test_slides_show_all_text_before_the_vote_and_explain_a_figure_with_no_capti
     [lesson] = read_course(SAMPLES / "course-v4")
     slides = [each.figure or each.kind for each in slides_of(lesson)]
     assert slides[:8] == ["title", "text", "small", "edge", "vote", "reveal", "predict", "switch"]
-    assert slides[8:] == ["figure", "challenge"]
+    assert slides[8:] == ["chart", "challenge"]

@@ -58,7 +58,7 @@ def test_the_review_ends_with_broken_runs_of_different_causes():
     page = built_in_site()["review/index.html"].decode()
     assert page.rindex("data-from=") < page.index("data-broken")
     causes = [each.broken.cause for each in LESSONS if each.broken]
-    assert page.count("data-broken") == len(set(causes)) > 5
+    assert len(re.findall(r"data-broken[ =>]", page)) == len(set(causes)) > 5
 
 
 def test_the_chinese_widgets_name_their_items_in_chinese():

@@ -176,7 +176,7 @@ def test_a_traceback_has_only_the_learners_lines():
     assert ".py" not in result.traceback
 
 
-@pytest.mark.parametrize("slug", ["window", "required", "priority", "sources", "trust"])
+@pytest.mark.parametrize("slug", ["window", "required", "priority", "sources"])
 def test_the_solution_draws_what_the_library_does(slug):
     lesson = LESSONS[slug]
     submission = submit(lesson.exercise.solution.text, slug)
@@ -185,6 +185,14 @@ def test_the_solution_draws_what_the_library_does(slug):
         scenario = vary(lesson.solved, {**settings, "window": window})
         library = Packer().pack(scenario)
         assert as_outcome(submission.draw(scenario), library).kept == library.kept
+
+
+def test_the_wrappers_that_a_solution_writes_are_the_texts_that_are_sent():
+    lesson = LESSONS["trust"]
+    scenario = vary(lesson.solved, {"window": 400})
+    drawing = submit(lesson.exercise.solution.text, "trust").draw(scenario)
+    drawn = as_outcome(drawing, Packer().pack(scenario))
+    assert drawn.prompt == Packer().pack(vary(scenario, {"bare": False})).prompt
 
 
 @pytest.mark.parametrize("data", [None, [], {"kept": 3, "costs": {"a": -1, "b": "x"}, "prompt": 1}])

@@ -127,7 +127,7 @@ def visits():
     curl = f"curl -d $'{json.dumps(said)}' --json '{json.dumps(said)}'"
     pasted = [str(said), "a = " + "[" * 99 + "]" * 99, curl, curl.replace("-d", ""), "任务 17"]
     yield page, [*events, *({"action": "paste", "value": each} for each in pasted)]
-    events = [{"action": "challenge"}, {"action": "whole", "value": "on"}]
+    events = [{"action": "challenge"}]
     events += uploads((SAMPLES / "request-v1.json").read_text(encoding="utf-8"))
     yield lessons["transcript"].widget, events
 
