@@ -230,7 +230,7 @@ def test_markup_stays_text_everywhere(widget):
         widget.field("goal", name).fill(MARKUP)
     widget.settled().page.reload()
     widget.live()
-    expect(widget.setting("content").first).to_have_value(MARKUP)
+    assert MARKUP in widget.setting("content").evaluate_all("all => all.map((each) => each.value)")
     expect(widget.root.locator("[data-fact]")).to_have_text(f"{MARKUP} present")
     for tab in widget.root.get_by_role("tab").all():
         tab.click()

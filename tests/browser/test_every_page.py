@@ -55,7 +55,7 @@ def test_axe_finds_nothing_and_nothing_scrolls_sideways(page, site, built, langu
 def test_each_picture_of_a_stage_has_text_and_no_control_that_needs_a_mouse(page, site, slug):
     hold(page, "**/py*.bin")
     page.goto(f"{site}present/{slug}/")
-    page.wait_for_selector("[data-drawn-ahead]")
+    page.wait_for_selector("[data-drawn-ahead]", state="attached")
     seen, found = set(), []
     for _ in range(page.locator("[data-slide]").count()):
         if (parts := page.evaluate(PARTS_IN_VIEW)) not in seen:

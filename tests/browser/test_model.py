@@ -78,7 +78,7 @@ def test_a_live_answer_is_the_models_and_follows_edits(page, server):
     widget.root.locator("details:has([name=opening])").evaluate_all(
         "all => all.forEach((each) => each.open = true)"
     )
-    widget.setting("opening").fill("The error is")
+    widget.setting("opening").fill('The log says "The error is')
     widget.setting("right_answers").fill("Kuala Lumpur")
     for error in ("deadlock", MARKUP, "Kuala Lumpur 超时"):  # The latest wins.
         widget.field("obs", "content").fill(f"The error is {error}")
@@ -167,9 +167,8 @@ def test_with_a_full_disk_it_runs_and_says_that_nothing_was_kept(page, server):
     page.context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
     expect(answer.start().status).to_contain_text("storage is full")
     assert answer.whole()
-    figure = Figure(page, "edge").live()  # The page's figures share the model.
-    expect(figure.answer).to_have_attribute("data-figure-source", "live", timeout=120_000)
-    expect(figure.answer).to_have_attribute("data-figure-model", TINY.name)
+    figure = Figure(page, "edge").live()  # Its caption speaks of the recording, so that stays.
+    expect(figure.answer).to_have_attribute("data-figure-source", "recorded")
 
 
 def test_too_little_memory_is_called_that_and_loses_nothing(playwright, server):

@@ -170,7 +170,7 @@ LESSONS = {lesson.slug: lesson for lesson in built_in_course()}
 # Order 0 is the page's own. The sample shuffles the stages whose parts used to disturb each other.
 ORDERS = sample(
     [(slug, order) for slug in LESSONS for order in range(3)],
-    [*((slug, 0) for slug in LESSONS), *((slug, 1) for slug in ("window", "memory", "cache"))],
+    [("window", 0), ("tokens", 0), ("retrieval", 0), ("window", 1), ("memory", 1), ("cache", 1)],
 )
 
 

@@ -69,7 +69,9 @@ def test_a_stages_figures_can_be_read_at_any_width(page, site, slug):
     page.locator("[data-skip]").click()
     for width in (1440, 390):
         page.set_viewport_size({"width": width, "height": 900})
-        expect(page.locator("[data-figure] .block b:visible").first).to_be_visible()
+        # On a phone, a long run's blocks can all be too thin for a name.
+        drawn = "[data-figure] .block" + (" b" if width > 390 else "")
+        expect(page.locator(f"{drawn}:visible").first).to_be_visible()
         assert page.evaluate(UNREADABLE) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 

@@ -212,8 +212,8 @@ def model(learner):
 
 def presenter_and_assignment(learner):
     learner.open("present/window/")
-    learner.see("body").send_keys(Keys.ARROW_RIGHT, Keys.PAGE_DOWN)
-    learner.see(f"[data-showing=reveal] {IDLE} [data-key=rag][data-status=kept]")
+    learner.see("body").send_keys(*[Keys.ARROW_RIGHT] * 4, Keys.PAGE_DOWN)
+    learner.see("[data-slide=reveal]:not([hidden]) [data-right]")
     learner.driver.get(learner.site + "assignment/#assignment=1/window,cache//")
     learner.see("[data-due-exercise=window][data-done]:not([hidden])")
 

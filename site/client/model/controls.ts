@@ -2,7 +2,7 @@
 // Python says what to ask.
 import { importAsset } from "../assets.ts";
 import { closest, find, setText } from "../dom.ts";
-import type { Ask, Texts } from "../runtime/model/messages.ts";
+import type { Ask, Step, Texts } from "../runtime/model/messages.ts";
 import { type Slot, t } from "../settings.ts";
 import type { Widget } from "../widget/widget.ts";
 import type { Running, run } from "./running.ts";
@@ -31,6 +31,8 @@ export class ModelControls {
   #drawn: Element | null = null;
   /** What each widget is waiting for. The last to ask is served first. */
   readonly #wanted = new Map<Widget, Ask | Texts>();
+  /** Asked again for another widget, a timed call would find itself in the model's cache. */
+  readonly #answered = new Map<string, Step>();
 
   constructor(
     private readonly root: HTMLElement,
@@ -63,7 +65,9 @@ export class ModelControls {
     this.#drawn = drawn;
     if (wanted === undefined) return;
     if (wanted?.id !== this.#wanted.get(widget)?.id) this.#wanted.delete(widget);
-    if (wanted) this.#wanted.set(widget, wanted);
+    const step = wanted && this.#answered.get(wanted.id);
+    if (step) widget.send({ action: "answered", value: { id: wanted.id, ...step } });
+    else if (wanted) this.#wanted.set(widget, wanted);
     const attempt = this.#attempt;
     const latest = [...this.#wanted.values()].at(-1) ?? null;
     this.#running?.model.work(latest).catch((error) => this.#fail(error, attempt));
@@ -114,8 +118,11 @@ export class ModelControls {
     this.#running = running;
     const action = this.#store.slot === "model" ? "answered" : "vectors";
     model.onStep = (id, step) => {
+      if (step.done && action === "answered") this.#answered.set(id, step);
       for (const [widget, wanted] of [...this.#wanted]) {
-        if (wanted.id === id) widget.send({ action, value: { id, ...step } });
+        if (wanted.id !== id) continue;
+        if (step.done) this.#wanted.delete(widget);
+        widget.send({ action, value: { id, ...step } });
       }
     };
     model.onIdleEnd = (reason) => this.#fail(reason, attempt);
@@ -128,6 +135,7 @@ export class ModelControls {
     this.#attempt?.abort();
     if (this.#running) this.#announce("");
     this.#running = undefined;
+    this.#answered.clear();
     await this.#showOff();
   }
 

@@ -31,6 +31,6 @@ export function startScorm(): void {
   watch(() => report(allProgress()));
   arrive(location.href, settings.strings);
   // "Nothing you type is sent anywhere" is not true here.
-  const footer = document.querySelector(".footer p");
+  const footer = document.querySelector(".footer [data-privacy]");
   footer?.replaceChildren(footer.textContent.replace(t("footer.privacy"), t("scorm.privacy")));
 }
