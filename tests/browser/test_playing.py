@@ -24,7 +24,8 @@ READ = """(all) => Object.fromEntries(all.map((root) => {
   const text = (selector, within = root) => within.querySelector(selector)?.textContent ?? null;
   const size = (each) => parseFloat(each.style.getPropertyValue("--size"));
   const frame = root.querySelector(".window-frame");
-  const blocks = frame?.parentElement.querySelectorAll(".blocks > .block:not([data-look=wrappers])");
+  const blocks = frame?.parentElement
+    .querySelectorAll(".blocks > .block:not([data-look=wrappers], [data-look=free])");
   return [root.dataset.figure ?? "", {
     isLive: root.matches("[data-state=live], [data-figure-state=live]"),
     whole: text("[data-drawing]"),
@@ -35,6 +36,7 @@ READ = """(all) => Object.fromEntries(all.map((root) => {
       row.dataset.key ?? row.dataset.figureKey,
       text(".sent", row) ?? row.querySelector(".content").value,
     ]),
+    hasGoals: Boolean(root.querySelector("[data-goals]")),
     isPaged: Boolean(root.querySelector("[data-action=page]")),
     prompt: text("[data-prompt], [data-figure-prompt]"),
     admitsUncounted: Boolean(root.querySelector("[data-wrappers=uncounted]")),
@@ -43,13 +45,13 @@ READ = """(all) => Object.fromEntries(all.map((root) => {
 }))"""
 
 
-def scenario_of(lesson, name, step):
+def scenario_of(lesson, name, seen):
     """It gives the way of counting and the items' labels, which nothing in this test changes."""
     if not name:
-        return lesson.scenario
+        return lesson.challenge_start if seen["hasGoals"] else lesson.scenario
     config = lesson.figures[name].config
     kind = kind_named(config.kind)
-    return kind.vary(kind.load(config.scenario), config.figure.steps[step].changes)
+    return kind.vary(kind.load(config.scenario), config.figure.steps[seen["step"]].changes)
 
 
 def check_picture(lesson, name, seen):
@@ -57,7 +59,7 @@ def check_picture(lesson, name, seen):
     if not numbers:  # It has no window, or has overflowed, and so sends nothing.
         return
     used, usable = (int(each.replace(",", "")) for each in numbers.groups())
-    scenario = scenario_of(lesson, name, seen["step"])
+    scenario = scenario_of(lesson, name, seen)
     # The tokens stage is about what this mistake costs, and its exercise is another way to count.
     if lesson.slug == "tokens" and (seen["admitsUncounted"] or seen["isLearners"]):
         return
@@ -144,13 +146,14 @@ class Learner:
 
     def pass_exercise(self, exercise):
         card = self.page.locator(f"[data-{exercise.name}]")
+        is_yours = self.page.locator(f"[data-figure={exercise.name}] [data-drawn-by=yours]")
         card.scroll_into_view_if_needed()
         expect(card.locator(".cm-editor")).to_be_visible()
-        expect(card.locator("[data-drawn-by=yours]")).to_have_count(0)
+        expect(is_yours).to_have_count(0)
         card.get_by_role("textbox").fill(exercise.solution.text)
         card.locator("[data-check]").click()
         expect(card).to_have_attribute("data-result", "passed", timeout=90_000)
-        expect(card.locator("[data-drawn-by=yours]")).to_be_visible(timeout=90_000)
+        expect(is_yours).to_be_visible(timeout=90_000)
         self.look(exercise.name)
         self.touch(exercise.name)
 
@@ -167,7 +170,7 @@ LESSONS = {lesson.slug: lesson for lesson in built_in_course()}
 # Order 0 is the page's own. The sample shuffles the stages whose parts used to disturb each other.
 ORDERS = sample(
     [(slug, order) for slug in LESSONS for order in range(3)],
-    [*((slug, 0) for slug in LESSONS), *((slug, 1) for slug in ("window", "memory", "cache"))],
+    [("window", 0), ("tokens", 0), ("retrieval", 0), ("window", 1), ("memory", 1), ("cache", 1)],
 )
 
 
