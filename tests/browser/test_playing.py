@@ -78,8 +78,8 @@ def check_picture(lesson, name, seen):
     assert sum(map(count, texts)) == used
     if seen["prompt"]:
         # Up to the model's turn, the prompt is those texts in that order, and nothing else.
-        turns = seen["prompt"].rpartition("<|im_start|>assistant")[0]
-        words = re.sub(r"<\|im_start\|>\w+|<\|im_end\|>", " ", turns).split()
+        turns = seen["prompt"].rpartition("<|start_of_role|>assistant")[0]
+        words = re.sub(r"<\|start_of_role\|>\w+|<\|\w+\|>|</?tool_response>", " ", turns).split()
         expected = " ".join([*texts, scenario.question]).split()
         assert words[len(words) - len(expected) :] == expected
         assert len(words) == len(expected) or "system" not in scenario_roles(scenario, sent)

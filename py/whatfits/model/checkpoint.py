@@ -79,7 +79,8 @@ class Granite(Llama):
             gate, up = np.split(super().weights(start, "shared_mlp.input_linear"), 2)
             return gate if name == "mlp.gate_proj" else up
         stored = "shared_mlp.output_linear" if name == "mlp.down_proj" else name
-        return super().weights(start, stored) * np.float32(self._multipliers.get(name, 1))
+        scaled: Floats = super().weights(start, stored) * np.float32(self._multipliers.get(name, 1))
+        return scaled
 
 
 def read_checkpoint(folder: Path) -> Llama:

@@ -37,7 +37,7 @@ _FIELDS: dict[str, Field] = {
     "template": Choice(tuple(TEMPLATES)),
     "files": Many(Table(_FILE, tuple(_FILE)), 200),
 }
-_VERSION_1 = {"template": "smollm2", "ends": 1}
+_VERSION_1: dict[str, Any] = {"template": "smollm2", "ends": 1}
 """What was true of every model before a listing said so."""
 
 

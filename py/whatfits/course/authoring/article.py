@@ -54,7 +54,8 @@ def with_further_folded(sections: Sequence[Section]) -> list[Section]:
         if _is_activity(section) or _is_heading(section):
             inside = None
         if section == "further":
-            folded.append(Folded("further", inside := []))
+            inside = []
+            folded.append(Folded("further", inside))
         else:
             (folded if inside is None else inside).append(section)
     return folded
