@@ -133,8 +133,8 @@ class Panel(NamedTuple):
     @property
     def verdict(self) -> str:
         """Whether the model began with a "right" or a "wrong" answer. Otherwise it is empty."""
-        text = (self.found.answer and self.found.answer.text) or ""
-        begun = [bar for bar in self.bars if _begins(text.lstrip(), bar.text)]
+        text = ((self.found.answer and self.found.answer.text) or "").lstrip().casefold()
+        begun = [bar for bar in self.bars if _begins(text, bar.text.casefold())]
         if not (begun and self.found.is_whole):
             return ""
         return "right" if max(begun, key=lambda bar: len(bar.text)).is_right else "wrong"
