@@ -12,6 +12,7 @@ EXAMPLE = re.compile(r"```python\n(.*?)```\n(?:\n```text\n(.*?)```)?", re.DOTALL
 PAGES = [
     "README.md",
     "docs/library.md",
+    "docs/agent.md",
     "docs/agents.md",
     "docs/transcripts.md",
     "site/pages/project/en.md",
