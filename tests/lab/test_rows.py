@@ -176,9 +176,9 @@ def test_a_figure_folds_a_long_tail_but_not_a_needed_fact():
 
 @pytest.mark.parametrize(
     ("written", "verdict"),
-    [(" 48.", "right"), (" 480", ""), (" 900 now", "wrong"), (" not 900 but 48", "")],
+    [(" 48.", "right"), (" 480", ""), (" No idea", "wrong"), (" not 900 but 48", "")],
 )
 def test_an_answer_is_called_right_or_wrong_only_if_it_begins_with_a_named_one(written, verdict):
-    bars = (Bar("48", True, 0.5), Bar("48 dollars", True, 0.25), Bar("900", False, 0.1))
+    bars = (Bar("48", True, 0.5), Bar("48 dollars", True, 0.25), Bar("no idea", False, 0.1))
     panel = Panel(Found("recorded", "m", Answer(text=written), is_whole=True), "", "", bars, "")
     assert (panel.verdict, panel.chance) == (verdict, 0.5)
