@@ -71,7 +71,7 @@ def test_a_scenario_at_the_limits_works_and_says_that_it_is_not_saved(widget):
     expect(widget.root).to_contain_text("storage is full")
     widget.button("Last").click()
     widget.field("k9999", "priority").fill("5")
-    assert widget.inside() == "k9999"
+    assert widget.inside() == "k0000 k9999"  # The page follows the row.
 
 
 def test_without_storage_everything_works_and_the_page_says_so(page, site):

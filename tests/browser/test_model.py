@@ -174,7 +174,10 @@ def test_with_a_full_disk_it_runs_and_says_that_nothing_was_kept(page, server):
 def test_too_little_memory_is_called_that_and_loses_nothing(playwright, server):
     # 131 MB is enough for Python, and not for the model.
     with launch_chromium(playwright, ["--js-flags=--wasm-max-mem-pages=2000"]) as browser:
-        widget, answer = open_page(browser.new_page(), server.address + "lessons/window/")
+        page = browser.new_page()
+        # With more cores, workers could each take a share of the model.
+        page.add_init_script("Object.defineProperty(navigator, 'hardwareConcurrency', {value: 1})")
+        widget, answer = open_page(page, server.address + "lessons/window/")
         answer.run.click()
         expect(answer.becomes("failed").status).to_contain_text("too little memory")
         widget.window.fill("15")

@@ -26,12 +26,14 @@ READ = """(all) => Object.fromEntries(all.map((root) => {
   const frame = root.querySelector(".window-frame");
   const blocks = frame?.parentElement
     .querySelectorAll(".blocks > .block:not([data-look=wrappers], [data-look=free])");
+  const reserve = frame?.parentElement.querySelector(".block[data-look=reserve]");
+  const usable = frame && size(frame) - (reserve ? size(reserve) : 0);
   return [root.dataset.figure ?? "", {
     isLive: root.matches("[data-state=live], [data-figure-state=live]"),
     whole: text("[data-drawing]"),
     step: Number(root.querySelector(".switch [aria-pressed=true]")?.value ?? 0),
     count: text(".caption.inside, .call-size"),
-    drawn: frame && [...blocks].reduce((sum, each) => sum + size(each), 0) / size(frame),
+    drawn: frame && [...blocks].reduce((sum, each) => sum + size(each), 0) / usable,
     rows: [...root.querySelectorAll(".items .row:not(.out)")].map((row) => [
       row.dataset.key ?? row.dataset.figureKey,
       text(".sent", row) ?? row.querySelector(".content").value,
@@ -64,7 +66,7 @@ def check_picture(lesson, name, seen):
     if lesson.slug == "tokens" and (seen["admitsUncounted"] or seen["isLearners"]):
         return
     assert not seen["admitsUncounted"]
-    if seen["drawn"] is not None and not getattr(scenario, "reserve", 0):
+    if seen["drawn"] is not None:
         assert seen["drawn"] * usable == pytest.approx(used, rel=0.02, abs=0.1)
     if not seen["rows"] or seen["isPaged"]:
         return
