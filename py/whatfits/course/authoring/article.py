@@ -49,7 +49,7 @@ def _is_heading(section: Section) -> bool:
 def with_further_folded(sections: Sequence[Section]) -> list[Section]:
     """`::: further` folds what follows it, up to the next main heading or activity."""
     folded: list[Section] = []
-    inside = None
+    inside: list[Section] | None = None
     for section in sections:
         if _is_activity(section) or _is_heading(section):
             inside = None

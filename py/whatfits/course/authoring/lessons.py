@@ -212,8 +212,8 @@ class _Reader:
 
     def glosses(self) -> dict[str, str]:
         glosses: dict[str, str] = self.head.get("scenario", {})
-        scenarios = [self.plan, *self.plan.figures.values()]
-        stored = "".join(each.kind.dump(each.scenario) for each in scenarios)
+        stored = self.plan.kind.dump(self.plan.scenario)
+        stored += "".join(each.kind.dump(each.scenario) for each in self.plan.figures.values())
         for text in glosses:
             if json.dumps(text, ensure_ascii=False) not in stored:
                 problem = f"scenario.json has no text “{excerpt(text)}”. Copy it exactly."

@@ -105,7 +105,7 @@ class _Drawings:
         if with_slider and (slider := _slider(widget)):
             action, screen["slider"], screen["at"], positions = slider
             for at in positions:
-                event: Event = {"action": action, "name": slider[1], "value": at, "gesture": 0}
+                event = {"action": action, "name": slider[1], "value": at, "gesture": 0}
                 screen["stops"][at] = self._after(widget, [event])
         return screen
 
