@@ -105,8 +105,8 @@ class _Drawings:
         if with_slider and (slider := _slider(widget)):
             action, screen["slider"], screen["at"], positions = slider
             for at in positions:
-                move: Event = {"action": action, "name": slider[1], "value": at, "gesture": 0}
-                screen["stops"][at] = self._after(widget, [move])
+                event = {"action": action, "name": slider[1], "value": at, "gesture": 0}
+                screen["stops"][at] = self._after(widget, [event])
         return screen
 
 
