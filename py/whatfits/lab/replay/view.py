@@ -170,8 +170,8 @@ class ReplayView(View[RunScenario]):
 
     def agent(self, name: str) -> str:
         if name == MAIN:
-            return self.t("agent.main")
-        return self.t("agent.sub", n=name.removeprefix("sub-"))
+            return self.t("team.main")
+        return self.t("team.sub", n=name.removeprefix("sub-"))
 
     def blocks(self, call: Call, scale: int, *, dropped: bool = False) -> list[Block]:
         return self.named(blocks_of(call, scale, dropped=dropped))
