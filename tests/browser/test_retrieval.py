@@ -49,10 +49,10 @@ def test_a_learner_moves_the_cuts_tunes_the_search_and_draws_their_own_chunks(pa
     page.goto(address)
     page.locator("[data-skip]").click()
     widget, cuts = Widget(page).live(), page.locator("[data-figure=cuts]")
-    for verdict, bulb in (("is sent whole", "G9"), ("is not sent whole", "E27")):
+    for verdict, answer in (("is sent whole", "G9"), ("is not sent whole", "not specified")):
         cuts.get_by_role("slider").press("ArrowRight")
         expect(cuts.locator(".search-verdict")).to_contain_text(verdict)
-        expect(cuts.locator("[data-figure-written]")).to_contain_text(bulb)
+        expect(cuts.locator("[data-figure-written]")).to_contain_text(answer)
 
     page.locator("[data-challenge] [data-start]").click()
     expect(widget.root.locator("[data-goals]")).to_be_visible()
