@@ -3,6 +3,12 @@ import type * as Onnx from "onnxruntime-web/wasm";
 import type { Embedded, Listing, Pass, Scores } from "./messages.ts";
 import { Table } from "./table.ts";
 
+interface Layer {
+  session: Onnx.InferenceSession;
+  keys: Table;
+  values: Table;
+}
+
 type Outputs<Name extends string> = Record<Name, Onnx.TypedTensor<"float32">>;
 
 /** A token sees itself and those before it on its own branch. */
@@ -23,7 +29,7 @@ function highestAt(values: Float32Array): number {
 
 export class Graphs {
   readonly #ends = new Map<number, Onnx.InferenceSession>();
-  readonly #layers: { session: Onnx.InferenceSession; keys: Table; values: Table }[] = [];
+  readonly #layers = new Map<number, Layer>();
 
   constructor(
     private readonly onnx: typeof Onnx,
@@ -34,8 +40,9 @@ export class Graphs {
   async add(graph: ArrayBuffer, number: number): Promise<void> {
     const session = await this.onnx.InferenceSession.create(graph, { logSeverityLevel: 3 });
     const width = this.listing.groups * this.listing.head_size;
-    if (number < this.listing.ends) this.#ends.set(number, session);
-    else this.#layers.push({ session, keys: new Table(width), values: new Table(width) });
+    const layer = number - this.listing.ends;
+    if (layer < 0) this.#ends.set(number, session);
+    else this.#layers.set(layer, { session, keys: new Table(width), values: new Table(width) });
   }
 
   async embed(part: number, tokens: number[], positions: number[]): Promise<Embedded> {
@@ -43,8 +50,8 @@ export class Graphs {
     return { hidden: embedded.data, cos: cos.data, sin: sin.data };
   }
 
-  /** Takes a pass through this worker's layers. They forget every row from its first on. */
-  async run(pass: Pass): Promise<Float32Array> {
+  /** Takes a pass through `length` layers from `first`. They forget whatever had its rows before. */
+  async run(pass: Pass, first: number, length: number): Promise<Float32Array> {
     const { Tensor } = this.onnx;
     const { width, groups, head_size } = this.listing;
     const count = pass.parents.length - pass.first;
@@ -56,7 +63,8 @@ export class Graphs {
     const past = (table: Table) =>
       new Tensor(table.rows(0, pass.first), [pass.first, groups, head_size]);
     let hidden = new Tensor(pass.hidden, [count, width]);
-    for (const { session, keys, values } of this.#layers) {
+    for (const [layer, { session, keys, values }] of this.#layers) {
+      if (layer < first || layer >= first + length) continue;
       const inputs = { ...shared, hidden, past_keys: past(keys), past_values: past(values) };
       const outputs = (await session.run(inputs)) as Outputs<"next" | "keys" | "values">;
       keys.write(pass.first, outputs.keys.data);

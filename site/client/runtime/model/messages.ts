@@ -87,7 +87,7 @@ export type Request =
   | { type: "markers"; names: string[] }
   | { type: "decode"; tokens: number[] }
   | { type: "embed"; part: number; tokens: number[]; positions: number[] }
-  | { type: "layers"; pass: Pass }
+  | { type: "layers"; pass: Pass; first: number; length: number }
   | { type: "score"; part: number; hidden: Float32Array; isWhole: boolean }
   | { type: "vector"; tokens: number[] };
 

@@ -3,12 +3,10 @@
 import type { Embedded, Listing, Pass, Scores, Worker } from "./messages.ts";
 import { Table } from "./table.ts";
 
-/** Any pass takes as long as this many more tokens would, since it must fetch every weight. */
-const COST_OF_A_PASS = 9;
-/** The runtime multiplies this many rows at a time. */
-const ROWS_AT_ONCE = 4;
-/** A step cannot be interrupted, so it is kept to what one worker does with this many tokens. */
-const TOKENS_PER_STEP = 128;
+/** Longer passes are hardly quicker for each token, and an edit throws an unfinished one away. */
+const MOST_TOKENS = 64;
+/** Every pass fetches every weight, so fewer tokens than this are not worth one of their own. */
+const LEAST_TOKENS = 4;
 /** Attention needs memory for each pair of a new token and an earlier one. */
 const MOST_PAIRS = 32 * 4096;
 
@@ -19,18 +17,31 @@ interface Row {
   position: number;
 }
 
-/** Which of `workers` holds a graph. The ends are dealt out, and the layers go in runs. */
-export function holderOf(graph: number, { ends, files }: Listing, workers: number): number {
-  const layers = files.length - 1 - ends;
-  return graph < ends ? graph % workers : Math.floor(((graph - ends) * workers) / layers);
+/** A pass, and the stage that it must go through next. */
+interface Progress {
+  pass: Pass;
+  next: number;
 }
 
-/** Small passes get every worker going sooner, but each has its cost. This balances the two. */
-function passSize(count: number, total: number, workers: number): number {
-  const best = Math.sqrt((COST_OF_A_PASS * count) / (workers - 1));
-  const size = Math.min(best, TOKENS_PER_STEP / workers, MOST_PAIRS / total);
-  const passes = Math.max(1, Math.round(count / size));
-  return ROWS_AT_ONCE * Math.ceil(count / passes / ROWS_AT_ONCE);
+/**
+ * How many layers in a row one worker holds, which is a stage. With short stages every worker gets
+ * going soon, but each stage costs a message. A step, which cannot be interrupted, is one stage.
+ */
+function stageLength(workers: number): number {
+  return workers > 1 ? 2 : 7;
+}
+
+/** Which of `workers` holds a graph. The parts of the ends are dealt out, and so are the stages. */
+export function holderOf(graph: number, { ends }: Listing, workers: number): number {
+  return (graph < ends ? graph : Math.floor((graph - ends) / stageLength(workers))) % workers;
+}
+
+/** Where each pass over the rows from `known` to `total` ends. The passes are of one size. */
+function passEnds(known: number, total: number, workers: number): number[] {
+  const count = total - known;
+  const needed = Math.ceil(count / Math.min(MOST_TOKENS, MOST_PAIRS / total));
+  const passes = Math.max(needed, Math.min(workers, Math.floor(count / LEAST_TOKENS)));
+  return Array.from({ length: passes }, (_, n) => known + Math.ceil((count * (n + 1)) / passes));
 }
 
 export class Network {
@@ -96,26 +107,40 @@ export class Network {
     });
   }
 
-  /** An assembly line: in each step, every worker takes the pass that the one before it just left. */
+  /**
+   * The passes follow one another through the stages. More are under way than there are workers, so
+   * a worker finds its next one waiting. Each worker answers in order, so none overtakes another.
+   */
   async *#readRest(rows: Row[]): AsyncGenerator<undefined> {
-    const size = passSize(rows.length - this.#rows.length, rows.length, this.workers.length);
-    let line: (Pass | undefined)[] = [];
-    for (let first = this.#rows.length; this.#rows.length < rows.length; first += size) {
-      line.unshift(
-        first < rows.length ? await this.#embed(rows.slice(0, first + size), first) : undefined,
-      );
-      line = await Promise.all(
-        this.workers.map(async (worker, n) => {
-          const pass = line[n];
-          return pass && { ...pass, hidden: await worker.send({ type: "layers", pass }) };
-        }),
-      );
-      const finished = line.pop();
-      if (finished) {
-        this.#hidden.write(finished.first, finished.hidden);
-        this.#rows = rows.slice(0, finished.parents.length);
+    const { workers, listing } = this;
+    const length = stageLength(workers.length);
+    const stages = Math.ceil((listing.files.length - 1 - listing.ends) / length);
+    const ends = passEnds(this.#rows.length, rows.length, workers.length);
+    const send = async (pass: Pass, stage: number): Promise<Progress> => {
+      const worker = workers[stage % workers.length] as Worker;
+      pass.hidden = await worker.send({ type: "layers", pass, first: stage * length, length });
+      return { pass, next: stage + 1 };
+    };
+    // Each is known by its first row.
+    const underWay = new Map<number, Promise<Progress>>();
+    let begun = this.#rows.length;
+    while (this.#rows.length < rows.length) {
+      for (const end of ends.splice(0, 2 * workers.length - 1 - underWay.size)) {
+        const embedding = this.#embed(rows.slice(0, end), begun);
+        underWay.set(
+          begun,
+          embedding.then((pass) => ({ pass, next: 0 })),
+        );
+        begun = end;
+      }
+      const { pass, next } = await Promise.race(underWay.values());
+      if (next === stages) {
+        underWay.delete(pass.first);
+        this.#hidden.write(pass.first, pass.hidden);
+        this.#rows = rows.slice(0, pass.parents.length);
       }
       yield;
+      if (next < stages) underWay.set(pass.first, send(pass, next));
     }
   }
 

@@ -46,7 +46,7 @@ serve<Request>((request) => {
     case "embed":
       return graphs.embed(request.part, request.tokens, request.positions);
     case "layers":
-      return graphs.run(request.pass);
+      return graphs.run(request.pass, request.first, request.length);
     case "score":
       return graphs.score(request.part, request.hidden, request.isWhole);
     case "vector":
