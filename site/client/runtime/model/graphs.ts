@@ -50,7 +50,7 @@ export class Graphs {
     return { hidden: embedded.data, cos: cos.data, sin: sin.data };
   }
 
-  /** Takes a pass through `length` layers from `first`. They forget whatever had its rows before. */
+  /** Takes a pass through `length` layers from `first`, overwriting their keys and values for its rows. */
   async run(pass: Pass, first: number, length: number): Promise<Float32Array> {
     const { Tensor } = this.onnx;
     const { width, groups, head_size } = this.listing;

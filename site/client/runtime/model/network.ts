@@ -117,11 +117,12 @@ export class Network {
     const stages = Math.ceil((listing.files.length - 1 - listing.ends) / length);
     const ends = passEnds(this.#rows.length, rows.length, workers.length);
     const send = async (pass: Pass, stage: number): Promise<Progress> => {
-      const worker = workers[stage % workers.length] as Worker;
-      pass.hidden = await worker.send({ type: "layers", pass, first: stage * length, length });
+      const first = stage * length;
+      const worker = this.#holder(listing.ends + first);
+      pass.hidden = await worker.send({ type: "layers", pass, first, length });
       return { pass, next: stage + 1 };
     };
-    // Each is known by its first row.
+    // A pass keeps its place under its first row, so the earlier of two that are ready goes on first.
     const underWay = new Map<number, Promise<Progress>>();
     let begun = this.#rows.length;
     while (this.#rows.length < rows.length) {
@@ -169,8 +170,11 @@ export class Network {
   }
 
   #atTheEnds<Result>(work: (worker: Worker, part: number) => Promise<Result>): Promise<Result[]> {
-    const holder = (part: number) =>
-      this.workers[holderOf(part, this.listing, this.workers.length)] as Worker;
-    return Promise.all(Array.from({ length: this.listing.ends }, (_, n) => work(holder(n), n)));
+    const { ends } = this.listing;
+    return Promise.all(Array.from({ length: ends }, (_, part) => work(this.#holder(part), part)));
+  }
+
+  #holder(graph: number): Worker {
+    return this.workers[holderOf(graph, this.listing, this.workers.length)] as Worker;
   }
 }
