@@ -146,6 +146,11 @@ def embed(learner):
         learner.driver.get(host.replace("127.0.0.1", "localhost"))
         learner.see("body.live")
         learner.driver.switch_to.frame(learner.see("iframe"))
+        top = learner.see("[name=window]").rect["y"]
+        # WebKit does not let a frame from another origin scroll the page that holds it.
+        learner.driver.switch_to.default_content()
+        learner.driver.execute_script("scrollTo(0, arguments[0] - innerHeight / 2)", top)
+        learner.driver.switch_to.frame(learner.see("iframe"))
         learner.type("[name=window]", "31")
         learner.see("[data-overflow]")
         learner.driver.switch_to.default_content()
