@@ -11,6 +11,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -129,38 +130,47 @@ def _gzipped(name: str, data: bytes) -> bytes:
     return kept.read_bytes()
 
 
+def _scripts_and_styles(scratch: Path) -> dict[str, bytes]:
+    workers = _workers(scratch)
+    files = {"page.js": _bundle("client/page.ts", scratch, workers)}
+    files["agent.js"] = _bundle("client/agent/page.ts", scratch, workers)
+    files |= _fonts_and_styles(scratch)
+    files["editor.js"] = _bundle("client/lesson/codemirror.ts", scratch)
+    files["model.js"] = _bundle("client/model/running.ts", scratch, workers)
+    files["unzip.js"] = _bundle("client/widget/unzip.ts", scratch)
+    files["preview.js"] = _bundle("client/preview.ts", scratch)
+    # Classic scripts: as a module, one would need CORS and the other a newer browser.
+    files["embed.js"] = _bundle("client/embed/host.ts", scratch, "--format=iife")
+    files["offline.js"] = _bundle("client/offline/worker.ts", scratch, "--format=iife")
+    files["grader.js"] = _bundle("client/grading/grader.ts", scratch, workers)
+    files["scorm.js"] = _bundle("client/scorm/launcher.ts", scratch)
+    return files | {"third-party.txt": notices().encode()}
+
+
+def _from_libraries(scratch: Path) -> dict[str, bytes]:
+    return {
+        "onnxruntime.mjs": (ONNXRUNTIME / "ort.wasm.bundle.min.mjs").read_bytes(),
+        "onnxruntime.wasm": (ONNXRUNTIME / "ort-wasm-simd-threaded.wasm").read_bytes(),
+        **{f"{name}.js": _bundle(f"client/tokenizers/{name}.ts", scratch) for name in ENCODINGS},
+        **{
+            name: (PYODIDE / name).read_bytes()
+            for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
+        },
+    }
+
+
 def _build(*, snapshot: bool) -> None:
-    with tempfile.TemporaryDirectory() as folder:
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         scratch = Path(folder)
-        workers = _workers(scratch)
-        files = {"page.js": _bundle("client/page.ts", scratch, workers)}
-        files["agent.js"] = _bundle("client/agent/page.ts", scratch, workers)
-        files |= _fonts_and_styles(scratch)
-        files["editor.js"] = _bundle("client/lesson/codemirror.ts", scratch)
-        files["model.js"] = _bundle("client/model/running.ts", scratch, workers)
-        files["unzip.js"] = _bundle("client/widget/unzip.ts", scratch)
-        files["preview.js"] = _bundle("client/preview.ts", scratch)
-        # Classic scripts: as a module, one would need CORS and the other a newer browser.
-        files["embed.js"] = _bundle("client/embed/host.ts", scratch, "--format=iife")
-        files["offline.js"] = _bundle("client/offline/worker.ts", scratch, "--format=iife")
-        files["grader.js"] = _bundle("client/grading/grader.ts", scratch, workers)
-        files["scorm.js"] = _bundle("client/scorm/launcher.ts", scratch)
-        files["third-party.txt"] = notices().encode()
-        runtime = {
-            **_compile_python(scratch, snapshot=snapshot),
-            "onnxruntime.mjs": (ONNXRUNTIME / "ort.wasm.bundle.min.mjs").read_bytes(),
-            "onnxruntime.wasm": (ONNXRUNTIME / "ort-wasm-simd-threaded.wasm").read_bytes(),
-            **{
-                f"{name}.js": _bundle(f"client/tokenizers/{name}.ts", scratch) for name in ENCODINGS
-            },
-            **{
-                name: (PYODIDE / name).read_bytes()
-                for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
-            },
-        }
-    # The page inflates these itself, so they are small on a host that does not compress.
-    # They end in .bin because some hosts inflate a .gz on the way, or refuse to serve it.
-    files |= {name: _gzipped(name, data) for name, data in runtime.items()}
+        compiling = pool.submit(_compile_python, scratch, snapshot=snapshot)
+        files = _scripts_and_styles(scratch)
+        # The page inflates these itself, so they are small on a host that does not compress.
+        # They end in .bin because some hosts inflate a .gz on the way, or refuse to serve it.
+        runtime = {name: _gzipped(name, data) for name, data in _from_libraries(scratch).items()}
+        python = compiling.result()
+        runtime |= zip(python, pool.map(_gzipped, python, python.values()), strict=True)
+    files |= runtime
 
     shutil.rmtree(ASSETS, ignore_errors=True)
     ASSETS.mkdir()

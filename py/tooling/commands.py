@@ -95,15 +95,16 @@ def _perform(options: argparse.Namespace) -> int:
     is_testing = options.command in ("test", "bench", "browsers")
     is_fast = options.command == "test" and options.fast
     model = _model_flag(options)
-    ensure_python("site")
-    if is_testing or model or options.command == "record":
-        ensure_python("model")
-    if is_testing:
-        ensure_python("test", "vendors")
-    if options.command == "browsers":
-        ensure_python("browsers")
-    ensure_node_modules()
     with ThreadPoolExecutor() as beside:
+        installing = beside.submit(ensure_node_modules)
+        ensure_python("site")
+        if is_testing or model or options.command == "record":
+            ensure_python("model")
+        if is_testing:
+            ensure_python("test", "vendors")
+        if options.command == "browsers":
+            ensure_python("browsers")
+        installing.result()
         linting = beside.submit(_lint) if options.command == "test" and not options.paths else None
         # No fast test starts the browser's Python, so the runtime of any earlier build will do.
         if not (is_fast and (ROOT / "py/whatfits/_assets/manifest.json").exists()):

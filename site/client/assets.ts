@@ -12,7 +12,7 @@ const received = new Map<string, number>();
 // A name holds its content's hash, so a cached copy is good until something fails.
 let cache: RequestCache = "force-cache";
 const watchers = new Set<() => void>();
-let turn: Promise<unknown> | undefined;
+let turn: Promise<void> | undefined;
 
 function entry(name: string): { file: string; bytes: number } {
   const found = settings.assets[name];
@@ -133,10 +133,20 @@ export function distrustDownloads(): void {
   cache = "reload";
 }
 
-/** On a slow network, a small file would otherwise queue behind Python's megabytes. */
-export function giveWayTo(request: Promise<unknown>): void {
-  const waited = new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
-  turn = Promise.race([request.catch(() => {}), waited]);
+/** Whether the browser has the whole of this file, which the page asked it to preload. */
+function hasArrived({ href }: HTMLLinkElement): boolean {
+  return performance.getEntriesByName(href).length > 0;
+}
+
+/** On a slow network, the fonts and the first figure would queue behind Python's megabytes. */
+function afterPreloads(): Promise<void> {
+  const links = [...document.querySelectorAll<HTMLLinkElement>("link[rel=preload]")];
+  return new Promise((resolve) => {
+    const look = () => links.every(hasArrived) && resolve();
+    for (const link of links) link.addEventListener("load", look);
+    setTimeout(resolve, HEAD_START_MS);
+    look();
+  });
 }
 
 /** Starts a download that will probably be wanted soon. If it fails, whoever wants it tries again. */
@@ -155,6 +165,7 @@ export async function download(
     onProgress(sum((name) => received.get(name) ?? 0) / sum((name) => entry(name).bytes));
   watchers.add(watcher);
   try {
+    turn ??= afterPreloads();
     await turn;
     await Promise.all(names.map(async (name) => onFile(name, await fetchOnce(name))));
   } finally {

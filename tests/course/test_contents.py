@@ -8,14 +8,18 @@ from whatfits.course.site.contents import Contents
 from whatfits.course.site.thumbnails import _LAYOUTS, HEIGHT, WIDTH, thumbnail
 
 
+def contents_of(lessons):
+    return Contents([each.slug for each in lessons], load_strings())
+
+
 def parts_of(lessons):
-    return [(part.name, len(part.lessons)) for part in Contents(lessons, load_strings()).parts]
+    return [(part.name, len(part.lessons)) for part in contents_of(lessons).parts(lessons)]
 
 
 def test_every_built_in_stage_has_a_part_and_a_picture_of_its_own():
     lessons = built_in_course()
-    contents = Contents(lessons, load_strings())
-    assert all(part.name for part in contents.parts)
+    contents = contents_of(lessons)
+    assert all(part.name for part in contents.parts(lessons))
     assert contents.eyebrow(lessons[12]).startswith("Part 3: What the agent knows · Stage 13")
     pictures = {tuple(contents.thumbnail(lesson)) for lesson in lessons}
     assert len(pictures) == len(lessons) and min(map(len, pictures)) >= 4
@@ -32,7 +36,7 @@ def test_a_shorter_or_reordered_course_has_no_parts():
     lessons = built_in_course()
     assert parts_of(lessons[:3]) == [("", 3)]
     assert parts_of(lessons[::-1]) == [("", len(lessons))]
-    assert Contents(lessons[:3], load_strings()).eyebrow(lessons[1]).startswith("Stage 2 of 3 · ")
+    assert contents_of(lessons[:3]).eyebrow(lessons[1]).startswith("Stage 2 of 3 · ")
 
 
 @pytest.mark.parametrize("kind", _LAYOUTS)

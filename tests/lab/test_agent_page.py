@@ -9,7 +9,7 @@ import pytest
 
 from support import SAMPLES, built_in_course
 from whatfits.course.resources import load_strings, site_templates
-from whatfits.course.site.agent_config import agent_config, recorded_chat
+from whatfits.course.site.agent_config import StageChats, agent_config, recorded_chat
 from whatfits.lab.agent.calls import CUSTOMERS, TERMS, gist, marked
 from whatfits.lab.agent.desk import Desk
 from whatfits.lab.agent.job import play_job
@@ -332,7 +332,8 @@ def test_a_mark_is_a_whole_word_and_survives_in_a_gist():
 @pytest.fixture
 def course():
     """The page of the whole course, with its lessons' exercises and chats."""
-    return Page(config=json.dumps(agent_config(built_in_course())))
+    stages = [(each, StageChats.of(each)) for each in built_in_course()]
+    return Page(config=json.dumps(agent_config(stages)))
 
 
 def test_passed_code_joins_the_agent_and_the_reference_is_marked_as_standing_in(course):

@@ -19,7 +19,7 @@ from support import ROOT, SAMPLES, built_in_course
 from tooling.bytecode import NOT_FOR_WIDGETS
 from tooling.environment import node_program, run_node_tool
 from whatfits.course.resources import ASSETS, asset_manifest, load_strings, site_templates
-from whatfits.course.site.pages import transcript_widget
+from whatfits.course.site.course_pages import transcript_widget
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.shared.config import WidgetConfig
 

@@ -12,7 +12,7 @@ from transcripts.test_recordings import har
 from transcripts.writers import chat, chatgpt_export, shop
 from whatfits import CACHE_PRESETS, first_difference, fit_transcript
 from whatfits.course.resources import load_strings, site_templates
-from whatfits.course.site.pages import transcript_widget
+from whatfits.course.site.course_pages import transcript_widget
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.transcript import billing
 

@@ -15,6 +15,7 @@ from whatfits.cli import grade, pack
 from whatfits.course.authoring.scaffold import new_course
 from whatfits.course.checking.on_host import check_course
 from whatfits.course.errors import CourseError, CourseWarning, warn
+from whatfits.course.site.jobs import Jobs
 from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.output import check_folder
 from whatfits.course.site.paper import write_answer_keys
@@ -65,7 +66,8 @@ def _build(options: argparse.Namespace) -> int:
         print(f"Built the SCORM 1.2 package {options.scorm}")
     elif options.out:
         check_folder(options.out.resolve())  # Before a long download.
-        publish(options.out, options.course, solutions=options.solutions, model=_model(options))
+        model, jobs = _model(options), Jobs.for_command(options.course)
+        publish(options.out, options.course, solutions=options.solutions, model=model, jobs=jobs)
         print(f"Built the site in {options.out}")
     return 0
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from whatfits.course.authoring.lesson import Exercise, Lesson
+from whatfits.course.authoring.lesson import Exercise, Outline
 
 
 def _defining(name: str) -> str:
@@ -27,7 +27,7 @@ def is_for_earlier(code: str, exercise: Exercise) -> bool:
     return bool(exercise.replaces and re.match(earlier_pattern(exercise), code))
 
 
-def replaced_in(lessons: Iterable[Lesson]) -> dict[str, dict[str, str]]:
+def replaced_in(lessons: Iterable[Outline]) -> dict[str, dict[str, str]]:
     """What client/progress/earlier.ts needs to know, by the key of each exercise."""
     return {
         each.key: {"earlier": earlier_pattern(each), "current": each.function_name}

@@ -1,5 +1,4 @@
 // A widget of any kind: it sends what a person does to Python, and applies each reply.
-import { giveWayTo } from "../assets.ts";
 import { find, readJson } from "../dom.ts";
 import { saveFile } from "../files.ts";
 import { inflated } from "../runtime/protocol.ts";
@@ -99,7 +98,6 @@ export class Widget {
       const arrived = fetch(new URL(file, siteRoot)).then((response) => response.arrayBuffer());
       // If any of this fails, the page only has to wait for Python.
       arrived.then((bytes) => this.#useAhead(bytes)).catch(() => {});
-      giveWayTo(arrived);
     }
     void this.#connection.start();
   }

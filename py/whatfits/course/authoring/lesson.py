@@ -1,7 +1,7 @@
 """A lesson in one language, as pages, checks and grading use it. lessons.py reads it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.prose import Passage
 from whatfits.course.recording.chats import LessonChats
 from whatfits.course.recording.quotes import Study
+from whatfits.lab.kinds import kind_named
 from whatfits.lab.shared.chart import Chart
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.kind import Challenge, WidgetKind
@@ -123,24 +124,18 @@ Section = Passage | Figure | RunsFigure | Folded | str
 
 
 @dataclass(frozen=True)
-class Lesson:
-    folder: Path
+class Outline:
+    """What pages other than its own show of a lesson. It can be pickled, and so kept."""
+
     slug: str
     title: str
     summary: Markup
     minutes: int
     is_core: bool
     builds_on: Sequence[str]
-    kind: WidgetKind[Any]
     scenario: Any
     widget: WidgetConfig
-    sections: list[Section]
-    figures: Mapping[str, Figure]
-    """By name, in the page's order. Those of the prediction and the exercises are among them."""
-    runs: Mapping[str, RunsFigure]
-    chats: LessonChats
     prediction: Prediction
-    challenge: dict[str, Markup]
     solved: Any
     """The challenge's solution."""
     exercise: Exercise
@@ -150,6 +145,25 @@ class Lesson:
     broken: BrokenRun | None
     guide: Guide
     glossary: dict[str, Markup]
+
+    @property
+    def kind(self) -> WidgetKind[Any]:
+        return kind_named(self.widget.kind)
+
+    @property
+    def exercises(self) -> list[Exercise]:
+        return [self.exercise, *filter(None, [self.design])]
+
+
+@dataclass(frozen=True)
+class Lesson(Outline):
+    folder: Path
+    sections: list[Section]
+    figures: Mapping[str, Figure]
+    """By name, in the page's order. Those of the prediction and the exercises are among them."""
+    runs: Mapping[str, RunsFigure]
+    chats: LessonChats
+    challenge: dict[str, Markup]
     chart: PublishedChart | None
     study: Study | None
     is_model_translated: bool
@@ -158,8 +172,8 @@ class Lesson:
     page: CourseFile
 
     @property
-    def exercises(self) -> list[Exercise]:
-        return [self.exercise, *filter(None, [self.design])]
+    def outline(self) -> Outline:
+        return Outline(**{each.name: getattr(self, each.name) for each in fields(Outline)})
 
     @property
     def goals(self) -> Challenge:

@@ -90,7 +90,6 @@ class _Reader:
             minutes=self.table["minutes"],
             is_core=self.table.get("core", False),
             builds_on=self.table.get("builds_on", ()),
-            kind=self.kind,
             scenario=self.scenario,
             widget=widget,
             solved=self.plan.challenge[1],

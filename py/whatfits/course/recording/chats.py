@@ -45,7 +45,10 @@ def runs_file(plan: Plan) -> RunsFile:
 class PlayedChat:
     """One chat as the page shows it. A lesson's text can quote all that is public here."""
 
-    def __init__(self, plan: ChatPlan, run: ChatRun, outcomes: list[bool]) -> None:
+    def __init__(
+        self, plan: ChatPlan, run: ChatRun, outcomes: list[bool], recorded: dict[str, Any]
+    ) -> None:
+        self.recorded = recorded
         self.plan, self.outcomes, self.is_served = plan, outcomes, run["served"]
         self.served, self.tries = sum(outcomes), len(outcomes)
         customer = plan.customer()
@@ -74,32 +77,35 @@ class LessonChats:
     def _stored(self) -> Mapping[str, Any]:
         return RunsFile(self._plan.folder / FILE, []).stored
 
+    def _play(self, playing: Playing) -> tuple[ChatRun, dict[str, Any]]:
+        """The run, and the recorded answers that it used."""
+        recorder = Recorder(self._stored["answers"])
+        run = recorder.play(playing)
+        return run, {k: recorder.answers[k] for k in recorder.asked if k in recorder.answers}
+
     @cached_property
-    def _recorder(self) -> Recorder:
-        return Recorder(self._stored["answers"])
+    def _rerun_answers(self) -> dict[str, Any]:
+        return {k: v for each in _reruns(self._plan) for k, v in self._play(each)[1].items()}
 
     def __getitem__(self, name: str) -> PlayedChat:
         check_names([name], self._plan.chats)
         if name not in self._played:
             chat = self._plan.chats[name]
-            run = self._recorder.play(_playing(chat))
+            run, recorded = self._play(_playing(chat))
             outcomes = [mark == "1" for mark in self._stored["served"].get(name, "")]
             if run["stop"] == "error":
                 raise self._plan.file.error(f"its agent failed. {run['error']}", "chats", name)
             if run["stop"] == "needs_model" or len(outcomes) != len(chat.seeds):
                 raise self._plan.file.error(f"this chat is not recorded. {ADVICE}", "chats", name)
-            self._played[name] = PlayedChat(chat, run, outcomes)
+            self._played[name] = PlayedChat(chat, run, outcomes, recorded)
         return self._played[name]
 
     def answers_for(self, *names: str) -> dict[str, Any]:
         """What a page needs to play these chats again, and the exercise's chat with right code."""
-        recorder = Recorder(self._stored["answers"])
-        for playing in (
-            *(_playing(self._plan.chats[name]) for name in names),
-            *_reruns(self._plan),
-        ):
-            recorder.play(playing)
-        return {key: recorder.answers[key] for key in recorder.asked if key in recorder.answers}
+        answers: dict[str, Any] = {}
+        for name in names:
+            answers |= self[name].recorded
+        return answers | self._rerun_answers
 
 
 def chat_problems(plan: Plan) -> Iterator[CourseError]:

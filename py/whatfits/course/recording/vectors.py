@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from whatfits.course.authoring.figure_plan import FigurePlan
 from whatfits.course.authoring.plan import VECTORS, VECTORS_FORMAT, VECTORS_VERSION, Plan
 from whatfits.course.errors import CourseError
 from whatfits.course.recording.file import ADVICE
@@ -19,6 +20,12 @@ def _searches(scenario: Any) -> bool:
     return getattr(scenario, "search", "no_search") != "no_search"
 
 
+def _may_search(figure: FigurePlan) -> bool:
+    """Only a step can switch the search on, since a list is drawn as steps."""
+    steps = (figure.kind.vary(figure.scenario, changes) for changes in figure.steps.values())
+    return any(map(_searches, steps))
+
+
 def _by_key(plan: Plan, scenarios: Iterable[Any]) -> dict[str, str]:
     searched = filter(_searches, scenarios)
     return {vectors.key_of(t): t for each in searched for t in plan.kind.outcome(each).search.texts}
@@ -27,7 +34,9 @@ def _by_key(plan: Plan, scenarios: Iterable[Any]) -> dict[str, str]:
 def texts_shown(plan: Plan) -> dict[str, str]:
     """With every size of chunk, so that no control but typing needs the live model."""
     named = dict.fromkeys([*map(plan.varied, plan.variations), *plan.challenge])
-    named |= dict.fromkeys(s for figure in plan.figures.values() for s in figure.reachable())
+    # Most figures never search, and one that ranks items can reach thousands of scenarios.
+    searching = (each for each in plan.figures.values() if _may_search(each))
+    named |= dict.fromkeys(s for figure in searching for s in figure.reachable())
     cuts = [*product(range(1, LARGEST_CHUNK + 1), (False, True))]
     return _by_key(
         plan,

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from whatfits.course.authoring.addresses import Host
-from whatfits.course.authoring.lesson import Lesson
+from whatfits.course.authoring.lesson import Lesson, Outline
 from whatfits.lab.agent.calls import CUSTOMERS, ChatReading
 from whatfits.lab.agent.dialogue import Dialogue
 from whatfits.lab.agent.job import play_job
@@ -45,21 +45,44 @@ def _scores(agent: str) -> dict[str, Any]:
     }
 
 
+class StageChats(NamedTuple):
+    """What /agent/ takes from a stage."""
+
+    answers: dict[str, Any]
+    scenes: dict[str, Any]
+    """The chats that the stage's figures link to."""
+    joins_agent: bool
+    """Whether its exercise takes the place of one of the agent's functions."""
+
+    @classmethod
+    def of(cls, lesson: Lesson) -> "StageChats":
+        linked = (each.view for each in lesson.runs.values() if not each.view.boxes)
+        shown = {name: chat for view in linked for name, chat in view.chats.items()}
+        scenes = {
+            f"{lesson.slug}/{name}": {
+                "scene": asdict(chat.plan.scene),
+                "turns": _turns(chat.reading),
+            }
+            for name, chat in shown.items()
+        }
+        return cls(lesson.chats.answers_for(*shown), scenes, "exercise" in lesson.runs)
+
+
 def agent_config(
-    lessons: Sequence[Lesson] = (), host: Host = Host.WEB, *, solutions: bool = True
+    stages: Sequence[tuple[Outline, StageChats]] = (),
+    host: Host = Host.WEB,
+    *,
+    solutions: bool = True,
 ) -> dict[str, Any]:
     examples = {name: built_in(name).code for name in BUILT_IN}
     if solutions:  # Elsewhere these functions are imported, since they solve the exercises.
         examples["reference"] = assemble({name: read_piece(name) for name in PIECES})
-    answers, scenes, joined = dict(recordings()["answers"]), {}, {}
-    for number, lesson in enumerate(lessons, start=1):
-        linked = (each.view for each in lesson.runs.values() if not each.view.boxes)
-        shown = {name: chat for view in linked for name, chat in view.chats.items()}
-        answers |= lesson.chats.answers_for(*shown)
-        for name, chat in shown.items():
-            scene = {"scene": asdict(chat.plan.scene), "turns": _turns(chat.reading)}
-            scenes[f"{lesson.slug}/{name}"] = scene
-        if "exercise" in lesson.runs:
+    answers, joined = dict(recordings()["answers"]), {}
+    scenes: dict[str, Any] = {}
+    for number, (lesson, chats) in enumerate(stages, start=1):
+        answers |= chats.answers
+        scenes |= chats.scenes
+        if chats.joins_agent:
             stage = {"slug": lesson.slug, "number": number, "title": lesson.title}
             stage["address"] = host.address(f"../lessons/{lesson.slug}/")
             joined[lesson.exercise.function_name] = stage

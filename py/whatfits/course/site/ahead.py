@@ -12,7 +12,7 @@ from itertools import count, permutations
 from typing import Any
 
 from whatfits import __version__
-from whatfits.course.resources import asset_manifest, site_templates
+from whatfits.course.resources import asset_manifest, load_strings, site_templates
 from whatfits.lab.kinds import open_widget
 from whatfits.lab.shared.config import WidgetConfig
 from whatfits.lab.shared.counting import ENCODINGS
@@ -116,7 +116,8 @@ def file_ahead(config: WidgetConfig, t: Strings) -> str:
     return f"assets/ahead-{config.id}-{hashlib.sha256(inputs.encode()).hexdigest()[:10]}.bin"
 
 
-def drawn_ahead(config: WidgetConfig, t: Strings) -> bytes:
+def drawn_ahead(config: WidgetConfig, language: str) -> bytes:
+    t = load_strings(language)
     drawings, widget = _Drawings(config, t), open_widget(config, t, site_templates())
     drawn = {
         "start": drawings.screen([], with_slider=True),

@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from whatfits.course.assignment import Assignment
-from whatfits.course.authoring.lesson import Lesson
+from whatfits.course.authoring.lesson import Outline
 from whatfits.course.resources import SITE, tomllib
 from whatfits.lab.shared.strings import Strings
 
@@ -14,14 +14,14 @@ class Period(NamedTuple):
     start: int
     minutes: int
     does: str
-    lesson: Lesson | None
+    lesson: Outline | None
 
 
 class Class(NamedTuple):
     name: str
     parts: Sequence[Period]
     due: Sequence[str]
-    homework: Sequence[Lesson]
+    homework: Sequence[Outline]
 
     def link(self, t: Strings, course: str) -> str:
         return Assignment(self.due, title=t(f"teach.class.{self.name}"), course=course).fragment
@@ -32,7 +32,7 @@ class ClassPlan(NamedTuple):
     classes: Sequence[Class]
 
 
-def _class(name: str, given: Mapping[str, Any], lessons: Mapping[str, Lesson]) -> Class:
+def _class(name: str, given: Mapping[str, Any], lessons: Mapping[str, Outline]) -> Class:
     starts = accumulate((minutes for minutes, *_ in given["parts"]), initial=0)
     parts = [
         Period(start, minutes, does, lessons[slug[0]] if slug else None)
@@ -42,7 +42,7 @@ def _class(name: str, given: Mapping[str, Any], lessons: Mapping[str, Lesson]) -
     return Class(name, parts, due, [lessons[key] for key in due if "." not in key])
 
 
-def plans_for(lessons: Sequence[Lesson]) -> Iterator[ClassPlan]:
+def plans_for(lessons: Sequence[Outline]) -> Iterator[ClassPlan]:
     plans = tomllib.loads((SITE / "pages" / "teach" / "plans.toml").read_text(encoding="utf-8"))
     by_key = {each.key: lesson for lesson in lessons for each in lesson.exercises}
     for name, classes in plans.items():

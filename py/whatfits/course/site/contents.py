@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from whatfits.course.authoring.lesson import Lesson
+from whatfits.course.authoring.lesson import Outline
 from whatfits.course.resources import SITE, tomllib
 from whatfits.course.site.thumbnails import Rectangle, thumbnail
 from whatfits.lab.shared.strings import Strings
@@ -13,14 +13,13 @@ from whatfits.lab.shared.strings import Strings
 class CoursePart(NamedTuple):
     name: str
     """Empty for stages that belong to no part."""
-    lessons: list[Lesson]
+    lessons: list[Outline]
 
 
 class Contents:
-    def __init__(self, lessons: Sequence[Lesson], t: Strings) -> None:
+    def __init__(self, slugs: Sequence[str], t: Strings) -> None:
         listed = tomllib.loads((SITE / "pages/index/parts.toml").read_text(encoding="utf-8"))
-        self._lessons, self._t, self._names = lessons, t, list(listed)
-        self._slugs = [lesson.slug for lesson in lessons]
+        self._slugs, self._t, self._names = slugs, t, list(listed)
         self._layouts = {slug: name for part in listed.values() for slug, name in part.items()}
         self._part_of: dict[str, str] = {}
         # A part's words are true only of the whole course, in its own order.
@@ -30,15 +29,14 @@ class Contents:
                 # This takes in an instructor's stage that stands between two of the part's.
                 self._part_of |= dict.fromkeys(self._slugs[places[0] : places[-1] + 1], name)
 
-    @property
-    def parts(self) -> list[CoursePart]:
-        groups = groupby(self._lessons, lambda lesson: self._part_of.get(lesson.slug, ""))
-        return [CoursePart(name, list(lessons)) for name, lessons in groups]
+    def parts(self, lessons: Sequence[Outline]) -> list[CoursePart]:
+        groups = groupby(lessons, lambda lesson: self._part_of.get(lesson.slug, ""))
+        return [CoursePart(name, list(group)) for name, group in groups]
 
     def number_of(self, part: str) -> int:
         return self._names.index(part) + 1
 
-    def eyebrow(self, lesson: Lesson) -> str:
+    def eyebrow(self, lesson: Outline) -> str:
         """The line over a stage's title."""
         stage = {"number": self._slugs.index(lesson.slug) + 1, "minutes": lesson.minutes}
         if part := self._part_of.get(lesson.slug):
@@ -46,5 +44,5 @@ class Contents:
             return self._t("index.in_part", part=self.number_of(part), title=title, **stage)
         return self._t("index.in_course", count=len(self._slugs), **stage)
 
-    def thumbnail(self, lesson: Lesson) -> list[Rectangle]:
+    def thumbnail(self, lesson: Outline) -> list[Rectangle]:
         return thumbnail(lesson, self._layouts.get(lesson.slug, ""))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import ASSETS, asset_manifest
+from whatfits.course.site.jobs import Jobs
 from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.publish import Reader, site_reader
 
@@ -72,7 +73,7 @@ class Preview:
 
     def _rebuild(self) -> None:
         try:
-            read = site_reader(self._course, self._model)
+            read = site_reader(self._course, self._model, Jobs.for_command(self._course))
             self._build, self._error = (next(self._numbers), read), ""
         except (CourseError, OSError, ImportError) as error:
             self._error = str(error)

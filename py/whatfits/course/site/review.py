@@ -4,20 +4,20 @@ import zlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from whatfits.course.authoring.lesson import BrokenRun, Lesson, Quiz
+from whatfits.course.authoring.lesson import BrokenRun, Outline, Quiz
 from whatfits.lab.answers.known import Found, KnownAnswers
 
 CAUSES_OFFERED = 4
 
 
 class Recall(NamedTuple):
-    lesson: Lesson
+    lesson: Outline
     number: int
     quiz: Quiz
 
 
 class BrokenCase(NamedTuple):
-    lesson: Lesson
+    lesson: Outline
     quiz: Quiz
     outcome: Any
     found: Found
@@ -28,13 +28,13 @@ def _scattered(text: str) -> int:
     return zlib.crc32(text.encode())
 
 
-def mixed_recall(lessons: Sequence[Lesson]) -> list[Recall]:
+def mixed_recall(lessons: Sequence[Outline]) -> list[Recall]:
     """Out of the course's order, so that a question's neighbours are no hint."""
     every = [Recall(each, *pair) for each in lessons for pair in enumerate(each.recall)]
     return sorted(every, key=lambda each: _scattered(f"{each.number} {each.lesson.slug}"))
 
 
-def _case(lesson: Lesson, broken: BrokenRun, causes: dict[str, BrokenRun]) -> BrokenCase:
+def _case(lesson: Outline, broken: BrokenRun, causes: dict[str, BrokenRun]) -> BrokenCase:
     slug = lesson.slug
     others = sorted(causes.keys() - {slug}, key=lambda other: _scattered(slug + other))
     offered = sorted(
@@ -47,7 +47,7 @@ def _case(lesson: Lesson, broken: BrokenRun, causes: dict[str, BrokenRun]) -> Br
     return BrokenCase(lesson, quiz, outcome, found)
 
 
-def cases_of(lessons: Sequence[Lesson]) -> list[BrokenCase]:
+def cases_of(lessons: Sequence[Outline]) -> list[BrokenCase]:
     """The wrong choices are the other runs' causes."""
     causes = {each.slug: each.broken for each in lessons if each.broken}
     cases = [_case(each, each.broken, causes) for each in lessons if each.broken]

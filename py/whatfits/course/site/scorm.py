@@ -14,6 +14,7 @@ from whatfits.course.authoring.manifest import read_manifest
 from whatfits.course.errors import CourseError
 from whatfits.course.replaced import earlier_pattern
 from whatfits.course.resources import ASSETS, asset_manifest, load_strings, site_templates
+from whatfits.course.site.jobs import Jobs
 from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.offline import ONLINE_ONLY
 from whatfits.course.site.publish import site_files
@@ -103,5 +104,6 @@ def publish_scorm(
     language = manifest.languages[0]
     t = load_strings(language)
     title = manifest.title.get(language) or t("scorm.title")
-    site = site_files(course, solutions=solutions, host=Host.LMS, model=model)
+    jobs = Jobs(is_parallel=True)
+    site = site_files(course, solutions=solutions, host=Host.LMS, model=model, jobs=jobs)
     write_package(package_files(site, read_course(course), t, title), file)

@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 from urllib.parse import unquote, urlsplit
 
 from whatfits.course.errors import CourseError
+from whatfits.course.site.jobs import Jobs
 from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.preview import Preview
 from whatfits.course.site.publish import Reader, site_reader
@@ -102,7 +103,7 @@ def serve(course: Path | None, port: int | None, model: SiteModel | None = None)
     with serving(lambda name: site(name), port) as address:
         # Learners get the built-in course, and their pages should ask for nothing while they work.
         preview = Preview(course, model) if course else None
-        site = preview.file if preview else site_reader(model=model)
+        site = preview.file if preview else site_reader(None, model, Jobs.for_command(None))
         print(f"Serving whatfits at {address} (Ctrl+C stops it)", flush=True)
         while not stop.wait(0.4):  # Windows delivers no signal during an endless wait.
             if preview:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from whatfits.core.items import ContextItem
 from whatfits.core.replay.results import MAIN, Call
-from whatfits.course.authoring.lesson import Lesson
+from whatfits.course.authoring.lesson import Outline
 from whatfits.lab.packer.outcome import Outcome
 from whatfits.lab.replay.outcome import RunOutcome
 from whatfits.lab.shared.hues import hue_of
@@ -288,7 +288,7 @@ _LAYOUTS: dict[str, dict[str, Callable[[Any], Iterable[Rectangle]]]] = {
 """By the kind of widget. The first of each is for a stage that names none."""
 
 
-def thumbnail(lesson: Lesson, layout: str) -> list[Rectangle]:
+def thumbnail(lesson: Outline, layout: str) -> list[Rectangle]:
     layouts = _LAYOUTS[lesson.kind.name]
     draw = layouts.get(layout.removeprefix("solved ")) or next(iter(layouts.values()))
     scenario = lesson.solved if layout.startswith("solved ") else lesson.scenario

@@ -111,6 +111,10 @@ class StoredRequest:
     stored: str
     """The request as JSON, a message to a line, with each `size` still a number."""
 
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        """A build pickles this, and what `opened` remembers cannot be pickled."""
+        return StoredRequest, (self.stored,)
+
     @cached_property
     def opened(self) -> Opened:
         return _opened(self.stored)
