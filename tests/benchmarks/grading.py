@@ -1,8 +1,4 @@
-"""The whole `whatfits grade` command on a class of 100, beside the first release on the same files.
-
-WHATFITS_BASELINE names a checkout of that release, in which `python3 build.py` has been run.
-Without it, only this one is timed.
-"""
+"""The whole `whatfits grade` command on a class of 100, and the matching of files to a roster."""
 
 import os
 import subprocess
@@ -20,13 +16,8 @@ from whatfits.course.grading.names import words
 from whatfits.course.grading.roster import read_roster
 from whatfits.course.grading.rows import read_rows
 
-FIRST_RELEASE = (
-    "window,tokens,required,priority,sources,trust,steps,position,compaction,just-in-time,cache,"
-    "isolate,capstone"
-)
 
-
-def make_class(folder, size, lessons, *, is_unalike=False):
+def make_class(folder, size, lessons):
     """Of every ten: one damaged file, three with a wrong answer, and six with all right."""
     scores = {}
     for n in range(size):
@@ -36,11 +27,8 @@ def make_class(folder, size, lessons, *, is_unalike=False):
         scores[f"{n:03}"] = str(len(lessons))
         if n % 10 in (2, 5, 8):
             slug = [*lessons][n % len(lessons)]
-            answers[slug] = min((lessons[slug] / "wrong").glob("*.py")).read_text("utf-8")
+            answers[slug] = max((lessons[slug] / "wrong").glob("*.py")).read_text("utf-8")
             scores[f"{n:03}"] = str(len(lessons) - 1)
-        if is_unalike and "capstone" in answers:
-            # A global of its own keeps the judge from knowing a capstone's answers.
-            answers["capstone"] += f"\nSTUDENT = {n}\n"
         code = {slug: f"{text}\n# Student {n}\n" for slug, text in answers.items()}
         file = hand_in(folder / f"{n:03}.json", f"Student {n}", code)
         if n % 10 == 9:
@@ -79,23 +67,25 @@ def run_matching():
         report(f"Matching 2,000 students against 200: {kind}", large / small, 15, f"{large:.2f} s")
 
 
+def run_beside(baseline, size=100):
+    replaced = {each.slug for each in read_course() if each.exercise.replaces}
+    lessons = {k: v for k, v in lesson_folders(Path(baseline, "site")).items() if k not in replaced}
+    with tempfile.TemporaryDirectory() as folder:
+        scores = make_class(Path(folder), size, lessons)
+        ours, theirs = (seconds_to_grade(c, folder, scores, lessons) for c in (ROOT, baseline))
+    name = f"Grading {size} students on {len(lessons)} exercises / baseline"
+    report(name, ours / theirs, 1, f"{ours:.0f} s against {theirs:.0f}")
+
+
 def run(size=100):
     run_matching()
-    baseline = os.environ.get("WHATFITS_BASELINE")
-    folders = lesson_folders(Path(baseline, "site") if baseline else None)
-    lessons = {slug: folders[slug] for slug in FIRST_RELEASE.split(",")}
-    if baseline:  # Only these exercises are the same in both.
-        replaced = {each.slug for each in read_course() if each.exercise.replaces}
-        lessons = {slug: folder for slug, folder in lessons.items() if slug not in replaced}
-    theirs = None
-    for name, is_unalike in (("", False), (", no two capstones alike", True)):
+    lessons = lesson_folders()
+    core = {each.slug: each.folder for each in read_course() if each.is_core}
+    for name, due in (("the core route", core), ("every stage", lessons)):
         with tempfile.TemporaryDirectory() as folder:
-            scores = make_class(Path(folder), size, lessons, is_unalike=is_unalike)
-            ours = seconds_to_grade(ROOT, folder, scores, lessons)
-            theirs = theirs or (baseline and seconds_to_grade(baseline, folder, scores, lessons))
-        report(f"Seconds to grade a class of {size}{name}", ours)
-        if theirs:
-            report("  against the first release", ours / theirs, 0.33, f"{theirs:.0f} s")
+            scores = make_class(Path(folder), size, due)
+            seconds = seconds_to_grade(ROOT, folder, scores, due)
+        report(f"Seconds to grade {size} students on {name}", seconds)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from collections import deque
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import fields, is_dataclass
 from enum import Enum
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from importlib import import_module
 from types import FunctionType
 from typing import Any, cast
@@ -101,16 +101,21 @@ class Codec(ABC):
         if depth > _MOST_DEPTH:
             return self._encode_other(value)
 
-        def inner(members: Iterable[object]) -> list[object]:
-            return [m if type(m) is str else self.encode(m, depth + 1) for m in members]
+        # Plain data is most of what is sent, so its texts are passed on without a call each.
+        if kind is dict and _TAG not in value and {*map(type, value)} <= {str}:
+            return {k: v if type(v) is str else self.encode(v, depth + 1) for k, v in value.items()}
+        if kind is not list:
+            return self._encode_object(value, depth)
+        is_items = value and {*map(type, value)} == {ContextItem}
+        if is_items and None not in (numbers := [*map(self._number_of, value)]):
+            return {_TAG: ("items", numbers)}  # This is most of what a replay sends.
+        return self._encode_each(value, depth)
 
-        if kind is list:
-            is_items = value and {*map(type, value)} == {ContextItem}
-            if is_items and None not in (numbers := [*map(self._number_of, value)]):
-                return {_TAG: ("items", numbers)}  # This is most of what a replay sends.
-            return inner(value)
-        if kind is dict and _TAG not in value and all(type(key) is str for key in value):
-            return dict(zip(value, inner(value.values()), strict=True))
+    def _encode_each(self, members: Iterable[object], depth: int) -> list[object]:
+        return [m if type(m) is str else self.encode(m, depth + 1) for m in members]
+
+    def _encode_object(self, value: Any, depth: int) -> object:
+        kind, inner = type(value), partial(self._encode_each, depth=depth)
         if isinstance(value, type | FunctionType) and _is_shared(value):
             return tagged("named", *self._sending(value))
         if isinstance(value, BaseException):

@@ -1,7 +1,7 @@
 // Starts Pyodide, answering its fetches from the files that the page delivers.
 import type { loadPyodide, PyodideAPI } from "pyodide";
 import { info } from "../../../../node_modules/pyodide/pyodide-lock.json";
-import { importScript, take } from "../inside/files.ts";
+import { importScript, take, takeInflated } from "../inside/files.ts";
 import { inflated } from "../protocol.ts";
 import type { Runtime } from "./messages.ts";
 import { type CreateModule, restoring } from "./snapshot.ts";
@@ -26,16 +26,16 @@ export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
     addEventListener("unhandledrejection", (event) => event.preventDefault());
   }
   // All the files are inflated and compiled side by side. Pyodide would take them one by one.
-  const opened = async (name: string, type: string) => {
-    const bytes = await take(name);
-    const headers = { "Content-Type": type };
-    return runtime.isOneOfMany ? new Response(bytes, { headers }) : inflated(bytes, type);
-  };
-  const wasm = opened("pyodide.asm.wasm", "application/wasm");
+  const type = "application/wasm";
+  const wasm = take("pyodide.asm.wasm").then((bytes) =>
+    runtime.isOneOfMany
+      ? new Response(bytes, { headers: { "Content-Type": type } })
+      : inflated(bytes, type),
+  );
   const compiled = runtime.needsStops
     ? wasm.then(async (file) => WebAssembly.compile(stoppable(await file.arrayBuffer())))
     : WebAssembly.compileStreaming(wasm);
-  const library = opened(runtime.library, "application/zip").then((file) => file.arrayBuffer());
+  const library = (runtime.isOneOfMany ? take : takeInflated)(runtime.library);
   const parts = Promise.all([
     importScript<{ loadPyodide: typeof loadPyodide }>("pyodide.mjs"),
     importScript<{ default: CreateModule }>("pyodide.asm.mjs"),
@@ -45,8 +45,9 @@ export async function startPyodide(runtime: Runtime): Promise<PyodideAPI> {
   // Pyodide asks for its files by address, so these two functions answer it until it has started.
   const { fetch } = globalThis;
   const { instantiateStreaming } = WebAssembly;
+  // As a response's body, the library's megabytes would be copied twice more.
   globalThis.fetch = async (url) =>
-    new Response(String(url).endsWith(".zip") ? await library : null);
+    Object.assign(new Response(), String(url).endsWith(".zip") && { arrayBuffer: () => library });
   // Pyodide only logs a failure to read its files, and then waits for ever.
   const instantiated = new Promise((resolve, reject) => {
     WebAssembly.instantiateStreaming = async (_source, imports) => {
