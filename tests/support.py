@@ -24,6 +24,7 @@ from whatfits import (
     tiktoken_counter,
 )
 from whatfits.course.authoring.lessons import read_course
+from whatfits.course.site.jobs import Jobs
 from whatfits.course.site.publish import site_files
 from whatfits.lab.packer.scenario import Scenario
 from whatfits.lab.packer.scenario_file import dump_scenario, load_scenario
@@ -87,7 +88,7 @@ def built_in_site():
             built_from, site = pickle.loads(stored.read_bytes())
             if built_from == state:
                 return site
-        stored.write_bytes(pickle.dumps((state, site := site_files())))
+        stored.write_bytes(pickle.dumps((state, site := site_files(jobs=Jobs(is_parallel=True)))))
         return site
 
 

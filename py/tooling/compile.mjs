@@ -22,7 +22,9 @@ async function makeGradingSnapshot() {
   const library = python.runPython("import sys; next(p for p in sys.path if p.endswith('.zip'))");
   python.FS.writeFile(library, readFileSync(join(scratch, "python-whole.zip")));
   python.runPython("import importlib; importlib.invalidate_caches()");
-  python.runPython("import whatfits_remove_stand_ins, whatfits.lab.exercise.learner");
+  python.runPython(
+    "import whatfits_remove_stand_ins, whatfits.lab.exercise.learner, whatfits.shop",
+  );
   writeFileSync(join(scratch, "python.memory.grading"), takeSnapshot());
 }
 

@@ -9,6 +9,7 @@ from playwright.sync_api import sync_playwright
 from tests.benchmarks import (
     accuracy,
     answering,
+    building,
     chatting,
     editing,
     enduring,
@@ -44,3 +45,4 @@ packing.run()
 replaying.run()
 transcripts.run()
 grading.run()
+building.run()

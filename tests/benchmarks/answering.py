@@ -5,7 +5,7 @@ from collections import defaultdict
 from statistics import median
 
 from playwright.sync_api import expect, sync_playwright
-from tests.benchmarks.editing import latencies, renderer_megabytes
+from tests.benchmarks.editing import SLIDES, latencies, renderer_megabytes
 from tests.benchmarks.model_baselines import PRODUCTS, WLLAMA
 from tests.benchmarks.model_site import PLAIN, download_beforehand, model_site, tuned_context
 from tests.benchmarks.report import percentile, report
@@ -20,7 +20,6 @@ from whatfits.lab.packer.scenario import Scenario
 
 ROUNDS = 3
 STAGES = "window", "cache"
-SLIDES = ["ArrowRight"] * 25 + ["ArrowLeft"] * 25
 NOTES = " ".join(f"Shelf {n} holds lamps and rugs." for n in range(11, 30))
 # Of its 250 tokens, these blanks are the first of the item and one of the last tenth.
 EDITED = "{} job failed because of a deadlock. " + NOTES + " Shelf 30 holds {}. Why did it fail?"
@@ -95,7 +94,7 @@ def beside_the_sliders(browser, site):
         for label, share in (("median", 0.5), ("p95", 0.95)):
             ours, theirs = percentile(beside, share), percentile(without, share)
             detail = f"{ours:.0f} ms against {theirs:.0f}"
-            report(f"Key to paint, model busy / off, {label}", ours / theirs, None, detail)
+            report(f"Key to paint, model busy / off, {label}", ours / theirs, 1.3, detail)
         page.locator("[name=content]").last.fill("1 " * 900)
         Widget(page).window.fill("940")
         Answer(page).whole("1 1 1")

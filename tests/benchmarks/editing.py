@@ -11,6 +11,7 @@ from tests.support import link_to
 from whatfits.lab.packer.scenario import Scenario
 
 EDITS = 100
+SLIDES = ["ArrowRight"] * 25 + ["ArrowLeft"] * 25
 FRAME_MS = """async () => {
   const times = [];
   while (times.length < 61) times.push(await new Promise(requestAnimationFrame));
@@ -58,7 +59,7 @@ def renderer_megabytes(browser):
 def run(browser, site):
     large = link_to(Scenario(10_000, tuple(make_items(1000))))
     edits = {
-        "slider": ("[type=range]", ["ArrowRight"] * 25 + ["ArrowLeft"] * 25),
+        "slider": ("[type=range]", SLIDES),
         "typing": ("[name=content]", [*"some ", *["Backspace"] * 4]),
     }
     for name, fragment, limits in (("stage 01", "", (1, 2)), ("1,000 items", large, (6, 6))):

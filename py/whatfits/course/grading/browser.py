@@ -1,10 +1,13 @@
 """A Chromium that holds one student's Python at a time, and is replaced if it dies or hangs."""
 
 import asyncio
+import gzip
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AsyncExitStack, contextmanager, suppress
 from functools import partial
+from io import BytesIO
 from typing import Any, cast
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from playwright.async_api import Error, Page, async_playwright
 
@@ -21,22 +24,35 @@ JUDGING_FACTOR = 4
 """As in client/lesson/runner.ts."""
 GRACE_SECONDS = 10
 """How long a browser may take to stop code, or to close, before it counts as hung."""
+_LIBRARY = "python-whole.zip"
 _FLAGS = ["--js-flags=--no-opt --no-maglev"]
 """Pyodide's JavaScript runs about once in each new Python, so optimising it is wasted work."""
+
+
+def _with_entries_deflated(gzipped_zip: bytes) -> bytes:
+    """Each student's Python gets a copy of the library and reads little of it, so size counts."""
+    with (
+        ZipFile(BytesIO(gzip.decompress(gzipped_zip))) as plain,
+        ZipFile(packed := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as deflated,
+    ):
+        for name in plain.namelist():
+            deflated.writestr(name, plain.read(name))
+    return gzip.compress(packed.getvalue(), 0)
 
 
 @contextmanager
 def grading_page() -> Iterator[str]:
     """Serves the runtime to this machine, and gives the page's address. No submission is in it."""
     assets = asset_manifest()
+    files = {f"assets/{each['file']}": ASSETS / each["file"] for each in assets.values()}
+    library = _with_entries_deflated((ASSETS / assets[_LIBRARY]["file"]).read_bytes())
+    assets[_LIBRARY] = {"file": _LIBRARY, "bytes": len(library)}
     settings = {"root": "./", "assets": assets, "strings": load_strings().messages}
     page = site_templates().get_template("pages/grader.html").render(settings=settings)
-    files = {f"assets/{each['file']}": ASSETS / each["file"] for each in assets.values()}
+    made = {"index.html": page.encode(), f"assets/{_LIBRARY}": library}
 
     def read(name: str) -> bytes | None:
-        if name == "index.html":
-            return page.encode()
-        return files[name].read_bytes() if name in files else None
+        return files[name].read_bytes() if name in files else made.get(name)
 
     with serving(read) as address:
         yield address
