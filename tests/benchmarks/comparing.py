@@ -8,7 +8,7 @@ from statistics import median
 from playwright.sync_api import sync_playwright
 from tests.benchmarks import grading
 from tests.benchmarks.building import fresh_clone, seconds_to_build
-from tests.benchmarks.editing import SLIDES, latencies, renderer_megabytes
+from tests.benchmarks.editing import latencies, renderer_megabytes
 from tests.benchmarks.loading import visit
 from tests.benchmarks.report import report
 from tests.support import ROOT
@@ -31,7 +31,9 @@ def in_use(browser, address):
                 figure.scroll_into_view_if_needed()
                 figure.and_(page.locator("[data-figure-state=live]")).wait_for()
         page.wait_for_selector("[data-widget][data-state=live]:not([data-busy])")
-        _, times = latencies(page, "[type=range]", SLIDES)
+        slider = page.locator("[data-widget] [type=range]").first
+        slider.fill(str(int(slider.get_attribute("max")) // 4))
+        _, times = latencies(page, "[type=range]", ["ArrowRight"] * 10 + ["ArrowLeft"] * 10)
         page.request_gc()
         return median(times), renderer_megabytes(browser)
 

@@ -20,7 +20,8 @@ FRAME_MS = """async () => {
 # A message posted from a frame callback arrives once that frame has been laid out and painted.
 WATCH_NEXT_EDIT = """() => {
   const widget = document.querySelector("[data-widget]");
-  window.latency = new Promise((resolve) => {
+  window.latency = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error("The key changed nothing")), 60_000);
     addEventListener("keydown", ({ timeStamp }) => {
       new MutationObserver((_, observer) => {
         observer.disconnect();
