@@ -131,6 +131,17 @@ def test_a_slip_in_the_marking_file_is_named_before_anyone_is_marked(tmp_path, o
         homework_from(tmp_path / "m/marking.toml")
 
 
+def test_a_weight_that_an_exercise_no_longer_has_is_ignored_with_a_warning():
+    with pytest.warns(CourseWarning) as warned:
+        homework = homework_from(SAMPLES / "marking-v1-weights.toml", ["required", "sources"])
+    said = [re.search(r"toml:(\d+): .*“(\w+)”", str(each.message)).groups() for each in warned]
+    assert said == [("5", "twins"), ("5", "no_room"), ("9", "duplicate")]
+    required, sources = homework.tasks
+    assert required.properties == {"costs": 3, "overflow": 1, "whole": 1}
+    assert [each.earned(mark(each, answer(each.key))) for each in (required, sources)] == [10, 4]
+    assert required.earned(Result("wrong", properties={"costs": True})) == 6
+
+
 def test_a_seed_on_which_the_solution_fails_is_not_used():
     cases = {repr([*each.values()]) for each in Checks(WINDOW.exercise.checks.text).cases}
     code = answer("window").replace(

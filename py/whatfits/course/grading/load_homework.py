@@ -26,6 +26,8 @@ _STAGE = Table({**_EXERCISE, "design": Table(_EXERCISE)})
 _FILE = Table(
     {"format": Whole(1, VERSION), "seed": Whole(0, MOST_SEED), "stages": Each(_STAGE)}, ("format",)
 )
+# These built-in exercises have stopped asking for some properties, which a marking file may weigh.
+_NO_LONGER_ASKED = {"required": ("twins", "no_room"), "sources": ("duplicate",)}
 
 
 def _read(path: Path) -> CourseFile:
@@ -66,6 +68,19 @@ class MarkingFile:
         self.seed: int | None = data.get("seed")
         self._stages: Mapping[str, Any] = data.get("stages", {})
 
+    def _still_asked(
+        self, task: Task, weights: Mapping[str, float], known: Sequence[str]
+    ) -> dict[str, float]:
+        """Weights are shares of the points, so the others keep their proportions and the total."""
+        gone = [n for n in _NO_LONGER_ASKED.get(task.key, ()) if n in weights and n not in known]
+        for name in gone:
+            problem = (
+                f"the exercise of `{task.key}` no longer asks for “{name}”, so that weight is "
+                "ignored, and the other properties share all the points. Remove the weight."
+            )
+            warn(self._file.error(problem, task.lesson.slug, "weights", name))
+        return {name: weight for name, weight in weights.items() if name not in gone}
+
     def applied_to(self, task: Task) -> Task:
         slug, stage = task.lesson.slug, self._stages.get(task.lesson.slug, {})
         if "design" in stage and not task.lesson.design:
@@ -80,7 +95,8 @@ class MarkingFile:
             advice = "Checks that were written for the earlier one need writing again."
             raise CourseError(f"{error} {_was_replaced(task)} {advice}") from None
         known = [*task.exercise.properties, WHOLE, *added]
-        unknown = [name for name in own.get("weights", {}) if name not in known]
+        given = self._still_asked(task, own.get("weights", {}), known)
+        unknown = [name for name in given if name not in known]
         if unknown and task.exercise.replaces:
             problem = (
                 f"“{excerpt(unknown[0])}” may be a property of the earlier exercise. "
@@ -88,8 +104,8 @@ class MarkingFile:
             )
             raise self._file.error(problem, slug, "weights", unknown[0])
         with self._file.checking(slug):
-            check_names(own.get("weights", {}), known)
-        weights = dict.fromkeys(added, 1) | own.get("weights", {})
+            check_names(given, known)
+        weights = dict.fromkeys(added, 1) | given
         task = replace(
             task, points=own.get("points", task.points), weights=weights, further=further
         )
