@@ -75,8 +75,25 @@ def test_a_workbook_and_a_chinese_excels_csv_open_like_the_plain_file(tmp_path):
 def test_one_name_that_was_handed_in_is_enough_to_tell_the_encoding(tmp_path, encoding, name):
     file = saved(tmp_path, [*MOODLE[:3], [*name.split(), "", "s@example.org"]], encoding)
     roster = read_roster(file, [name])
-    assert roster.students[-1].name == name and roster.encoding
-    assert not read_roster(saved(tmp_path, CANVAS, "utf-8-sig")).encoding
+    assert roster.students[-1].name == name
+    assert [f"Check “{name}”" in each for each in roster.doubts] == [True] * (encoding != "utf-16")
+
+
+@pytest.mark.parametrize(
+    ("row", "says"),
+    [
+        (["Łukasz", "Żak", "1"], ""),
+        (["?ukasz", "?ak", "1"], "has lost letters of names, as in “?ukasz ?ak”"),
+        (["Jos\ufffd", "Paz", "1"], "has lost letters of names, as in “Jos\ufffd Paz”"),
+        (
+            ["Ann", "Lee", "2.027E+11"],
+            "has IDs that a spreadsheet has rounded, such as “2.027E+11”",
+        ),
+    ],
+)
+def test_what_a_spreadsheet_has_spoiled_is_named(tmp_path, row, says):
+    doubts = [*read_roster(saved(tmp_path, [*MOODLE, row], "utf-8-sig")).doubts]
+    assert [each.startswith(says) for each in doubts] == [True] * bool(says)
 
 
 @pytest.mark.parametrize(
@@ -94,7 +111,7 @@ def test_english_rows_do_not_garble_the_name_of_one_who_handed_in_nothing(tmp_pa
     assert read_roster(file, ["Ann Smith"]).students[-1].name == name
 
 
-def test_a_lecturer_is_told_the_encoding_when_someone_is_unmatched(tmp_path, capsys):
+def test_a_lecturer_is_told_of_a_guessed_encoding(tmp_path, capsys):
     file = hand_in(tmp_path / "a.json", "Visitor", {})
     command = ["grade", str(file), "--stages", "window", "--out", str(tmp_path / "out.csv")]
     for encoding in ("cp1252", "utf-8"):

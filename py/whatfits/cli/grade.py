@@ -91,13 +91,8 @@ def _say_who(matching: Matching, roster: Roster) -> None:
         _say(f"Unreadable: {student.label}. {row.problem}")
     for row, evidence in matching.unmatched.items():
         _say(f"Unmatched: {row.file}. {row.problem or why_unmatched(evidence, load_strings())}")
-    if matching.unmatched or matching.missing:
-        advice = "Export it again, and if Excel saves it, choose “CSV UTF-8”."
-        if roster.encoding:
-            read_as = f"is not UTF-8, and was read as {roster.encoding}"
-            _say(f"{roster.file} {read_as}, so a name in it may be misread. {advice}")
-        elif any("?" in student.name for student in roster.students):
-            _say(f"{roster.file} has names whose letters were saved as “?”. {advice}")
+    for doubt in roster.doubts:
+        _say(f"{roster.file} {doubt}")
 
 
 def _say_what_is_not_graded(rows: Sequence[Row], course: Course, homework: Homework) -> None:

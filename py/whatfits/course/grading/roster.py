@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -82,7 +82,23 @@ class Roster:
     test_students: Sequence[Student]
     """The account that a teacher uses in Canvas's Student View."""
     encoding: str = ""
-    """What it was read as, if it is text and not UTF-8."""
+    """What it was read as, if that had to be guessed."""
+
+    @property
+    def doubts(self) -> Iterator[str]:
+        """What a spreadsheet may have spoiled. It goes into the import even if everyone matches."""
+        advice = "Export it again, and if Excel saves it, choose “CSV UTF-8”."
+        names = [student.name for student in self.students]
+        if self.encoding:
+            guess = f"is not UTF-8, and was read as {self.encoding}, so a name may be misread"
+            samples = [f"“{excerpt(name)}”" for name in names if not name.isascii()][:3]
+            yield f"{guess}. Check {', '.join(samples) or 'its headings'}. {advice}"
+        if lost := [name for name in names if re.search(r"[?\ufffd]", name)]:
+            yield f"has lost letters of names, as in “{excerpt(lost[0])}”. {advice}"
+        ids = (student.cells.get(each, "") for student in self.students for each in _OTHER_IDS)
+        if rounded := next(filter(_ROUNDED.fullmatch, ids), None):
+            problem = f"has IDs that a spreadsheet has rounded, such as “{excerpt(rounded)}”"
+            yield f"{problem}, which match nobody. Use the file as the LMS exports it."
 
     @property
     def lms(self) -> str:
@@ -221,7 +237,7 @@ def read_roster(file: Path, known_names: Iterable[str] = ()) -> Roster:
     else:
         encoding = _encoding(data, known_names)
         tables = _text_tables(data.decode(encoding, "replace"), file)
-        if not (data.isascii() or encoding.lower().startswith("utf-8")):
+        if not (data.isascii() or encoding.lower().startswith("utf-")):
             other_encoding = encoding
     for table in tables:
         for top, row in enumerate(table[:20]):  # A title may stand above the headings.
