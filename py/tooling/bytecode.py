@@ -86,18 +86,24 @@ def _module_in(file: str) -> str:
 
 
 def _template_modules(is_wanted: Callable[[str], bool]) -> set[str]:
-    """The compiled templates of the folders that are wanted, and their package."""
+    """The compiled templates whose names are wanted, and their package."""
     from jinja2 import FileSystemLoader, ModuleLoader
 
     names = FileSystemLoader(SCRATCH / "templates").list_templates()
-    keys = (ModuleLoader.get_template_key(n) for n in names if is_wanted(n.partition("/")[0]))
+    keys = map(ModuleLoader.get_template_key, filter(is_wanted, names))
     return {"whatfits_templates", *(f"whatfits_templates.{key}" for key in keys)}
+
+
+def first_templates() -> list[str]:
+    """Nearly every page's first drawing needs these, so the snapshot has them loaded."""
+    folders = (SCRATCH / "templates" / name for name in ("packer", "widget"))
+    return sorted(f"{each.name}/{file.name}" for each in folders for file in each.glob("*.html"))
 
 
 def write_whole_library() -> None:
     """For exercises and /agent/: the standard library, and all of ours that runs in a browser."""
     _compile_templates()
-    templates = _template_modules(lambda folder: folder == "agent")
+    templates = _template_modules(lambda name: name.startswith("agent/"))
     ours = [
         (name, source)
         for name, source in _python_files(SOURCE)
@@ -151,7 +157,8 @@ def modules_for_widgets(only_packer: bool) -> list[str]:
 
 def write_part(zip_name: str, modules: Iterable[str], only_packer: bool) -> None:
     """Write these modules of the widgets' zip, and its compiled templates, as `zip_name`."""
-    left_out = {"agent", *_kinds_left_out(only_packer)}
-    wanted = {*modules, *_template_modules(lambda folder: folder not in left_out)}
+    folders = (f"{name}/" for name in ("agent", *_kinds_left_out(only_packer)))
+    left_out = (*folders, *first_templates())
+    wanted = {*modules, *_template_modules(lambda name: not name.startswith(left_out))}
     files = _read(SCRATCH / "python.zip").items()
     _write(SCRATCH / zip_name, (file for file in files if _module_in(file[0]) in wanted))

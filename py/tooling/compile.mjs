@@ -31,6 +31,9 @@ async function makeGradingSnapshot() {
 /** Each of the widgets' zips gets the modules that they import and the snapshot does not hold. */
 async function makeSnapshot(steps) {
   const { python, takeSnapshot } = await startAsWidgetsDo();
+  python.runPython("from whatfits.lab.worker import environment");
+  for (const name of steps.first_templates())
+    python.runPython(`environment.get_template("${name}")`);
   writeFileSync(join(scratch, "python.memory"), takeSnapshot());
   const inSnapshot = loadedIn(python);
   for (const [zip, onlyPacker] of Object.entries({

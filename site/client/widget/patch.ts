@@ -7,6 +7,14 @@ const HOLDS_STATE = / (id|tabindex|style)=|<(details|input|textarea|select|butto
 // Given a string, Idiomorph would make a whole new document to parse each one in.
 const parser = document.createElement("template");
 
+/** Whether the markup is the same. It says nothing of what a person has typed into the fields. */
+export function hasMarkup(target: Element, html: string): boolean {
+  const wanted = target.cloneNode() as Element;
+  parser.innerHTML = html;
+  wanted.append(parser.content);
+  return wanted.isEqualNode(target);
+}
+
 /** Makes `target` match `html`, except for what a person has put into the `held` fields. */
 export function patch(target: Element, html: string, held: Set<Element>): void {
   if (!(HOLDS_STATE.test(html) || target.contains(document.activeElement))) {

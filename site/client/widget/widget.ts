@@ -8,7 +8,7 @@ import { Connection } from "./connection.ts";
 import { listenToControls } from "./controls.ts";
 import { copyListing, keepFocusClear, share } from "./frame.ts";
 import type { Actions, Reply, Send, WidgetEvent } from "./messages.ts";
-import { patch } from "./patch.ts";
+import { hasMarkup, patch } from "./patch.ts";
 import { listenToHandles } from "./reorder.ts";
 import { Saving } from "./saving.ts";
 import { attributeOf } from "./status.ts";
@@ -32,6 +32,7 @@ export class Widget {
   readonly #more: (() => WidgetEvent[])[] = [];
   #ahead: Ahead | undefined;
   #hasStarted = false;
+  #isTouched = false;
   #redraws = 0;
   #lastTypedIn: Element | undefined;
   #ticker: ReturnType<typeof setTimeout> | undefined;
@@ -125,6 +126,7 @@ export class Widget {
 
   readonly send: Send = (event, field) => {
     if (!this.#unprompted.includes(event.action)) {
+      this.#isTouched = true;
       // A list must be redrawn even while it has the focus: Python may refuse the choice.
       this.#lastTypedIn = field instanceof HTMLSelectElement ? undefined : field;
     }
@@ -152,8 +154,11 @@ export class Widget {
 
   #redraw(html: string | Record<string, string>, held: Set<Element>): void {
     const hadNotice = this.#form.querySelector("[data-notice]")?.textContent;
-    if (typeof html === "string") patch(this.#form, html, held);
-    else {
+    if (typeof html === "string") {
+      // Python's first drawing is usually the one that the build has put there.
+      const isThere = !(this.#isTouched || this.#redraws) && hasMarkup(this.#form, html);
+      if (!isThere) patch(this.#form, html, held);
+    } else {
       for (const [id, inside] of Object.entries(html)) {
         patch(find(this.#form, `[id="${id}"]`), inside, held);
       }

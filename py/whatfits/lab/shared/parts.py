@@ -10,6 +10,8 @@ from collections.abc import Callable, Mapping
 
 from markupsafe import Markup
 
+_PLACEHOLDER = re.compile(r'<div id="([^"]+)" data-same></div>')
+
 
 def _placeholder(id: str) -> Markup:
     return Markup(f'<div id="{id}" data-same></div>')
@@ -22,7 +24,7 @@ def _filled(outline: str, insides: Mapping[str, str]) -> str:
             return placeholder[0]
         return f'<div id="{id}" class="part">{insides[id]}</div>'
 
-    return re.sub(r'<div id="([^"]+)" data-same></div>', fill, outline)
+    return _PLACEHOLDER.sub(fill, outline)
 
 
 class Parts:
