@@ -170,7 +170,8 @@ def test_scenarios_and_whatever_is_accepted_can_be_drawn(sample, slug):
 
 
 @pytest.mark.parametrize(
-    "sample", ["progress-v1", "progress-v2", "progress-v3", "submission-v1-assignment"]
+    "sample",
+    ["progress-v1", "progress-v2", "progress-v3", "progress-v4", "submission-v1-assignment"],
 )
 def test_progress(sample):
     fuzz((SAMPLES / f"{sample}.json").read_bytes(), load_progress, InputError, with_odd_json)

@@ -41,6 +41,13 @@ export function save(name: string, text: string | undefined): Saved {
   return result;
 }
 
+/** For what another part of this page also holds in memory, and follows as it does another tab. */
+export function saveAndTell(name: string, text: string): Saved {
+  const result = save(name, text);
+  dispatchEvent(new StorageEvent("storage", { key: prefix + name }));
+  return result;
+}
+
 /** Undefined where there is nothing, or it is damaged. */
 export function loadJson(name: string): unknown {
   try {

@@ -108,6 +108,40 @@ def test_recall_results_are_exported_and_an_import_adds_to_them(page, site):
     expect(page.locator("[data-quiz='window.0'] [data-missed]")).to_be_visible()
 
 
+def test_scenarios_and_the_agent_move_to_another_browser_and_replace_nothing(page, site, tmp_path):
+    page.goto(site + "lessons/window/")
+    Widget(page).live().window.fill("21")
+    Widget(page).settled()
+    expect(import_progress(page, SAMPLES / "progress-v4.json")).to_contain_text("your agent")
+    page.goto(site + "agent/")
+    page.locator("[name=system]").evaluate(
+        "field => { field.value = 'Be kind.'; field.dispatchEvent(new Event('input')) }"
+    )
+    page.goto(site + "lessons/")
+    (file := tmp_path / "progress.json").write_text(json.dumps(exported(page)))
+
+    page.evaluate("localStorage.clear()")
+    page.goto(site + "lessons/window/")
+    widget = Widget(page).live()
+    widget.window.fill("22")
+    for _ in range(2):
+        widget.settled().page.locator("[data-import-status]").evaluate("it => it.textContent = ''")
+        expect(import_progress(page, file)).to_contain_text("Your scenarios")
+    expect(widget.root.locator("[data-scenario]")).to_have_count(1)
+    expect(widget.window).to_have_value("22")
+    widget.open_saved()
+    expect(widget.window).to_have_value("21")
+    page.goto(site + "playground/")
+    Widget(page).live().open_saved("Mine")
+    expect(Widget(page).window).to_have_value("33")
+    page.goto(site + "agent/")
+    versions = page.locator("[data-version]")
+    expect(versions).to_contain_text(["Be kind.", "Be brief."])
+    expect(page.locator("[name=system]")).not_to_have_value("Be kind.")
+    versions.first.locator("button").dispatch_event("click")
+    expect(page.locator("[name=system]")).to_have_value("Be kind.")
+
+
 def open_with_storage(page, site, sample, **more):
     page.goto(site + "lessons/")
     entries = json.loads((SAMPLES / sample).read_text(encoding="utf-8")) | more

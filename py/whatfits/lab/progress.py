@@ -22,7 +22,7 @@ from whatfits.inputs.versions import format_of, open_versioned
 from whatfits.lab.shared.strings import Strings
 
 FORMAT = "whatfits-progress"
-VERSION = 3
+VERSION = 4
 SUBMISSION_FORMAT = "whatfits-submission"
 SUBMISSION_VERSION = 2
 
@@ -48,9 +48,21 @@ FIELDS: Mapping[str, Field] = {
     "variant": Whole(1, 1000),
     "other_code": Text(),  # Only version 1 has this.
 }
+_SCENARIO: Mapping[str, Field] = {"name": Text(), "at": _VERSION["at"], "text": Text()}
+_AGENT: Mapping[str, Field] = {
+    "code": Text(),
+    "window": Text(),  # It is as it was typed, and need not be a number.
+    "system": Text(),
+    "descriptions": Each(Text()),
+    "at": _VERSION["at"],
+}
+# A browser's storage is full long before a list is this long.
+_MOST_LISTED = 100_000
 _FILE: Mapping[str, Field] = {
     "lessons": Each(Table(FIELDS)),
     "recall": Each(Choice(("right", "wrong"))),
+    "scenarios": Each(Many(Table(_SCENARIO, (*_SCENARIO,)), _MOST_LISTED)),
+    "agents": Many(Table(_AGENT, (*_AGENT,)), _MOST_LISTED),
 }
 
 
@@ -58,6 +70,10 @@ class ProgressFile(NamedTuple):
     lessons: Progress
     recall: dict[str, str]
     """How each recall question went the last time. Files before version 3 have none."""
+    scenarios: dict[str, list[dict[str, str]]]
+    """For each widget, since version 4. The widget reads a scenario's text when it is opened."""
+    agents: list[dict[str, Any]]
+    """The learner's own agent and its earlier versions, since version 4."""
 
 
 def _upgrade(lesson: dict[str, Any]) -> None:
@@ -79,14 +95,14 @@ def load_progress(source: bytes | str) -> ProgressFile:
     values = read_object(data, _FILE, ["lessons"])
     for lesson in values["lessons"].values():
         _upgrade(lesson)
-    return ProgressFile(values["lessons"], values.get("recall", {}))
+    return ProgressFile(**{"recall": {}, "scenarios": {}, "agents": []} | values)
 
 
 def import_progress(file: Mapping[str, Any], t: Strings) -> dict[str, Any]:
     try:
-        lessons, recall = load_progress(read_upload(file))
+        found = load_progress(read_upload(file))
     except InputError as error:
         message = t("refused.import", problem=t.explain(error))
-        return {"lessons": {}, "recall": {}, "message": message}
-    stages = {name.partition(".")[0] for name in (*lessons, *recall)}
-    return {"lessons": lessons, "recall": recall, "message": t("progress.imported", n=len(stages))}
+        return {**ProgressFile({}, {}, {}, [])._asdict(), "message": message}
+    stages = {name.partition(".")[0] for name in (*found.lessons, *found.recall)}
+    return {**found._asdict(), "message": t("progress.imported", n=len(stages))}

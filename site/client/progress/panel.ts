@@ -6,6 +6,7 @@ import { drawingFor, Python } from "../runtime/python/python.ts";
 import { lmsNotice, startScorm } from "../scorm/page.ts";
 import { settings, t } from "../settings.ts";
 import { saveStatus } from "../storage.ts";
+import { allDrafts, type Drafts, mergeDrafts } from "./drafts.ts";
 import type { Progress } from "./fields.ts";
 import {
   allProgress,
@@ -18,7 +19,7 @@ import {
 } from "./store.ts";
 
 /** What import_progress in lab/progress.py gives. */
-interface Imported {
+interface Imported extends Drafts {
   lessons: Progress;
   recall: Recall;
   message: string;
@@ -47,14 +48,21 @@ async function importProgress(file: unknown): Promise<string> {
   try {
     await python.start(drawingFor([]));
     const request = { progress: file, strings: settings.strings };
-    const { lessons, recall, message } = await python.call<Imported>(request);
+    const { lessons, recall, message, ...drafts } = await python.call<Imported>(request);
     const keepsAnswer = Object.entries(lessons).some(([slug, { answer }]) => {
       const ours = progressIn(slug).answer;
       return ours && answer && ours !== answer;
     });
     for (const [slug, theirs] of Object.entries(lessons)) merge(slug, theirs);
     mergeRecall(recall);
-    return keepsAnswer ? `${message} ${t("progress.kept_answer")}` : message;
+    const lines = [message];
+    if (keepsAnswer) lines.push(t("progress.kept_answer"));
+    if (!mergeDrafts(drafts)) lines.push(t("drafts.unsaved"));
+    else {
+      if (Object.keys(drafts.scenarios).length) lines.push(t("drafts.scenarios"));
+      if (drafts.agents.length) lines.push(t("drafts.agents"));
+    }
+    return lines.join(" ");
   } catch (error) {
     return t("runtime.failed", { reason: (error as Error).message });
   } finally {
@@ -69,7 +77,8 @@ export function startProgress(): void {
   if (!panel) return;
   startSubmission(panel);
   find(panel, "[data-export]").addEventListener("click", () => {
-    const file = { ...settings.progressFile, lessons: allProgress(), recall: allRecall() };
+    const work = { lessons: allProgress(), recall: allRecall(), ...allDrafts() };
+    const file = { ...settings.progressFile, ...work };
     saveFile("whatfits-progress.json", `${JSON.stringify(file, null, 2)}\n`);
   });
   const picker = find<HTMLInputElement>(panel, "input[type=file]");
