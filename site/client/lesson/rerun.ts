@@ -2,9 +2,14 @@
 import { find, readJson } from "../dom.ts";
 import { drawingFor, Python } from "../runtime/python/python.ts";
 import { settings } from "../settings.ts";
-import type { Runner } from "./runner.ts";
+import { CHECK_SECONDS, type Runner } from "./runner.ts";
 
 const PLAYER = "from whatfits.lab.agent.rerun import play_rerun";
+/**
+ * The code has just passed within a Check's limit. This run also imports the shop, while another
+ * Python starts, and a slow device must not have that blamed on the code.
+ */
+const SECONDS = 4 * CHECK_SECONDS;
 
 export class Rerun {
   readonly #slot: HTMLElement;
@@ -38,7 +43,7 @@ export class Rerun {
     try {
       const [outcome] = await Promise.all([
         this.runner
-          .run(PLAYER, "play_rerun", [rerun, code], {})
+          .run(PLAYER, "play_rerun", [rerun, code], {}, SECONDS)
           .catch((error) => this.runner.outcomeAfter(error)),
         python.start(drawingFor(["agent"])),
       ]);

@@ -195,8 +195,14 @@ export class Runner {
    * Runs the code from its top and calls its function `name`, with `functions` among its globals.
    * The time that those take does not count against the limit. After `renew`, it rejects with Stopped.
    */
-  async run(code: string, name: string, given: unknown[], functions: Record<string, PageFunction>) {
-    const toLearner = within(CHECK_SECONDS, await this.#learner.get());
+  async run(
+    code: string,
+    name: string,
+    given: unknown[],
+    functions: Record<string, PageFunction>,
+    seconds = CHECK_SECONDS,
+  ) {
+    const toLearner = within(seconds, await this.#learner.get());
     let request: object = {
       run: name,
       arguments: JSON.stringify(given),

@@ -1,71 +1,14 @@
-"""What a learner does, by the page's documented attributes."""
-
-import os
-import re
-import time
-from contextlib import suppress
-from pathlib import Path
+"""What a learner does off the core route, by the page's documented attributes."""
 
 from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
-from tests.benchmarks.slowing import family
+from tests.other_browsers.learner import IDLE, share_of_a_core, solution
 
-from whatfits.course.authoring.lessons import lesson_folders
 from whatfits.course.grading.browser import grading_page
+from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.serve import serving
-
-IDLE = "[data-widget][data-state=live]:not([data-busy])"
-# As an event, since typing code key by key would set off the editor's own indenting.
-PASTE = """const data = new DataTransfer();
-data.setData("text/plain", arguments[1]);
-const event = new Event("paste", { bubbles: true, cancelable: true });
-arguments[0].dispatchEvent(Object.assign(event, { clipboardData: data }));"""
-
-
-class Learner:
-    def __init__(self, driver, site):
-        self.driver, self.site = driver, site
-        driver.set_window_size(1440, 1000)
-
-    def see(self, selector):
-        # With no GPU, WebKit's painting takes most of two cores, and Python gets what is left.
-        wait = WebDriverWait(self.driver, 90, poll_frequency=0.1)
-        return wait.until(lambda driver: driver.find_element("css selector", selector), selector)
-
-    def open(self, address):
-        self.driver.get("about:blank")
-        self.driver.get(self.site + address)
-        if self.see(f"{IDLE}, [data-state=failed]").get_attribute("data-state") == "failed":
-            raise RuntimeError(self.see("[data-runtime-status]").text)
-
-    def reach(self, selector):
-        element = self.see(selector)
-        self.driver.execute_script("arguments[0].scrollIntoView({ block: 'center' })", element)
-        return element
-
-    def click(self, selector):
-        self.reach(selector).click()
-
-    def select_all(self, selector):
-        (field := self.reach(selector)).click()
-        field.send_keys(Keys.CONTROL, "a")
-        return field
-
-    def type(self, selector, text):
-        self.select_all(selector).send_keys(text)
-
-    def check(self, code):
-        self.reach("[data-editor]")
-        self.driver.execute_script(PASTE, self.select_all(".cm-content"), code)
-        button = self.reach("[data-check]")
-        self.driver.execute_script("arguments[0].focus()", button)
-        # An emulated GPU paints long after a scroll, and would use up the Check's time limit.
-        WebDriverWait(self.driver, 90).until(lambda _: share_of_a_core("llvmpipe") < 0.05)
-        button.send_keys(Keys.ENTER)
-
-
-def solution(slug):
-    return (lesson_folders()[slug] / "solution.py").read_text(encoding="utf-8")
+from whatfits.model.catalogue import TINY
+from whatfits.model.fetch import prepare
 
 
 def edit(learner):
@@ -164,26 +107,6 @@ def save_for_offline(learner):
     assert learner.driver.execute_script("return Boolean(navigator.serviceWorker.controller)")
 
 
-def share_of_a_core(threads="(Dedicated|DOM |WebCore: )Worker"):
-    """Over half a second, for the browser's threads of those names. Only Linux tells it."""
-
-    def ticks():
-        found = {}
-        for file in (
-            f for each in family(os.getpid()) for f in Path(f"/proc/{each}").glob("task/*/stat")
-        ):
-            with suppress(OSError):
-                name, _, fields = file.read_text().rpartition(")")
-                if re.search(threads, name):
-                    found[file] = sum(map(int, fields.split()[11:13]))
-        return found
-
-    before = ticks()
-    time.sleep(0.5)
-    used = sum(now - before.get(thread, now) for thread, now in ticks().items())
-    return used / os.sysconf("SC_CLK_TCK") / 0.5
-
-
 def stop_ends_a_long_call_into_c(learner):
     learner.open("lessons/window/")
     learner.check("pack = 1")
@@ -196,8 +119,8 @@ def stop_ends_a_long_call_into_c(learner):
     wait.until(lambda _: share_of_a_core() < 0.05, "the call ends")
 
 
-def new_stages(learner):
-    for slug in ("request", "retrieval", "skills", "memory", "trimming"):
+def later_stages(learner):
+    for slug in ("retrieval", "skills", "memory", "trimming"):
         learner.open(f"lessons/{slug}/")
         learner.click("[data-start]")
         learner.see(f"{IDLE} [data-goals]")
@@ -206,12 +129,17 @@ def new_stages(learner):
         assert idea == "passed", (slug, idea)
 
 
-def model(learner):
+def model_from_disk(learner):
+    files = []
+    for name, data in SiteModel.of(prepare(TINY.name)).files.items():
+        files.append(learner.downloads / name.removeprefix("model/"))
+        files[-1].write_bytes(data)
     learner.open("lessons/window/")
     learner.see("[data-answer][data-source=recorded]")
+    learner.click("[data-widget] .own-model summary")
     learner.click("[data-slot=model] [data-run-model]")
-    ended = learner.see("[data-model-state=running], [data-model-state=failed]")
-    assert ended.get_attribute("data-model-state") == "running", ended.text
+    learner.choose_files("[data-slot=model] [data-pick-model]", files)
+    learner.see_the_model_run()
     assert learner.see("[data-source=live]:not([data-busy]) [data-written]").text
 
 
@@ -225,6 +153,12 @@ def presenter_and_assignment(learner):
 
 STEPS = [
     *(edit, share, exercise_and_stop, stop_ends_a_long_call_into_c, real_tokenizer),
-    *(code_calls_the_page, replay_and_capstone, new_stages, model, presenter_and_assignment),
+    *(
+        code_calls_the_page,
+        replay_and_capstone,
+        later_stages,
+        model_from_disk,
+        presenter_and_assignment,
+    ),
     *(transcript, embed, save_for_offline),
 ]
