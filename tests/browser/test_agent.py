@@ -103,6 +103,17 @@ def test_a_typed_chat_the_examples_the_scoreboard_and_the_file(page, agent):
     assert download.value.suggested_filename == "agent.py"
     assert "def fit(messages, room)" in download.value.path().read_text(encoding="utf-8")
     assert findings(page) == []
+    agent.root.get_by_role("link", name="How to run it").click()
+    expect(page.get_by_role("link", name="whatfits.zip")).to_be_visible()
+
+
+def test_on_a_phone_a_short_chat_is_beside_its_field_and_the_model_can_come_from_disk(page, agent):
+    page.set_viewport_size({"width": 390, "height": 844})
+    agent.press("New chat").say("Good morning!").becomes("needs_model")
+    log, deed = agent.root.locator("[data-log]").bounding_box(), agent.deed.bounding_box()
+    assert log["y"] + log["height"] - deed["y"] - deed["height"] < 20
+    expect(page.locator(".agent-lead")).to_contain_text("load the model’s files")
+    expect(agent.press("Run the model here").button("Choose the model’s files")).to_be_visible()
 
 
 def test_endless_code_is_stopped_an_error_has_its_line_and_no_code_is_lost(page, agent):

@@ -11,7 +11,7 @@ import traceback
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.other_browsers.core_route import route
+from tests.other_browsers.core_route import core_stages, route
 from tests.other_browsers.drivers import BROWSERS, Missing, resize
 from tests.other_browsers.learner import Learner
 from tests.other_browsers.side_paths import STEPS
@@ -41,10 +41,10 @@ WALKS = {
 }
 
 
-def take_steps(learner, walk):
+def take_steps(learner, walk, slugs):
     steps = {step.__name__: step for step in STEPS}
     if walk.is_route:
-        steps = route(has_model=walk.site == "model", runs_model=walk.runs_model)
+        steps = route(slugs, has_model=walk.site == "model", runs_model=walk.runs_model)
     is_well = True
     for name, step in steps.items():
         start = time.monotonic()
@@ -60,16 +60,15 @@ def take_steps(learner, walk):
     return is_well
 
 
-def take_walk(browser, name, address, screenshots):
-    walk = WALKS[name]
+def take_walk(browser, name, address, options):
+    walk, screenshots = WALKS[name], options.screenshots
     try:
         with tempfile.TemporaryDirectory() as folder, BROWSERS[browser](Path(folder)) as driver:
             print(f"{browser} {driver.capabilities['browserVersion']}, {name}", flush=True)
             resize(driver, *walk.screen)
             pictures = screenshots and screenshots / f"{browser}-{name}"
-            return take_steps(
-                Learner(driver, f"{address}{walk.site}/", Path(folder), pictures), walk
-            )
+            learner = Learner(driver, f"{address}{walk.site}/", Path(folder), pictures)
+            return take_steps(learner, walk, options.stage)
     except Missing as missing:
         print(f"{browser}: FAILED, since {missing}", flush=True)
         return False
@@ -79,6 +78,8 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.other_browsers")
     parser.add_argument("browsers", nargs="*", help=f"any of {', '.join(BROWSERS)}")
     parser.add_argument("--walk", action="append", choices=WALKS, help="take only this walk")
+    slugs = [lesson.slug for lesson in core_stages()]
+    parser.add_argument("--stage", action="append", choices=slugs, help="play only this stage")
     parser.add_argument("--screenshots", type=Path, help="a folder to save each screen in")
     parser.add_argument("--sites", type=Path, help="keep the builds here, or use those it has")
     options = parser.parse_args()
@@ -94,7 +95,7 @@ def main():
                 publish(sites / site, model=model, jobs=jobs)
         with serving(sites) as address:
             results = [
-                take_walk(browser, name, address, options.screenshots)
+                take_walk(browser, name, address, options)
                 for browser in options.browsers or BROWSERS
                 for name in walks
             ]

@@ -110,7 +110,7 @@ def agent(learner):
     learner.follow("agent/")
     learner.see(AGENT_IS_IDLE)
     learner.look("agent")
-    assert len(learner.all("[data-function][data-whose=own]")) == len(learner.passed) > 0
+    assert len(learner.all("[data-function][data-whose=own]")) == len(learner.passed)
     learner.click("[data-agent] [data-action=new]")
     learner.see(f"{AGENT_IS_IDLE} .welcome")
     learner.choose(learner.reach("[data-sends=play]"), [*customers()].index(CUSTOMER.key) + 1)
@@ -178,7 +178,7 @@ def agent_in_a_terminal(learner):
     file = learner.download("[data-agent] [data-action=download]", "agent.py")
     text = file.read_text(encoding="utf-8")
     assert all(f"# Mine, in {slug}." in text for slug in learner.passed)
-    learner.driver.get(learner.site + "project/")
+    learner.follow("project/")
     learner.look("project-download", "a[href$='whatfits.zip']")
     learner.download("a[href$='whatfits.zip']", "whatfits.zip")
     with _mock_server() as address:
@@ -195,9 +195,17 @@ def agent_in_a_terminal(learner):
     assert done.stdout.count("Agent: ") == len(CUSTOMER.says), done.stdout
 
 
-def route(*, has_model, runs_model):
-    """Each step starts where the one before it ended."""
-    steps = {"home": home} | {each.slug: partial(stage, each) for each in core_stages()}
+def _skip(lesson, learner):
+    learner.follow(f"lessons/{lesson.slug}/")
+
+
+def route(slugs, *, has_model, runs_model):
+    """Each step starts where the one before it ended. Stages not in `slugs` are only opened."""
+    steps = {"home": home}
+    for each in core_stages():
+        is_played = not slugs or each.slug in slugs
+        name, step = (each.slug, stage) if is_played else (f"past {each.slug}", _skip)
+        steps[name] = partial(step, each)
     rest = [agent, unrecorded_line]
     rest += [live_turn] if runs_model else [] if has_model else [asks_for_the_files]
     return steps | {step.__name__: step for step in [*rest, agent_in_a_terminal]}

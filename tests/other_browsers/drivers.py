@@ -25,12 +25,13 @@ def program(package, *names):
 def chromium(downloads):
     options = webdriver.ChromeOptions()
     options.enable_bidi = True
-    options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
     options.binary_location = program("chromium", "chromium", "google-chrome")
     for argument in ("--headless", "--no-sandbox", "--disable-dev-shm-usage"):
         options.add_argument(argument)
     service = webdriver.ChromeService(program("chromium-driver", "chromedriver"))
-    return webdriver.Chrome(options, service)
+    driver = webdriver.Chrome(options, service)
+    driver.browser.set_download_behavior(allowed=True, destination_folder=downloads)
+    return driver
 
 
 def firefox(downloads):
@@ -67,6 +68,11 @@ def webkit(_downloads):
         (styles := Path(settings, "gtk-3.0/gtk.css")).parent.mkdir()
         styles.write_text("button, entry { min-width: 0; padding: 0; margin: 0; }")
         environment = {**os.environ, "DISPLAY": display, "XDG_CONFIG_HOME": settings}
+        # With no GPU, painting through an emulated one takes most of two cores.
+        environment |= {
+            "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1",
+            "WEBKIT_DISABLE_DMABUF_RENDERER": "1",
+        }
         service = WebKitService(driver_path, env=environment)
         with webdriver.WebKitGTK(options, service) as driver:
             yield driver

@@ -20,8 +20,7 @@ PASTE = """const data = new DataTransfer();
 data.setData("text/plain", arguments[1]);
 const event = new Event("paste", { bubbles: true, cancelable: true });
 arguments[0].dispatchEvent(Object.assign(event, { clipboardData: data }));"""
-IS_MOVING = """return document.getAnimations().some((each) =>
-  each.playState === "running" && each.effect.getTiming().iterations !== Infinity);"""
+ROWS_GLIDE = "return document.getAnimations().some((each) => each.constructor === Animation)"
 # A driver's click on an option sends no `input` event, which a person's does.
 CHOOSE = """const [menu, index] = arguments;
 menu.selectedIndex = index;
@@ -87,7 +86,7 @@ class Learner:
         self.until(lambda: self.driver.execute_script(script) == self.site + address, address)
 
     def reach(self, target):
-        self.until(lambda: not self.driver.execute_script(IS_MOVING), "the page is still")
+        self.until(lambda: not self.driver.execute_script(ROWS_GLIDE), "the rows are still")
         element = self.see(target) if isinstance(target, str) else target
         script = "arguments[0].scrollIntoView({ block: 'center', behavior: 'instant' })"
         self.driver.execute_script(script, element)
