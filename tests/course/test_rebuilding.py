@@ -1,14 +1,20 @@
 """A build that reuses an earlier one's work must give what a build from nothing gives."""
 
+import multiprocessing
+import os
 import shutil
+import time
+from contextlib import closing
+from functools import partial
 
 import pytest
 
 from support import SAMPLES
 from whatfits.course.errors import CourseError, CourseWarning
 from whatfits.course.resources import SITE
-from whatfits.course.site import jobs
+from whatfits.course.site import jobs, publish
 from whatfits.course.site.jobs import CACHE_FOLDER, Jobs
+from whatfits.course.site.preview import Preview
 from whatfits.course.site.publish import site_files
 
 
@@ -82,3 +88,49 @@ def test_other_processes_give_the_same_site_and_the_same_errors(course, monkeypa
     edit(text_of(course), "title =", "titel =")
     with pytest.raises(CourseError, match=r"99-other.en\.md:\d+: .*titel"):
         site_files(course, jobs=Jobs(is_parallel=True))
+
+
+def test_an_empty_folder_counts_as_an_edit(course):
+    rebuilt(course)
+    text_of(course).with_name("design").mkdir()
+    with pytest.raises(CourseError, match="a folder named design"):
+        rebuilt(course)
+
+
+def test_an_edit_during_a_build_is_gone_once_it_is_undone(course, monkeypatch):
+    before, fingerprint = text_of(course).read_text("utf-8"), publish.fingerprint
+
+    def saving_afterwards(folders):
+        found = fingerprint(folders)
+        if folders == [text_of(course).parent]:
+            text_of(course).write_text(before + "\nA passing thought.\n", "utf-8")
+        return found
+
+    with monkeypatch.context() as patch:
+        patch.setattr(publish, "fingerprint", saving_afterwards)
+        assert b"A passing thought" in rebuilt(course)[0]["lessons/other/index.html"]
+    text_of(course).write_text(before, "utf-8")
+    assert b"A passing thought" not in rebuilt(course)[0]["lessons/other/index.html"]
+
+
+def test_a_preview_sees_edits_to_a_linked_lesson(course):
+    folder = text_of(course).parent
+    folder.symlink_to(folder.rename(course / "elsewhere"))
+    for name in ("circle", "another"):
+        (folder / name).symlink_to(".")
+    preview = Preview(course)
+    edit(text_of(course), 'title = "', 'title = "Renamed: ')
+    preview.refresh()
+    assert b"Renamed: " in preview.file("lessons/other/index.html")
+
+
+@pytest.mark.parametrize(
+    ("job", "error"), [(partial(int, "x"), ValueError), (partial(os._exit, 1), CourseError)]
+)
+def test_a_failure_ends_the_other_processes_in_mid_job(monkeypatch, job, error):
+    monkeypatch.setattr(jobs, "FEW_JOBS", 0)
+    monkeypatch.setattr(jobs.os, "cpu_count", lambda: 2)
+    before, started = multiprocessing.active_children(), time.monotonic()
+    with pytest.raises(error), closing(Jobs(is_parallel=True)) as running:
+        running.run({"failing": job, "long": partial(time.sleep, 120)})
+    assert multiprocessing.active_children() == before and time.monotonic() - started < 100

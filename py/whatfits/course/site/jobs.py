@@ -2,16 +2,13 @@
 
 import hashlib
 import io
-import multiprocessing
 import os
 import pickle
-import signal
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +18,7 @@ import pygments
 
 from whatfits.course.errors import CourseWarning
 from whatfits.course.resources import ASSETS, PACKAGE, SITE
+from whatfits.course.site.processes import Processes
 
 T = TypeVar("T")
 CACHE_FOLDER = ".whatfits_cache"
@@ -29,17 +27,38 @@ FEW_JOBS = 8
 MOST_PROCESSES = 8
 
 
+def paths_in(folder: Path, without: Iterable[Path] = ()) -> Iterator[Path]:
+    """All the files and folders below it, also through links. A link may lead in a circle."""
+    seen = {each.resolve() for each in without}
+    for parent, inner, names in os.walk(folder, followlinks=True):
+        if (real := Path(parent).resolve()) in seen:
+            inner.clear()
+            continue
+        seen.add(real)
+        inner[:] = sorted(name for name in inner if name != "__pycache__")
+        yield from (Path(parent, name) for name in (*inner, *sorted(names)))
+
+
 def fingerprint(folders: Iterable[Path], without: Iterable[Path] = ()) -> str:
-    """Of the names and contents of all the files in these folders."""
-    digest, skipped = hashlib.sha256(), {*without}
-    for top in folders:
-        for folder, inner, names in os.walk(top, followlinks=True):
-            inner[:] = sorted(n for n in inner if n != "__pycache__")
-            inner[:] = [name for name in inner if Path(folder, name) not in skipped]
-            # An editor's lock file may be a link to nothing.
-            for file in filter(Path.is_file, (Path(folder, name) for name in sorted(names))):
-                digest.update(os.fsencode(file) + hashlib.sha256(file.read_bytes()).digest())
+    """Of the names and contents of all that is in these folders."""
+    digest = hashlib.sha256()
+    for path in (each for folder in folders for each in paths_in(folder, without)):
+        # An editor's own files come and go, and may be locked. A job reports any that it needs.
+        with suppress(OSError):
+            data = path.read_bytes() if path.is_file() else b""
+            digest.update(os.fsencode(path) + hashlib.sha256(data).digest())
     return digest.hexdigest()
+
+
+def times_of(paths: Iterable[Path]) -> set[tuple[Path, int, int]]:
+    """Unlike a fingerprint, it also shows an edit that was undone."""
+    times = set()
+    for path in paths:
+        # An editor may save by replacing a file, which is then gone for a moment.
+        with suppress(OSError):
+            status = path.stat()
+            times.add((path, status.st_mtime_ns, status.st_size))
+    return times
 
 
 @cache
@@ -65,8 +84,8 @@ class Jobs:
 
     def __init__(self, folder: Path | None = None, *, is_parallel: bool = False) -> None:
         self._folder = folder
-        self._processes = min(os.cpu_count() or 1, MOST_PROCESSES) if is_parallel else 1
-        self._pool: ProcessPoolExecutor | None = None
+        self._cores = min(os.cpu_count() or 1, MOST_PROCESSES) if is_parallel else 1
+        self._processes: Processes | None = None
 
     @classmethod
     def for_command(cls, course: Path | None) -> "Jobs":
@@ -76,31 +95,32 @@ class Jobs:
             None if is_installed else (course or SITE.parent) / CACHE_FOLDER, is_parallel=True
         )
 
-    def run(self, jobs: Mapping[str, Callable[[], T]]) -> dict[str, T]:
+    def run(
+        self, jobs: Mapping[str, Callable[[], T]], may_keep: Callable[[str], bool] = lambda _: True
+    ) -> dict[str, T]:
         """The cache holds one result for each name, so it does not grow as a lesson is edited."""
         keys = {name: self._key(job) for name, job in jobs.items()}
         done = {name: kept for name in jobs if (kept := self._load(name, keys[name]))}
         missing = [name for name in jobs if name not in done]
-        results = self._mapper(len(missing))(_perform, [jobs[name] for name in missing])
+        results = self._results([partial(_perform, jobs[name]) for name in missing])
         for name, result in zip(missing, results, strict=True):
             done[name] = result
-            self._store(name, keys[name], result)
+            if self._folder and may_keep(name):
+                self._store(self._folder / name, keys[name], result)
         for name in jobs:
             for message in done[name][1]:
                 warnings.warn(message, CourseWarning, stacklevel=1)
         return {name: done[name][0] for name in jobs}
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-            self._pool = None
+        if self._processes:
+            self._processes.close()
+            self._processes = None
 
-    def _mapper(self, count: int) -> Callable[..., Iterable[Any]]:
-        if not self._pool and self._processes > 1 and count > FEW_JOBS:
-            # A server has threads, which a fork would break. Ctrl+C is for this process to handle.
-            context, quiet = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_IGN)
-            self._pool = ProcessPoolExecutor(self._processes, context, signal.signal, quiet)
-        return self._pool.map if self._pool else map
+    def _results(self, jobs: list[Callable[[], T]]) -> Iterator[T]:
+        if not self._processes and self._cores > 1 and len(jobs) > FEW_JOBS:
+            self._processes = Processes(self._cores)
+        return self._processes.results(jobs) if self._processes else (job() for job in jobs)
 
     def _key(self, job: Callable[[], object]) -> bytes:
         if not self._folder:
@@ -117,12 +137,12 @@ class Jobs:
             kept = (self._folder / name).read_bytes()
             return pickle.loads(kept[len(key) :]) if kept.startswith(key) else None
 
-    def _store(self, name: str, key: bytes, result: object) -> None:
-        if self._folder:
-            # A course in a folder that cannot be written to is only slower to build again.
-            with suppress(OSError):
-                self._folder.mkdir(exist_ok=True)
-                (self._folder / ".gitignore").write_text("*\n", encoding="utf-8")
-                part = self._folder / f"{os.getpid()}.part"
-                part.write_bytes(key + pickle.dumps(result))
-                part.replace(self._folder / name)
+    @staticmethod
+    def _store(file: Path, key: bytes, result: object) -> None:
+        # A course in a folder that cannot be written to is only slower to build again.
+        with suppress(OSError):
+            file.parent.mkdir(exist_ok=True)
+            file.with_name(".gitignore").write_text("*\n", encoding="utf-8")
+            part = file.with_name(f"{os.getpid()}.part")
+            part.write_bytes(key + pickle.dumps(result))
+            part.replace(file)

@@ -4,13 +4,12 @@ import json
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from whatfits.course.errors import CourseError
 from whatfits.course.resources import ASSETS, asset_manifest
-from whatfits.course.site.jobs import Jobs
+from whatfits.course.site.jobs import Jobs, paths_in, times_of
 from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.publish import Reader, site_reader
 
@@ -20,20 +19,9 @@ _EMPTY_PAGE = b'<!doctype html><meta charset="utf-8"><title>whatfits</title><bod
 
 def _sources(course: Path) -> Iterator[Path]:
     yield course / "course.toml"
-    for file in (course / "lessons").rglob("*"):
+    for file in paths_in(course / "lessons"):
         if not any(part.startswith((".", "__")) for part in file.relative_to(course).parts):
             yield file
-
-
-def _state_of(course: Path) -> set[tuple[Path, int, int]]:
-    state = set()
-    # An editor may save by replacing a file, which is then gone for a moment.
-    with suppress(FileNotFoundError):
-        for file in _sources(course):
-            with suppress(FileNotFoundError):
-                status = file.stat()
-                state.add((file, status.st_mtime_ns, status.st_size))
-    return state
 
 
 class Preview:
@@ -47,11 +35,11 @@ class Preview:
         self._numbers = count(int(time.time()))  # A page saved from an earlier run has another.
         self._build: tuple[int, Reader | None] = 0, None
         self._error = ""
-        self._seen = _state_of(course)
+        self._seen = times_of(_sources(course))
         self._rebuild()
 
     def refresh(self) -> None:
-        if (state := _state_of(self._course)) != self._seen:
+        if (state := times_of(_sources(self._course))) != self._seen:
             self._seen = state
             self._rebuild()
             if not self._error:

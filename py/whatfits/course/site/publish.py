@@ -13,7 +13,7 @@ from whatfits.course.resources import ASSETS, asset_manifest
 from whatfits.course.site import library_zip
 from whatfits.course.site.ahead import drawn_ahead
 from whatfits.course.site.course_pages import course_pages
-from whatfits.course.site.jobs import Jobs, fingerprint
+from whatfits.course.site.jobs import Jobs, fingerprint, paths_in, times_of
 from whatfits.course.site.model_files import SiteModel
 from whatfits.course.site.offline import as_release
 from whatfits.course.site.output import check_folder, write_site
@@ -45,17 +45,26 @@ def _pages(
     course: Course, language: str, host: Host, model: SiteModel | None, jobs: Jobs
 ) -> Iterator[tuple[str, Made]]:
     """Every page lists the other stages, so all the lessons are read before any page is made."""
+    folders = {f"{language}.{slug}": folder for slug, folder in course.folders.items()}
+    times = {name: times_of(paths_in(folder)) for name, folder in folders.items()}
     sources = {
-        f"{language}.{slug}": LessonSource(slug, folder, language, host, fingerprint([folder]))
-        for slug, folder in course.folders.items()
+        name: LessonSource(slug, folder, language, host, fingerprint([folder]))
+        for slug, (name, folder) in zip(course.folders, folders.items(), strict=True)
     }
+
+    def is_unedited(job: str) -> bool:
+        """A lesson that is saved during the build may no longer be the one of its fingerprint."""
+        name = job.removesuffix(".outline")
+        return name not in folders or times_of(paths_in(folders[name])) == times[name]
+
     outlines = {f"{name}.outline": partial(outline_of, each) for name, each in sources.items()}
-    stages = [*jobs.run(outlines).values()]
+    stages = [*jobs.run(outlines, is_unedited).values()]
     listed = [Listed(each.slug, each.title, each.is_core) for each, _ in stages]
     offers, replaced = model.offers if model else {}, replaced_in(each for each, _ in stages)
     edition = Edition(course, language, host, offers, asset_manifest(), listed, replaced)
     pages = {name: partial(stage_pages, edition, each) for name, each in sources.items()}
-    yield from jobs.run({language: partial(course_pages, edition, stages), **pages}).items()
+    common = {language: partial(course_pages, edition, stages)}
+    yield from jobs.run(common | pages, is_unedited).items()
 
 
 def site_files(
