@@ -44,9 +44,8 @@ class ChatFigure:
         """The moment that is in view at first."""
         if self.has_switch:
             return 0
-        if self._calls:
-            return self._number(self._calls[0], self.count)
-        return next(n for n in (self.parting, *self._wrong, self.count - 1) if n is not None)
+        parts = () if self.parting is None else (self.parting,)
+        return self._picked(self.count, *parts, *self._wrong)[0]
 
     @property
     def reworded(self) -> set[str]:
@@ -59,10 +58,11 @@ class ChatFigure:
         wrong = self._wrong if self.parting is None else [self.parting]
         return ["wrong" if n in wrong else "" for n in range(self.count)]
 
-    @staticmethod
-    def _number(call: int, count: int) -> int:
-        """lesson.toml counts calls from 1, or back from -1."""
-        return max(0, min(call - 1 if call > 0 else count + call, count - 1))
+    def _picked(self, count: int, *notable: int) -> list[int]:
+        """Of `count` calls, those that lesson.toml names, or else a notable one, or the last."""
+        named = [n - 1 if n > 0 else count + n for n in self._calls]  # From 1, or back from -1.
+        numbers = named or notable[:1] or [count - 1]
+        return [*dict.fromkeys(max(0, min(n, count - 1)) for n in numbers)]
 
     @property
     def moments(self) -> list[list[CallPanel]]:
@@ -79,10 +79,10 @@ class ChatFigure:
         for name, chat in self.chats.items():
             # A chat that goes right is shown at the place at which another goes wrong.
             alike = (chat.reading.call_at(*each.place) for each in failing)
-            usual = [*chat.reading.wrong_calls, *alike, chat.calls - 1][0] + 1
+            notable = [*chat.reading.wrong_calls, *alike]
             if self.boxes:  # This is the first call that they change.
-                usual = chat.reading.call_at(len(chat.answers) - 1, 0) + 1
-            numbers = dict.fromkeys(self._number(n, chat.calls) for n in self._calls or [usual])
+                notable = [chat.reading.call_at(len(chat.answers) - 1, 0)]
+            numbers = self._picked(chat.calls, *notable)
             moments.append([CallPanel(name, chat, chat.reading.at(n)) for n in numbers])
         return moments
 

@@ -14,6 +14,7 @@ from whatfits.inputs.errors import InputError
 from whatfits.inputs.fields import Each, Name, Table, Text, check_names
 from whatfits.inputs.json_text import parse_file
 from whatfits.inputs.versions import format_of, open_versioned
+from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.kinds import kind_for
 from whatfits.lab.search import vectors
 from whatfits.lab.shared.kind import WidgetKind
@@ -105,9 +106,10 @@ class Plan:
     def joined_function(self) -> str:
         """The exercise's function, where it takes the place of one of the agent's."""
         source = CourseFile.read(self.folder / "checks.py")
-        named = re.search(r"""(?m)^FUNCTION = ["'](\w+)""", source.text)
+        with source.running():
+            name = Checks(source.text, str(source.path)).function_name
         with source.checking("FUNCTION"):
-            check_names([name := named[1] if named else "FUNCTION"], PIECES)
+            check_names([name], PIECES)
         return name
 
     @cached_property
