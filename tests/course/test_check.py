@@ -85,6 +85,14 @@ def test_files_saved_on_windows_are_the_same(lesson, capsys):
         ("scenario.json", '"window": 10', '"window": -1', "scenario.json:4: At window"),
         ("scenario.json", '"words",', '"words"', "scenario.json:6: The JSON is broken"),
         ("checks.py", "sentence(rng, size)", "sentenc(rng)", "checks.py:10: NameError"),
+        ("checks.py", "FUNCTION =", "raise SystemExit\nFUNCTION =", "checks.py:4: SystemExit"),
+        ("checks.py", '= "count"', "= len", "checks.py:4: `FUNCTION` must be only"),
+        ("solution.py", "split()", "split(", "solution.py:2: SyntaxError"),
+        ("solution.py", "split()", "splat()", "It raised AttributeError"),
+        ("wrong/gaps.py", "def count", "def other", "gaps.py:1: define `count`"),
+        ("en.md", '"Shorter"', "“Shorter”", "in place of the left double quotation mark"),
+        ("lesson.toml", "format = 1", "format =\xa01", "in place of the no-break space"),
+        ("lesson.toml", "[predict]", "[figure.a]\n[predict]", "The nearest name is “figures”"),
         ("checks.py", "def draw", "def drew", "checks.py:1: define `draw`"),
     ],
 )
@@ -93,6 +101,16 @@ def test_an_error_names_the_file_the_line_and_the_fix(lesson, capsys, file, old,
     status, errors = check(lesson, capsys)
     assert status == 1
     assert says in errors
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [("return 0", "return\xa00", "2: SyntaxError"), ("def count", "def cont", "1: define `count`")],
+)
+def test_a_starter_that_cannot_be_called_gets_a_warning(lesson, capsys, old, new, says):
+    edit(lesson / "starter.py", old, new)
+    status, said = check(lesson, capsys)
+    assert status == 0 and said.startswith(f"warning: starter.py:{says}")
 
 
 @pytest.mark.parametrize(

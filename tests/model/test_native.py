@@ -129,6 +129,8 @@ def test_the_frozen_listing_of_version_1_opens_and_a_damaged_file_is_named(tmp_p
         (None, "neither a folder nor one of these models"),
         ({}, "it has neither model.json nor config.json"),
         ({"model.json": "{"}, "model.json"),
+        ({"model.json": '{"format": "whatfits-model", "version": 2}'}, "It is damaged. Delete"),
+        ({"model.json": '{"format": "whatfits-model", "version": 99}'}, "needs a newer whatfits"),
         (dict.fromkeys(["config.json", "tokenizer.json", "model.safetensors"], "{}"), "llama"),
     ],
 )

@@ -59,10 +59,12 @@ class PreparedModel:
                 raise InputError("empty", where="files")
         except InputError as error:
             t = Strings(dict(page_messages()))
-            is_worded = f"problem.{error.code}" in t.messages
-            problem = (
-                t.explain(error) if is_worded else f"“{error.where or error.code}” is damaged."
-            )
+            place = f" at “{error.where}”" if error.where else ""
+            problem = f"It is damaged{place}. Delete its folder, and prepare the model again."
+            if error.code == "newer_version":
+                problem = "It needs a newer whatfits. Upgrade it."
+            elif f"problem.{error.code}" in t.messages:
+                problem = t.explain(error)
             raise ModelError(f"{folder / LISTING}: {problem}") from None
         return cls(folder, {"format": FORMAT, "version": VERSION, **listing})
 

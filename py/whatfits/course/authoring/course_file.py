@@ -5,6 +5,7 @@ import io
 import re
 import threading
 import traceback
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -73,9 +74,14 @@ class CourseFile:
             problem = "this TOML is nested too deeply. Check its brackets."
             raise CourseError(problem, self.path, first_line) from None
         except tomllib.TOMLDecodeError as error:
-            line = re.search(r"line (\d+)", str(error))
-            problem = f"this is not valid TOML: {error}. Check the quotes and brackets."
-            raise CourseError(problem, self.path, int(line[1]) if line else first_line) from None
+            found = re.search(r"line (\d+), column (\d+)", str(error))
+            line, advice = int(found[1]) if found else first_line, "Check the quotes and brackets."
+            at = text.split("\n")[line - first_line][int(found[2]) - 1 :][:1] if found else ""
+            if not at.isascii():  # A word processor or a web page put it there, and it looks right.
+                name = unicodedata.name(at, ascii(at)).lower()
+                advice = f"Type a plain character in place of the {name}."
+            problem = f"this is not valid TOML: {error}. {advice}"
+            raise CourseError(problem, self.path, line) from None
 
     def versioned_toml(self, what: str, newest: int) -> dict[str, Any]:
         """Refuse a newer format first, so that its new keys are not reported as mistakes."""
@@ -114,7 +120,7 @@ class CourseFile:
             raise CourseError(problem, *(places or [(self.path, 1)])[-1]) from None
         except CourseError:
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             frames = traceback.extract_tb(error.__traceback__)
             lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
             line = error.lineno if isinstance(error, SyntaxError) else (lines or [1])[-1]

@@ -212,6 +212,10 @@ WORDS = Table(
 
 def rename_chart(table: dict[str, Any]) -> dict[str, Any]:
     """Before format 4, the chart of published numbers was called the figure."""
+    figure = table.get("figure")
+    # A [figure.NAME] is a slip for [figures.NAME], and is left to be reported as that.
+    if isinstance(figure, dict) and all(isinstance(each, dict) for each in figure.values()):
+        return table
     return {"chart" if name == "figure" else name: value for name, value in table.items()}
 
 

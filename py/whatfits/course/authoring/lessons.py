@@ -242,6 +242,8 @@ class _Reader:
             numbers = range(2, checks.variants + 1)
             variants = [checks, *(Checks(source.text, str(source.path), n) for n in numbers)]
             examples = [*map(_examples, variants)]
+        if not (isinstance(checks.function_name, str) and checks.function_name.isidentifier()):
+            raise source.error("`FUNCTION` must be only a function's name, in quotes.", "FUNCTION")
         if (replaces := self.table.get(table, {}).get("replaces", "")) == checks.function_name:
             problem = "saved code is told apart by its function's name. Give the new one another."
             raise self.plan.file.error(problem, "replaces")

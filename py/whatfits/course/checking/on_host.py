@@ -1,5 +1,6 @@
 """Prove that each lesson can be failed, passed and solved as its author meant."""
 
+import ast
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -33,9 +34,26 @@ class KnownCode(NamedTuple):
     is_exact: bool = True
     """If false, any failure will do."""
 
-    def problem(self, got: str, function_name: str, call: str = "") -> CourseError | None:
+    def unusable(self, got: str, function_name: str) -> CourseError | None:
+        """Why the function could not even be called, unless that is what this code is for."""
+        if got == self.feedback_code:
+            return None
+        if got == "missing":
+            return self.source.error(f"define `{function_name}`, the `FUNCTION` of checks.py.")
+        try:
+            with self.source.running():
+                ast.parse(self.source.text, self.source.path.name)
+        except CourseError as error:
+            return error
+        return None
+
+    def problem(
+        self, got: str, function_name: str, call: str = "", traceback: str = ""
+    ) -> CourseError | None:
         if got == self.feedback_code or (not self.is_exact and got != "passed"):
             return None
+        if unusable := self.unusable(got, function_name):
+            return unusable
         if self.feedback_code is None:
             problem = "the starter already passes. Take out the part that the learner should write."
         elif self.feedback_code == "passed":
@@ -48,7 +66,8 @@ class KnownCode(NamedTuple):
                 "Change `MISTAKES` in checks.py, or rename the file."
             )
         on_call = f" The call: {' '.join(call.split())}" if call else ""
-        return self.source.error(problem + on_call, f"def {function_name}")
+        raised = f" It raised {traceback.splitlines()[-1]}" if traceback else ""
+        return self.source.error(problem + on_call + raised, f"def {function_name}")
 
 
 def known_answers(exercise: Exercise, checks: Checks) -> list[KnownCode]:
@@ -86,7 +105,11 @@ def _exercise_problems(
         candidate = Candidate(checks, answer.source.text, lesson.scenario)
         with source.running(answer.source):
             result = candidate.check()
-        if problem_found := answer.problem(result.feedback_code, checks.function_name, result.call):
+        got, name = result.feedback_code, checks.function_name
+        # A starter may be meant to have a gap, so this is no failure.
+        if answer.feedback_code is None and (unusable := answer.unusable(got, name)):
+            warn(unusable)
+        if problem_found := answer.problem(got, name, result.call, result.traceback):
             yield problem_found
         elif not (
             result.feedback_code in exercise.feedback
