@@ -235,7 +235,7 @@ def test_moving_the_fact_changes_nothing_else():
 
 def test_the_curve_is_recorded_and_each_point_is_that_places_answer():
     stage = Stage("position")
-    points = stage.find(r'data-place=.*?class="for-readers"> (\d+)%')
+    points = stage.find(r"Place \d+: (\d+)%")
     assert len(points) == 12
     for place in (1, 5):
         assert round(100 * stage.do("place", value=place).chances[0]) == int(points[place - 1])

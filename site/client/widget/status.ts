@@ -3,7 +3,7 @@
 import { find, setText } from "../dom.ts";
 import { t } from "../settings.ts";
 
-const QUIET_MS = 700;
+export const QUIET_MS = 700;
 
 /** Coarse, since a screen reader speaks each change. */
 export function percentInTens(fraction: number): number {

@@ -1,6 +1,6 @@
 """What the packer's templates see: the scenario and its outcome, ready to be written out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from whatfits.lab.packer.pictures import ItemPictures
 
 MOST_NAMED = 12
+MOST_RANGES = 6
 
 
 class RowGroup(NamedTuple):
@@ -242,3 +243,47 @@ class PackerView(View[Scenario]):
         lists = {"picture.kept": kept, "picture.lost": outcome.lost, "picture.traps": outcome.traps}
         named = [self.t(k, names=self.t("list.comma").join(v)) for k, v in lists.items() if v]
         return " ".join([counts, *named])
+
+    @property
+    def spoken(self) -> list[str]:
+        own = []
+        if self.picture_name:
+            from whatfits.lab.packer.spoken import picture_in_words  # Not every stage has one.
+
+            own = picture_in_words(self, self.pictures)
+        if self.picture_name == "every_size" and self.sweep and self.sweep.is_done:
+            own = [
+                self.t("spoken.sizes", name=self.name(item.key), ranges=self.ranges(item.key))
+                for item in self.scenario.items[:MOST_NAMED]
+            ]
+        if own and not (self.has_edge or "window" in self.in_view):
+            return own
+        return [*own, self.summary, *self._beside_the_window()]
+
+    def _beside_the_window(self) -> Iterator[str]:
+        outcome = self.outcome
+        if self.curve:
+            holder, count = self.name(self.curve.holder), len(self.curve.percents)
+            yield self.t("spoken.place", name=holder, place=self.curve.now, count=count)
+            if (percent := self.curve.percents.get(self.curve.now)) is not None:
+                yield self.t("spoken.chance", chance=self.chance(percent / 100))
+        if self.scenario.reply:
+            cost, room = outcome.reply_cost, outcome.reply_room
+            reply = self.t("reply.fits" if cost <= room else "reply.cut", cost=cost, room=room)
+            yield self.t("spoken.sentence", text=reply)
+        if outcome.has_uncounted_wrappers and outcome.uncounted:
+            yield self.t("wrappers.uncounted")
+
+    def ranges(self, key: str) -> str:
+        """The window sizes at which an item is kept."""
+        if not self.sweep or not (spans := self.sweep.kept[key]):
+            return self.t("sizes.never")
+        words = []
+        for span in spans[:MOST_RANGES]:
+            if span.last == self.sweep.largest:
+                words.append(self.t("sizes.from", first=span.first))
+            elif span.first == span.last:
+                words.append(f"{span.first:,}")
+            else:
+                words.append(self.t("sizes.range", first=span.first, last=span.last))
+        return self.t("list.comma").join([*words, "…"] if spans[MOST_RANGES:] else words)

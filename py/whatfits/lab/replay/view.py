@@ -1,6 +1,7 @@
 """What the replay's templates see: two policies' runs, and the one call that is in view."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
@@ -148,6 +149,63 @@ class ReplayView(View[RunScenario]):
         call = self.t("replay.call_summary", number=self.number, tokens=self.call.tokens)
         tasks = self.t("tasks.summary", passed=own.passed, tasks=own.tasks, n=own.tasks)
         return f"{tasks} {run} {call}" if own.tasks > 1 else f"{run} {call}"
+
+    @property
+    def spoken(self) -> list[str]:
+        if self.picture_name == "typing":
+            return [self.summary]
+        is_whole_run = not self.has_timeline or not self.shows_a_call
+        parts = [*self._the_run()] if is_whole_run else []
+        if self.shows_a_call:
+            parts += self._the_call()
+        return [self.t("spoken.sentence", text=each) for each in parts]
+
+    def _the_run(self) -> Iterator[str]:
+        t, own, other = self.t, self.outcome, self.outcome.other
+        if own.tasks > 1:
+            yield t("spoken.tasks", passed=own.passed, n=own.tasks, bill=dollars(own.total_cost))
+            return
+        yield t("spoken.run", n=own.calls, tokens=own.tokens, bill=dollars(own.cost))
+        if own.stop != "finished":
+            yield t("outcome.stopped", reason=t(f"stop.{own.stop}"))
+        elif "totals" in self.in_view and other.stop == "finished" and other.cost != own.cost:
+            yield t("spoken.other", name=self.pair[1][1], bill=dollars(other.cost))
+        if own.lost:
+            yield t("outcome.lost", n=len(own.lost))
+
+    def _the_call(self) -> Iterator[str]:
+        t, own, call, names = self.t, self.outcome, self.call, self.config.names
+        if own.tasks > 1:
+            result = own.evaluation.results[own.task]
+            yield t("spoken.task", number=own.task + 1, verdict=self.verdict(result))
+        yield t("spoken.call", number=self.number, count=len(own.frames), tokens=call.tokens)
+        if self.has_cache:
+            yield t("replay.cached", n=call.cached)
+        if call.agent != MAIN:
+            yield t("spoken.by", agent=self.agent(call.agent))
+        yield from self.happenings(call)
+        if key := self.broken_at(self.number):
+            yield t("replay.broke", key=self.name(key))
+        if self.picture_name == "shelf":
+            inside = [self.name(each.key) for each in self.pictures.shelf if each.is_inside]
+            yield t("spoken.fetched", names=t("list.comma").join(inside) or t("replay.nothing"))
+        yield from (t("spoken.lacks", fact=names.get(each.fact, each.fact)) for each in call.lost)
+        yield from (f"{names.get(fact, fact)} {t('replay.trap')}" for fact in call.traps)
+
+    def contents(self, blocks: Iterable[Block]) -> str:
+        """What a picture's named blocks stand for, since a screen reader does not read them."""
+        names = [block.name for block in blocks if block.name]
+        return self.t("spoken.holds", names=self.t("list.comma").join(names)) if names else ""
+
+    def faults_of(self, outcome: RunOutcome) -> str:
+        """A row of squares in words."""
+        results = outcome.evaluation.results
+        counts = Counter(each.faults[-1] if each.faults else "none" for each in results)
+        words = (
+            self.t("spoken.fault", fault=self.t(f"fault.{fault}"), n=n)
+            for fault, n in counts.items()
+        )
+        return self.t("list.comma").join(words)
 
     @property
     def blanks(self) -> Mapping[str, object]:

@@ -100,6 +100,11 @@ class View(ABC, Generic[S]):
         """The picture in a sentence, for a screen reader."""
 
     @property
+    def spoken(self) -> list[str]:
+        """What a screen reader is told of a figure. It leaves out what the figure does not show."""
+        return [self.summary]
+
+    @property
     def is_unfinished(self) -> bool:
         """Whether there is more to draw, once no edit is waiting."""
         return False
@@ -116,7 +121,7 @@ class View(ABC, Generic[S]):
     def _announcement(self) -> str:
         sentences = [self.notice.text] if self.notice else []
         sentences += [self.t.explain(each.error) for each in self.editor.current.refusals.values()]
-        sentences.append(self.summary)
+        sentences += self.spoken if self.figure else [self.summary]
         if self.is_solved:
             sentences.append(self.t("goal.solved"))
         if self.panel and (found := self.panel.found).answer:
