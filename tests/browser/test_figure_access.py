@@ -157,7 +157,8 @@ class Listener:
         self.look()
         kinds = self.tab_through()
         # A control can replace those that follow it. A button may need a slider to move first.
-        for kind in sorted([*kinds][::-1], key=lambda kind: kind[0] == "button"):
+        last_first = [*reversed(kinds)]
+        for kind in sorted(last_first, key=lambda kind: kind[0] == "button"):
             if kind[0] == "summary":
                 self.unfold(kinds[kind][0])
             elif kind[0] == "play":
