@@ -69,10 +69,7 @@ def webkit(_downloads):
         styles.write_text("button, entry { min-width: 0; padding: 0; margin: 0; }")
         environment = {**os.environ, "DISPLAY": display, "XDG_CONFIG_HOME": settings}
         # With no GPU, painting through an emulated one takes most of two cores.
-        environment |= {
-            "WEBKIT_SKIA_ENABLE_CPU_RENDERING": "1",
-            "WEBKIT_DISABLE_DMABUF_RENDERER": "1",
-        }
+        environment["WEBKIT_SKIA_ENABLE_CPU_RENDERING"] = "1"
         service = WebKitService(driver_path, env=environment)
         with webdriver.WebKitGTK(options, service) as driver:
             yield driver
