@@ -95,7 +95,7 @@ def load_progress(source: bytes | str) -> ProgressFile:
     values = read_object(data, _FILE, ["lessons"])
     for lesson in values["lessons"].values():
         _upgrade(lesson)
-    return ProgressFile(**{"recall": {}, "scenarios": {}, "agents": []} | values)
+    return ProgressFile({}, {}, {}, [])._replace(**values)
 
 
 def import_progress(file: Mapping[str, Any], t: Strings) -> dict[str, Any]:
