@@ -19,7 +19,7 @@ from whatfits.course.grading import gradescope
 from whatfits.course.grading.homework import Homework, Task, tasks_in
 from whatfits.course.grading.load_homework import load_homework, with_fair_seeds
 from whatfits.course.grading.matching import match
-from whatfits.course.grading.report import class_report
+from whatfits.course.grading.report import Tallies, class_report
 from whatfits.course.grading.roster import read_roster
 from whatfits.course.grading.rows import Row
 from whatfits.course.grading.spreadsheet import spreadsheet
@@ -175,6 +175,14 @@ def marked(tmp_path_factory):
             task.key: mark(task, row.code(task)) for task in homework.tasks if row.code(task)
         }
     return rows, homework
+
+
+def test_wrong_predictions_that_tie_are_all_named(tmp_path):
+    for choice in ("higher", "same"):
+        hand_in(tmp_path / f"{choice}.json", choice, {}, lessons={"window": {"answer": choice}})
+    (trouble,) = Tallies(rows_in([tmp_path]), Homework([WINDOW]), load_strings()).troubles
+    choices = WINDOW.lesson.prediction.choices
+    assert trouble.text == f"{choices['higher']} / {choices['same']}"
 
 
 def test_the_old_columns_keep_their_meaning_beside_the_points(marked):

@@ -57,7 +57,7 @@ class Trouble(NamedTuple):
     students: int
     out_of: int
     text: Markup
-    """The commonest wrong choice, or the mistake's feedback."""
+    """The commonest wrong choice and any that tie with it, or the mistake's feedback."""
 
 
 def _predictions(task: Task, rows: Sequence[Row]) -> list[Headcount]:
@@ -140,8 +140,9 @@ class Tallies:
             if wrong := [bar for bar in each.predictions if not bar.is_right]:
                 predicted = sum(bar.students for bar in each.predictions)
                 students = sum(bar.students for bar in wrong)
-                commonest = max(wrong, key=lambda bar: bar.students)
-                found.append(Trouble(each.task, "predicted", students, predicted, commonest.text))
+                most = max(bar.students for bar in wrong)
+                commonest = Markup(" / ").join(bar.text for bar in wrong if bar.students == most)
+                found.append(Trouble(each.task, "predicted", students, predicted, commonest))
             found += [
                 Trouble(each.task, "mistaken", bar.students, self._students, bar.text)
                 for bar in each.mistakes
