@@ -61,6 +61,9 @@ class Learner:
 
     def screenshot(self, name):
         if self.screenshots:
+            # WebKit would otherwise give the frame from before the last scroll.
+            script = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
+            self.driver.execute_async_script(script)
             self.count += 1
             self.screenshots.mkdir(parents=True, exist_ok=True)
             self.driver.save_screenshot(self.screenshots / f"{self.count:03}-{name}.png")
@@ -101,7 +104,7 @@ class Learner:
         return field
 
     def type(self, selector, text):
-        self.select_all(selector).send_keys(text)
+        self.select_all(selector).send_keys(text.replace("\n", Keys.ENTER))
 
     def check(self, code):
         self.reach("[data-editor]")

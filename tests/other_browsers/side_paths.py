@@ -145,7 +145,10 @@ def model_from_disk(learner):
 
 def presenter_and_assignment(learner):
     learner.open("present/window/")
-    learner.see("body").send_keys(*[Keys.ARROW_RIGHT] * 4, Keys.PAGE_DOWN)
+    slides = [slide.get_attribute("data-slide") for slide in learner.all("[data-slide]")]
+    learner.see("body").send_keys(
+        *[Keys.ARROW_RIGHT] * (slides.index("reveal") - 1), Keys.PAGE_DOWN
+    )
     learner.see("[data-slide=reveal]:not([hidden]) [data-right]")
     learner.driver.get(learner.site + "assignment/#assignment=1/window,cache//")
     learner.see("[data-due-exercise=window][data-done]:not([hidden])")
