@@ -15,6 +15,7 @@ def opened(slug, name, language="en"):
 @pytest.mark.parametrize(
     ("slug", "name", "words"),
     [
+        ("window", "priorities", "first: question, instruction, handbook, log, tool list."),
         ("tokens", "reserve", "Room for the reply: only 11, and it takes 20."),
         ("priority", "sizes", "returns rule is kept at these window sizes: 78 and up."),
         ("skills", "typing", "Best match first: get_invoice, check_coupon."),
@@ -32,7 +33,8 @@ def test_a_figure_says_its_own_outcome(slug, name, words):
     assert "。" in opened(slug, name, "zh").handle()["announce"]
 
 
-def test_a_figure_does_not_speak_of_a_window_or_a_tab_that_it_lacks():
+def test_a_figure_does_not_speak_of_a_window_an_answer_or_a_tab_that_it_lacks():
     assert "window" not in opened("memory", "age").handle()["announce"]
+    assert "recorded answer" not in opened("compaction", "trigger").handle()["announce"]
     (chart := opened("cache", "cutting")).handle()
     assert "The largest is" in chart.html and "As a table" not in chart.html

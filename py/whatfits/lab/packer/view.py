@@ -262,6 +262,9 @@ class PackerView(View[Scenario]):
 
     def _beside_the_window(self) -> Iterator[str]:
         outcome = self.outcome
+        if self.can_rank:  # A row can move without changing what is kept.
+            names = [self.name(item.key) for item in by_rank(self.scenario.items)[:MOST_NAMED]]
+            yield self.t("spoken.ranks", names=self.t("list.comma").join(names))
         if self.curve:
             holder, count = self.name(self.curve.holder), len(self.curve.percents)
             yield self.t("spoken.place", name=holder, place=self.curve.now, count=count)

@@ -124,7 +124,8 @@ class View(ABC, Generic[S]):
         sentences += self.spoken if self.figure else [self.summary]
         if self.is_solved:
             sentences.append(self.t("goal.solved"))
-        if self.panel and (found := self.panel.found).answer:
+        shows_answer = not self.figure or "answer" in self.in_view
+        if shows_answer and self.panel and (found := self.panel.found).answer:
             text = self.panel.opening + (found.answer.text or "")
             if found.is_whole and not found.is_busy:
                 sentences.append(self.t(f"answer.said.{found.source}", text=text))
