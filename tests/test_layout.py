@@ -2,6 +2,8 @@
 
 import ast
 import re
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import dataclass, fields, replace
 from graphlib import TopologicalSorter
@@ -79,3 +81,9 @@ def test_a_script_imports_a_class_that_is_not_exported_from_its_module():
         *("from whatfits import (", "    Degrade,", "    replay,", ")"),
         f"from {__name__} import KeepLast",
     ]
+
+
+def test_the_command_starts_without_the_code_that_builds_and_grades():
+    script = "import sys, whatfits.cli; print('jinja2' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT / "py", capture_output=True)
+    assert done.stdout.strip() == b"False", done.stderr

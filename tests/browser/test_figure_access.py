@@ -33,7 +33,7 @@ WORDLESS_PICTURES = """(figure) => {
     })
     .map((shape) => shape.cloneNode().outerHTML);
 }"""
-# The tag that counts a call's tools has their names as its tooltip, which no figure is about.
+# The tag that counts a call's tools has their names as a tooltip, and as text for a reader.
 POINTER_ONLY = f"""(figure) => [...figure.querySelectorAll("*")]
   .filter((each) => each.checkVisibility() && !each.closest("label, {CONTROLS}"))
   .filter((each) => each.matches("[data-action], [draggable=true], [title]:not(.tag)")

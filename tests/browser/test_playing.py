@@ -15,7 +15,7 @@ from whatfits.lab.kinds import kind_named
 from whatfits.lab.shared.counting import ENCODINGS, counter_named
 
 PICTURES = "[data-widget], [data-figure]:not([data-runs])"
-AT_WORK = "[data-widget][data-busy], [data-figure-busy], [data-drawn-by=running]"
+AT_WORK = "[data-widget][data-busy], [data-figure-busy], [aria-busy=true], [data-drawn-by=running]"
 ERRORS = (
     ".widget .problem, [data-state=failed], [data-figure-state=failed], [data-drawn-by=failed],"
     "[role=alert]:not([hidden])"

@@ -111,6 +111,11 @@ def test_each_built_in_figure_has_a_caption_and_each_step_shows_something_new(le
         assert len(drawings) == len(steps(figure)), name
 
 
+def test_a_slides_paragraph_brings_the_picture_or_the_code_that_it_points_to():
+    slides = "".join(str(each) for each in slides_of(built_in_course()[0]))
+    assert "<img" in slides and "<pre" in slides
+
+
 def test_slides_show_all_text_before_the_vote_and_explain_a_figure_with_no_caption():
     [lesson] = read_course(SAMPLES / "course-v4")
     slides = [each.figure or each.kind for each in slides_of(lesson)]

@@ -112,3 +112,17 @@ def test_only_a_site_with_the_model_says_to_run_it(model):
     assert "No answer was recorded" in html
     assert ("Run the model to get one" in html) == bool(model)
     assert ("If you have the model’s files" in html) != bool(model)
+
+
+def test_a_stage_says_when_it_opens_on_saved_work_and_not_on_its_own_scenario():
+    def restored(scenario, **more):
+        text = LESSONS["window"].kind.dump(scenario)
+        widget = widget_of("window")
+        return widget, drawn(widget, {"action": "restore", "value": {"text": text, **more}})
+
+    own, other = LESSONS["window"].scenario, LESSONS["sources"].scenario
+    widget, html = restored(other)
+    assert "as you left it" in html
+    assert "as you left it" not in drawn(widget, {"action": "reset"}) and widget.scenario == own
+    assert "as you left it" not in restored(own)[1]
+    assert "as you left it" not in restored(other, rows=None)[1]  # This follows a crash.

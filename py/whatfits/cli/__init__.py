@@ -1,31 +1,20 @@
-"""The `whatfits` command. The two longer subcommands have modules of their own."""
+"""The `whatfits` command. It reads the arguments, and other modules here do the work."""
 
 import argparse
 import os
-import shlex
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 from whatfits import __version__
-from whatfits.cli import grade, pack
-from whatfits.course.authoring.scaffold import new_course
-from whatfits.course.checking.on_host import check_course
-from whatfits.course.errors import CourseError, CourseWarning, warn
-from whatfits.course.site.jobs import Jobs
-from whatfits.course.site.model_files import SiteModel
-from whatfits.course.site.output import check_folder
-from whatfits.course.site.paper import write_answer_keys
-from whatfits.course.site.publish import publish
-from whatfits.course.site.scorm import publish_scorm
-from whatfits.course.site.serve import serve
+from whatfits.cli import grade_arguments, pack
+from whatfits.course.errors import CourseError, CourseWarning
 from whatfits.model.catalogue import DEFAULT
-from whatfits.model.errors import ModelError, needing_the_extra
-from whatfits.model.fetch import prepare
-from whatfits.model.prepared import PreparedModel
+from whatfits.model.errors import ModelError
 
 
 class _Parser(argparse.ArgumentParser):
@@ -39,79 +28,9 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def _model(options: argparse.Namespace) -> SiteModel | None:
-    if options.model is None:
-        return None
-    model = prepare(options.model)
-    if (beside := model.folder / "searcher").is_dir():  # From an earlier build, with no download.
-        return SiteModel.of(model, PreparedModel.read(beside))
-    try:
-        with needing_the_extra():
-            from whatfits.model.searcher import prepare_searcher
-        return SiteModel.of(model, prepare_searcher())
-    except ModelError as error:
-        warn(CourseError(f"the site gets no search model. {error}"))
-        return SiteModel.of(model)
-
-
-def _build(options: argparse.Namespace) -> int:
-    if not (options.out or options.scorm or options.answer_key):
-        options.parser.error("one of the arguments --out --scorm --answer-key is required")
-    for file in write_answer_keys(options.answer_key, options.course) if options.answer_key else ():
-        print(f"Wrote the answer key {file}. Keep it out of what you publish.")
-    if options.scorm:
-        publish_scorm(
-            options.scorm, options.course, solutions=options.solutions, model=_model(options)
-        )
-        print(f"Built the SCORM 1.2 package {options.scorm}")
-    elif options.out:
-        check_folder(options.out.resolve())  # Before a long download.
-        model, jobs = _model(options), Jobs.for_command(options.course)
-        publish(options.out, options.course, solutions=options.solutions, model=model, jobs=jobs)
-        print(f"Built the site in {options.out}")
-    return 0
-
-
-def _new(options: argparse.Namespace) -> int:
-    new_course(options.folder)
-    print(
-        f"Made a course. To see it as you edit: whatfits serve {shlex.quote(str(options.folder))}"
-    )
-    return 0
-
-
-def _serve(options: argparse.Namespace) -> int:
-    serve(options.course, options.port, _model(options))
-    return 0
-
-
-def _report(results: Iterable[tuple[str, list[CourseError]]]) -> bool:
-    all_well = True
-    for name, problems in results:
-        print(f"{'FAILED' if problems else 'ok':<7}{name}", flush=True)
-        for problem in problems:
-            print(problem, file=sys.stderr)
-            all_well = False
-    return all_well
-
-
-def _check(options: argparse.Namespace) -> int:
-    if not _report(check_course(options.course)):
-        return 1
-    if not options.browser:
-        return 0
-    try:
-        from whatfits.course.checking.in_browser import check_in_browser
-    except ImportError:
-        raise CourseError("--browser needs Playwright: pip install playwright") from None
-    return 0 if _report(check_in_browser(options.course)) else 1
-
-
-def _record(options: argparse.Namespace) -> int:
-    with needing_the_extra():
-        from whatfits.course.recording.record import record_course
-    results = record_course(options.course, verifies=options.verify, model_name=options.model)
-    return 0 if _report(results) else 1
+def _later(module: str, function: str) -> Callable[[argparse.Namespace], int]:
+    """`pack` is often run in a loop, and importing the other commands would double its time."""
+    return lambda options: getattr(import_module(f"whatfits.cli.{module}"), function)(options)
 
 
 def _offer_model(command: argparse.ArgumentParser) -> None:
@@ -128,21 +47,21 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"whatfits {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def add(name: str, run: Callable[..., int], about: str) -> argparse.ArgumentParser:
+    def add(name: str, about: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=about, description=about)
         course = "a folder with course.toml or lessons/; default: the built-in course"
         command.add_argument("course", nargs="?", type=Path, metavar="COURSE", help=course)
-        command.set_defaults(run=run)
+        command.set_defaults(run=_later("course", f"run_{name}"))
         return command
 
     about = "make a course, with one example lesson"
     command: argparse.ArgumentParser = commands.add_parser("new", help=about, description=about)
     command.add_argument("folder", type=Path, metavar="DIR")
-    command.set_defaults(run=_new)
-    command = add("serve", _serve, "serve the site on this machine")
+    command.set_defaults(run=_later("course", "run_new"))
+    command = add("serve", "serve the site on this machine")
     command.add_argument("--port", type=_port, metavar="N", help="default: 8000, or a free one")
     _offer_model(command)
-    command = add("build", _build, "write the site as static files")
+    command = add("build", "write the site as static files")
     _offer_model(command)
     target = command.add_mutually_exclusive_group()
     target.add_argument("--out", type=Path, metavar="DIR")
@@ -155,9 +74,9 @@ def _parser() -> argparse.ArgumentParser:
     command.set_defaults(parser=command)
     about = "leave the exercises' solutions out"
     command.add_argument("--no-solutions", dest="solutions", action="store_false", help=about)
-    command = add("check", _check, "prove that each lesson can be failed, passed and solved")
+    command = add("check", "prove that each lesson can be failed, passed and solved")
     command.add_argument("--browser", action="store_true", help="also in the built site")
-    command = add("record", _record, "run a real model, and store its answers in each lesson")
+    command = add("record", "run a real model, and store its answers in each lesson")
     about = "store nothing: run the stored answers again, and compare"
     either = command.add_mutually_exclusive_group()
     either.add_argument("--verify", action="store_true", help=about)
@@ -165,7 +84,9 @@ def _parser() -> argparse.ArgumentParser:
     either.add_argument("--model", metavar="NAME", help=about)
 
     pack.define(commands.add_parser("pack", help=pack.ABOUT, description=pack.ABOUT))
-    grade.define(commands.add_parser("grade", help=grade.ABOUT, description=grade.ABOUT))
+    about = grade_arguments.ABOUT
+    grade_arguments.define(command := commands.add_parser("grade", help=about, description=about))
+    command.set_defaults(run=_later("grade", "grade"))
     return parser
 
 

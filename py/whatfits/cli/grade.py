@@ -1,22 +1,23 @@
-"""The arguments of `whatfits grade`, and what it prints."""
+"""The steps of `whatfits grade`, and what it prints."""
 
 import argparse
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
+from whatfits.cli.grade_arguments import FILE_NAMES
 from whatfits.course.assignment import read_assignment
 from whatfits.course.authoring.manifest import Course, read_manifest
 from whatfits.course.errors import CourseError
 from whatfits.course.grading import gradescope
 from whatfits.course.grading.gradebook import Column, column_for, gradebook
 from whatfits.course.grading.homework import Homework, counted, in_figures
-from whatfits.course.grading.load_homework import MOST_SEED, load_homework, with_fair_seeds
+from whatfits.course.grading.load_homework import load_homework, with_fair_seeds
 from whatfits.course.grading.matching import Matching, match
 from whatfits.course.grading.outputs import STANDARD_OUTPUT, Outputs, write
 from whatfits.course.grading.report import class_report, why_unmatched
@@ -28,52 +29,7 @@ from whatfits.course.resources import load_strings
 from whatfits.course.site.output import write_site
 from whatfits.inputs.errors import excerpt
 
-ABOUT = "run the code in students' submissions again, and write their grades"
-_FILE_NAMES = {"csv": "grades.csv", "gradescope": "results.json"}
 _MOST_JOBS = 4
-
-
-def _whole(least: int, most: int) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        if not (text.isdecimal() and least <= int(text[:99]) <= most):
-            raise argparse.ArgumentTypeError(
-                f"{text!r} is not a whole number from {least} to {most}"
-            )
-        return int(text)
-
-    return read
-
-
-def define(parser: argparse.ArgumentParser) -> None:
-    add, positive = parser.add_argument, _whole(1, 3600)
-    add(
-        "paths",
-        nargs="+",
-        type=Path,
-        metavar="SUBMISSION",
-        help="a file, a folder, or an LMS's zip",
-    )
-    add("--course", type=Path, metavar="DIR", help="default: the built-in course")
-    choose = parser.add_mutually_exclusive_group().add_argument
-    choose("--assignment", metavar="LINK", help="grade what this link set; default: every stage")
-    choose("--stages", metavar="SLUG,...", help="or only these stages")
-    add("--marking", type=Path, metavar="FILE", help="your points, weights and further checks")
-    add(
-        "--seed",
-        type=_whole(0, MOST_SEED),
-        metavar="N",
-        help="of the unseen cases; default: a new one",
-    )
-    add("--format", choices=_FILE_NAMES, help="default: csv, unless --out ends in .json")
-    add("--out", type=Path, metavar="FILE", help="default: grades.csv or results.json; - prints it")
-    add("--report", type=Path, metavar="FILE", help="a class report, and feedback for each student")
-    add("--language", metavar="CODE", help="of those pages; default: the course's first")
-    add("--roster", type=Path, metavar="FILE", help="a Canvas or Moodle gradebook, to import into")
-    add("--column", metavar="TITLE", help="of the marks there; default: the assignment's title")
-    add("--force", action="store_true", help="replace files that exist")
-    add("--jobs", type=positive, metavar="N", help="students at a time; default: a core each, to 4")
-    add("--timeout", type=positive, metavar="SECONDS", help="a try; default: suits this machine")
-    parser.set_defaults(run=_grade)
 
 
 def _say(line: str) -> None:
@@ -207,10 +163,10 @@ def _write_import(
     _say(f"Wrote {file}, to import as a {roster.kind}: {marks}, under {heading}")
 
 
-def _grade(options: argparse.Namespace) -> int:
+def grade(options: argparse.Namespace) -> int:
     is_json = options.out and options.out.suffix.lower() == ".json"
     kind = options.format or ("gradescope" if is_json else "csv")
-    grades = options.out or Path(_FILE_NAMES[kind])
+    grades = options.out or Path(FILE_NAMES[kind])
     assignment = None if options.assignment is None else read_assignment(options.assignment)
     course = read_manifest(options.course)
     rows = _read_class(options, course, grades)

@@ -13,6 +13,10 @@ export class LiveDrawing {
     private readonly send: Send,
   ) {}
 
+  get isBusy(): boolean {
+    return this.#isBusy;
+  }
+
   /** From now on, draw this code. A replay goes to `task`. With no code, the widget goes back to the library. */
   use(code: Drawable | undefined, task = 0): void {
     if (code === undefined && this.#isBusy) void this.runner.renew();

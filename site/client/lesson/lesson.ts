@@ -21,11 +21,18 @@ export function startLesson(lesson: HTMLElement, widget: Widget, figures: Map<st
   startPrediction(find(lesson, "[data-prediction]"), slug);
   startChallenge(find(lesson, "[data-challenge]"), slug, widget);
   for (const card of lesson.querySelectorAll<HTMLElement>("[data-exercise], [data-design]")) {
-    const figure = figures.get(card.matches("[data-design]") ? "design" : "exercise");
+    const name = card.matches("[data-design]") ? "design" : "exercise";
+    const figure = figures.get(name);
     const drawing = startExercise(card, (event) => figure?.send(event));
+    const busyUntil = async (drawn: Promise<void>) => {
+      const root = find(lesson, `[data-figure=${name}]`);
+      root.ariaBusy = "true";
+      await drawn;
+      root.ariaBusy = String(drawing.isBusy);
+    };
     figure?.onReply(({ ask, ask_many }) => {
-      if (ask !== undefined) void drawing.ask(ask);
-      if (ask_many) void drawing.askMany(ask_many);
+      if (ask !== undefined) void busyUntil(drawing.ask(ask));
+      if (ask_many) void busyUntil(drawing.askMany(ask_many));
     });
   }
   // A shared scenario opens in the widget, which is far down the page.

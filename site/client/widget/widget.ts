@@ -167,7 +167,10 @@ export class Widget {
     this.root.removeAttribute("data-opening");
     this.root.dataset.redraws = String(++this.#redraws);
     const notice = this.#form.querySelector("[data-notice]");
-    if (notice && notice.textContent !== hadNotice) notice.scrollIntoView({ block: "nearest" });
+    const isNew = notice && notice.textContent !== hadNotice;
+    // A word about saved work must not pull a reader down from the top of the page.
+    const isWanted = this.#isTouched || notice?.matches(".problem") || this.#linkInAddress()[0];
+    if (isNew && isWanted) notice.scrollIntoView({ block: "nearest" });
   }
 
   #apply(reply: Reply): void {

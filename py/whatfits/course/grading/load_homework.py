@@ -11,6 +11,7 @@ from whatfits.course.authoring.course_file import CourseFile
 from whatfits.course.authoring.lessons import read_lesson
 from whatfits.course.authoring.manifest import Course
 from whatfits.course.errors import CourseError, warn
+from whatfits.course.grading import MOST_SEED
 from whatfits.course.grading.homework import PASSED, WHOLE, Homework, Task, tasks_in
 from whatfits.course.resources import load_strings
 from whatfits.inputs.errors import InputError, excerpt
@@ -19,7 +20,6 @@ from whatfits.lab.exercise.checks import Checks
 from whatfits.lab.exercise.in_process import Candidate
 
 VERSION = 1
-MOST_SEED = 10**12
 _WORTH = Number(0, 10_000)
 _EXERCISE: Mapping[str, Field] = {"points": _WORTH, "weights": Each(_WORTH), "further": Name(999)}
 _STAGE = Table({**_EXERCISE, "design": Table(_EXERCISE)})

@@ -39,6 +39,11 @@ def _add_text(slides: list[Slide], passage: Passage, heading: Markup) -> None:
         slides.append(Slide("text", passage.html, heading))
 
 
+def _is_illustration(passage: Passage) -> bool:
+    """Code or a picture, to which the paragraph before it points."""
+    return passage.tag == "code" or passage.html.startswith("<p><img")
+
+
 def _closing_list(sections: Sequence[Section]) -> list[Slide]:
     """A list straight under the last heading is what to remember."""
     passages = [each for each in sections if isinstance(each, Passage)]
@@ -55,13 +60,16 @@ def slides_of(lesson: Lesson) -> list[Slide]:
     sections, heading = [*_main_line(lesson.sections)], Markup()
     slides = [Slide("title", lesson.summary)]
     predict, challenge = sections.index("predict"), sections.index("challenge")
+    follows_shown: Section = ""
     for number, (each, following) in enumerate(pairwise([*sections, ""])):
         if isinstance(each, Passage) and each.tag in ("h2", "h3"):
             heading = each.html
         elif isinstance(each, Passage):
             is_defining = number < challenge and "<strong>" in each.html
             is_explaining = isinstance(following, Figure) and not following.has_own_caption
-            if number < predict or is_defining or is_explaining:
+            is_shown = number < predict or is_defining or is_explaining
+            if is_shown or (each is follows_shown and _is_illustration(each)):
+                follows_shown = following
                 _add_text(slides, each, heading)
         elif isinstance(each, Figure | RunsFigure):
             slides.append(Slide("state", figure=each.name))

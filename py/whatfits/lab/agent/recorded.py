@@ -29,7 +29,7 @@ _RUNS = Table(
 
 def load_runs(file: Path = FILE) -> dict[str, Any]:
     """A browser does not have the file, so the build hands this to the page."""
-    data = parse_file(file.read_text(encoding="utf-8"))
+    data = parse_file(file.read_bytes())
     return dict(_RUNS.read(open_versioned(data, FORMAT, VERSION)))
 
 

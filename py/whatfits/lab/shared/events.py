@@ -241,6 +241,9 @@ def restore(state: State, event: Event) -> None:
         editor.current = replace(editor.current, is_challenged=True)
         # Free play can pass that test too, and must keep its controls.
         state.shows_every_control = opened != checksum(state.kind.dump(start))
+    elif challenge and saved != editor.start and "rows" not in event["value"]:
+        # The stage's text is about its own scenario, which a later release may have changed.
+        state.notice = Notice(state.t("notice.restored"))
 
 
 @SHARED.on("try", is_edit=True)
