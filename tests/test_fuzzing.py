@@ -163,7 +163,7 @@ def test_scenarios_and_whatever_is_accepted_can_be_drawn(sample, slug):
         text = lesson.kind.dump(lesson.kind.load(data))
         widget = open_widget(lesson.widget, load_strings(), site_templates())
         reply = widget.handle([{"action": "restore", "value": {"text": text}}])
-        assert "data-notice" not in reply["html"]
+        assert "notice problem" not in reply["html"]
         json.dumps(reply, ensure_ascii=False).encode()
 
     fuzz((SAMPLES / sample).read_bytes(), draw, InputError, with_odd_json, with_odd_json)

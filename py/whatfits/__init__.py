@@ -53,7 +53,7 @@ from whatfits.transcripts.fit import fit_transcript
 from whatfits.transcripts.hooks import langchain_hook, openai_agents_hook, pydantic_ai_hook
 from whatfits.transcripts.results import FittedTranscript
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [  # noqa: RUF022 (by idea, in the order of the course)
     # The packer
     "ContextItem",

@@ -156,7 +156,7 @@ def _write_import(
     _say_who(matching, roster)
     for student in (each for each in points if each not in shares):
         _say(f"No mark, since their file was made for an earlier exercise: {student.label}")
-    marks = f"{counted(len(shares), 'mark')} out of {in_figures(column.out_of)}"
+    marks = f"marks for {counted(len(shares), 'student')}, each out of {in_figures(column.out_of)}"
     heading = f"“{column.heading}”"
     if column.heading not in (*roster.headings.values(), "Grade"):
         heading += ", which is not a column of the roster"
