@@ -32,8 +32,8 @@ each("[data-figure]:not([data-runs])", (root) => {
   const isAlone = embed && !document.querySelector("[data-widget]");
   const figure = new Widget(root, isAlone ? { ...embedding(), fragment: "" } : undefined);
   figures.set(root.dataset.figure ?? "", figure);
-  // The first one starts at once, so that its drawings arrive before Python's megabytes.
-  if (figures.size === 1 && !embed) figure.start();
+  // One that opens the page starts at once, so that its drawings arrive before Python's megabytes.
+  if (root === document.querySelector("[data-figure]") && !embed) figure.start();
   else whenInView(root, () => figure.start(), "600px");
 });
 each("[data-widget]", (root) => {
