@@ -2,10 +2,11 @@
 
 import time
 from collections import defaultdict
+from itertools import product
 from statistics import median
 
 from playwright.sync_api import expect, sync_playwright
-from tests.benchmarks.editing import SLIDES, latencies, renderer_megabytes
+from tests.benchmarks.editing import SLIDES, drag_latencies, latencies, renderer_megabytes
 from tests.benchmarks.model_baselines import PRODUCTS, WLLAMA
 from tests.benchmarks.model_site import PLAIN, download_beforehand, model_site, tuned_context
 from tests.benchmarks.report import percentile, report
@@ -82,20 +83,30 @@ def beside_the_sliders(browser, site):
         page = context.new_page()
         page.goto(site.address + "playground/")
         Widget(page).live()
-        _, without = latencies(page, "[type=range]", SLIDES)
+        key = page.locator("[data-key]").last.get_attribute("data-key")
+        text, required = (Widget(page).field(key, name) for name in ("content", "required"))
+
+        def timed():
+            """Each new text gives the model, once it is on, a long prompt to read."""
+            text.fill("Lamps. " * 300)
+            required.check()
+            Widget(page).window.fill("330")
+            keys = [*latencies(page, "[type=range]", SLIDES)][1]
+            text.fill("Chairs. " * 300)
+            return {"Key": keys, "Drag": drag_latencies(page)}
+
+        without = timed()
+        page.get_by_role("button", name="Reset").click()
         written = Answer(page).start().whole()
         prompt = Answer(page).prompt.text_content()
         report("Tab memory in MB, a widget with the model", renderer_megabytes(browser), 1400)
-        page.locator("[name=content]").last.fill("Lamps. " * 300)  # It will be busy throughout.
-        page.locator("[name=required]").last.check()
-        Widget(page).window.fill("330")
-        _, beside = latencies(page, "[type=range]", SLIDES)
+        beside = timed()
         expect(Answer(page).root).to_have_attribute("data-busy", "")
-        for label, share in (("median", 0.5), ("p95", 0.95)):
-            ours, theirs = percentile(beside, share), percentile(without, share)
+        for name, (label, share) in product(without, (("median", 0.5), ("p95", 0.95))):
+            ours, theirs = percentile(beside[name], share), percentile(without[name], share)
             detail = f"{ours:.0f} ms against {theirs:.0f}"
-            report(f"Key to paint, model busy / off, {label}", ours / theirs, 1.3, detail)
-        page.locator("[name=content]").last.fill("1 " * 900)
+            report(f"{name} to paint, model busy / off, {label}", ours / theirs, 1.3, detail)
+        text.fill("1 " * 900)
         Widget(page).window.fill("940")
         Answer(page).whole("1 1 1")
         report("The same memory, near its longest prompt", renderer_megabytes(browser), 1400)

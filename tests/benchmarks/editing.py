@@ -18,11 +18,11 @@ FRAME_MS = """async () => {
   return times.slice(1).map((time, n) => time - times[n]).sort((a, b) => a - b)[30];
 }"""
 # A message posted from a frame callback arrives once that frame has been laid out and painted.
-WATCH_NEXT_EDIT = """() => {
+WATCH_NEXT_EDIT = """(type) => {
   const widget = document.querySelector("[data-widget]");
   window.latency = new Promise((resolve, reject) => {
     setTimeout(() => reject(new Error("The key changed nothing")), 60_000);
-    addEventListener("keydown", ({ timeStamp }) => {
+    addEventListener(type ?? "keydown", ({ timeStamp }) => {
       new MutationObserver((_, observer) => {
         observer.disconnect();
         const patched = performance.now() - timeStamp;
@@ -47,6 +47,22 @@ def latencies(page, selector, keys):
         page.keyboard.press(keys[number % len(keys)])
         times.append(page.evaluate("latency"))
     return zip(*times, strict=True)
+
+
+def drag_latencies(page):
+    """From each move of a pointer that holds the window's edge, to the paint."""
+    rng, box = random.Random(1), page.locator("[data-widget] [type=range]").bounding_box()
+    end, y = box["x"] + box["width"], box["y"] + box["height"] / 2
+    page.mouse.move(end - 20, y)
+    page.mouse.down()
+    times = []
+    for number in range(EDITS):
+        page.wait_for_timeout(rng.uniform(50, 100))
+        page.evaluate(WATCH_NEXT_EDIT, "pointermove")
+        page.mouse.move(end - 20 * (2 + abs(number % 10 - 5)), y)
+        times.append(page.evaluate("latency")[1])
+    page.mouse.up()
+    return times
 
 
 def renderer_megabytes(browser):

@@ -131,6 +131,8 @@ export class ModelControls {
       }
     };
     model.onIdleEnd = (reason) => this.#fail(reason, attempt);
+    const onInput = (event: Event) => closest(event, "[type=range]") && model.giveWayToSlider();
+    addEventListener("input", onInput, { capture: true, signal: attempt.signal });
     const caveat = saved === "saved" ? "" : ` ${t(`model.not_kept.${saved}`)}`;
     this.#announce(name);
     this.#show("running", t("model.running", { name }) + caveat);

@@ -8,6 +8,8 @@ import { holderOf, Network } from "./network.ts";
 
 /** Each has a runtime of its own, which costs memory, and gains less than the one before. */
 const MOST_WORKERS = 3;
+/** A slider that has been still for this long has come to rest. */
+const REST_MS = 200;
 
 /** Neither changes what is written. The benchmark and the tests turn them off. */
 export interface Tuning {
@@ -42,6 +44,7 @@ export class Model {
   readonly #network: Network;
   #wanted: Ask | Texts | null = null;
   #isBusy = false;
+  #resumesAt = 0;
   onStep: (id: string, step: Step) => void = () => {};
   /** Hears of an end that no `work` is waiting to hear of. */
   onIdleEnd: ((reason: Error) => void) | undefined;
@@ -90,10 +93,20 @@ export class Model {
     }
   }
 
+  /** The workers would slow a drag, and its next move may change the prompt anyway. */
+  giveWayToSlider(): void {
+    this.#resumesAt = performance.now() + REST_MS;
+  }
+
   /** Until it is done, or something else is wanted. */
   async #workOn(ask: Ask | Texts): Promise<void> {
     const work = this.#begin(ask);
     while (this.#wanted?.id === ask.id) {
+      const pause = this.#resumesAt - performance.now();
+      if (pause > 0) {
+        await new Promise((resolve) => setTimeout(resolve, pause));
+        continue;
+      }
       const { value: step } = await work.next();
       if (step?.done && this.#wanted?.id === ask.id) this.#wanted = null;
       if (step) this.onStep(ask.id, step);
