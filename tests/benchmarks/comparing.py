@@ -26,10 +26,12 @@ def in_use(browser, address):
         page.goto(address)
         page.locator("[data-prediction] input").first.check()
         page.locator("[data-commit]").click()
-        for figure in page.locator("[data-figure]:visible:not(#figure-exercise)").all():
-            if figure.get_attribute("id") != "figure-design":
-                figure.scroll_into_view_if_needed()
-                figure.and_(page.locator("[data-figure-state=live]")).wait_for()
+        page.locator("details.further").evaluate_all("all => all.forEach(e => { e.open = true })")
+        # An exercise starts downloads as it comes into view, in a checkout with no figures too.
+        page.locator("[data-exercise]").scroll_into_view_if_needed()
+        for figure in page.locator("[data-figure]:visible").all():
+            figure.scroll_into_view_if_needed()
+            figure.and_(page.locator("[data-figure-state=live]")).wait_for()
         page.wait_for_selector("[data-widget][data-state=live]:not([data-busy])")
         slider = page.locator("[data-widget] [type=range]").first
         slider.fill(str(int(slider.get_attribute("max")) // 4))
