@@ -45,17 +45,16 @@ def _pages(
     course: Course, language: str, host: Host, model: SiteModel | None, jobs: Jobs
 ) -> Iterator[tuple[str, Made]]:
     """Every page lists the other stages, so all the lessons are read before any page is made."""
-    folders = {f"{language}.{slug}": folder for slug, folder in course.folders.items()}
-    times = {name: times_of(paths_in(folder)) for name, folder in folders.items()}
-    sources = {
-        name: LessonSource(slug, folder, language, host, fingerprint([folder]))
-        for slug, (name, folder) in zip(course.folders, folders.items(), strict=True)
-    }
+    sources, times = {}, {}
+    for slug, folder in course.folders.items():
+        name = f"{language}.{slug}"
+        times[name] = times_of(paths_in(folder))
+        sources[name] = LessonSource(slug, folder, language, host, fingerprint([folder]))
 
     def is_unedited(job: str) -> bool:
         """A lesson that is saved during the build may no longer be the one of its fingerprint."""
         name = job.removesuffix(".outline")
-        return name not in folders or times_of(paths_in(folders[name])) == times[name]
+        return name not in sources or times_of(paths_in(sources[name].folder)) == times[name]
 
     outlines = {f"{name}.outline": partial(outline_of, each) for name, each in sources.items()}
     stages = [*jobs.run(outlines, is_unedited).values()]

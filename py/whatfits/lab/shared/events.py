@@ -235,13 +235,15 @@ def restore(state: State, event: Event) -> None:
     opened = event["value"].get("given") or state.opened_checksum
     # Text that was upgraded as it was read has a new checksum, but is no edit.
     state.opened_checksum = checksum(editor.text) if opened == checksum(text) else opened
-    # Saved work counts as an attempt at the challenge if it changes only what that allows.
     challenge, start = state.challenge, state.challenge_start
-    if challenge and saved != editor.start and not any(challenge.forbidden_changes(start, saved)):
+    if not challenge or saved == editor.start:
+        return
+    # Saved work counts as an attempt at the challenge if it changes only what that allows.
+    if not any(challenge.forbidden_changes(start, saved)):
         editor.current = replace(editor.current, is_challenged=True)
         # Free play can pass that test too, and must keep its controls.
         state.shows_every_control = opened != checksum(state.kind.dump(start))
-    elif challenge and saved != editor.start and "rows" not in event["value"]:
+    elif "rows" not in event["value"]:  # Only a page that resumes after a crash sends its rows.
         # The stage's text is about its own scenario, which a later release may have changed.
         state.notice = Notice(state.t("notice.restored"))
 
